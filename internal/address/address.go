@@ -1,0 +1,162 @@
+// Package address checks and classifies the addresses that hosts are reached at.
+package address
+
+import (
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Kind is a class of address.
+type Kind uint8
+
+// The kinds, in the order in which they are preferred by default.
+const (
+	ByRange Kind = iota // for Parse: public or private, whichever the address's range says
+	Public
+	Private
+	IPv6
+	DNS
+	Name // the machine's own name
+)
+
+var kindNames = []string{"", "public", "private", "ipv6", "dns", "name"}
+
+func (k Kind) String() string { return kindNames[k] }
+
+// Address is an IP address or DNS name that is safe on ssh's command line.
+type Address struct {
+	Text string
+	From string // the attribute or resource that gave it
+	Kind Kind
+}
+
+// IP returns the address as an IP address, which is invalid for a name.
+func (a Address) IP() netip.Addr {
+	ip, _ := netip.ParseAddr(a.Text)
+	return ip
+}
+
+var sharedRange = netip.PrefixFrom(netip.AddrFrom4([4]byte{100, 64}), 10)
+
+// Parse reads an address of the given kind, dropping brackets and a prefix
+// length. It refuses what nothing can be reached at: link-local addresses, and
+// words such as "dhcp" where an IP address belongs.
+func Parse(text string, kind Kind) (Address, bool) {
+	text = strings.TrimSpace(text)
+	if text == "" {
+		return Address{}, false
+	}
+	bare, length, _ := strings.Cut(text, "/")
+	bare = strings.TrimSuffix(strings.TrimPrefix(bare, "["), "]")
+	ip, err := netip.ParseAddr(bare)
+	switch {
+	case err != nil:
+		if !IsName(text) || kind < DNS && !strings.Contains(text, ".") {
+			return Address{}, false
+		}
+		if kind == ByRange || kind == IPv6 {
+			kind = DNS
+		}
+		return Address{Text: text, Kind: kind}, true
+	case ip.Zone() != "" || ip.IsUnspecified() || ip.IsLinkLocalUnicast() || ip.IsMulticast() || strings.Trim(length, "0123456789") != "":
+		return Address{}, false
+	case ip.Is6():
+		kind = IPv6
+	case kind == Public || kind == Private:
+	case ip.IsPrivate() || ip.IsLoopback() || sharedRange.Contains(ip):
+		kind = Private
+	default:
+		kind = Public
+	}
+	return Address{Text: bare, Kind: kind}, true
+}
+
+// IsIP reports whether text is an IP address and nothing more.
+func IsIP(text string) bool {
+	ip, err := netip.ParseAddr(text)
+	return err == nil && ip.Zone() == ""
+}
+
+// IsName reports whether text can be a DNS name.
+func IsName(text string) bool {
+	if len(text) > 253 {
+		return false
+	}
+	last := ""
+	for label := range strings.SplitSeq(strings.TrimSuffix(text, "."), ".") {
+		if label == "" || label[0] == '-' || strings.ContainsFunc(label, func(r rune) bool {
+			return r != '-' && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+		}) {
+			return false
+		}
+		last = label
+	}
+	return strings.Trim(last, "0123456789") != ""
+}
+
+// A Preference is an ordered list of kinds and ranges to choose an address by.
+type Preference []choice
+
+type choice struct {
+	kind   Kind
+	within netip.Prefix
+	// A private IPv6 address serves someone who asks for "private". By default
+	// it ranks below a global one.
+	orIPv6 bool
+}
+
+// Default is the preference of a user who gave none.
+var Default = Preference{{kind: Public}, {kind: Private}, {kind: IPv6}, {kind: DNS}, {kind: Name}}
+
+// ParsePreference reads a list of kinds and CIDR ranges.
+func ParsePreference(items []string) (Preference, error) {
+	var p Preference
+	for _, item := range items {
+		if kind := slices.Index(kindNames, strings.ToLower(item)); kind > 0 {
+			p = append(p, choice{kind: Kind(kind), orIPv6: Kind(kind) == Private}) //nolint:gosec // one of six
+		} else if within, err := netip.ParsePrefix(item); err == nil {
+			p = append(p, choice{within: within})
+		} else {
+			return nil, fmt.Errorf("%q is not one of %s, nor a range such as 10.0.0.0/8", item, strings.Join(kindNames[1:], ", "))
+		}
+	}
+	return p, nil
+}
+
+// Choose returns the preferred one of addresses.
+func (p Preference) Choose(addresses []Address) (Address, bool) {
+	for _, c := range p {
+		var privateIPv6 Address
+		for _, a := range addresses {
+			switch {
+			case c.within.IsValid():
+				if c.within.Contains(a.IP()) {
+					return a, true
+				}
+			case a.Kind == IPv6 && (c.kind == IPv6 || c.orIPv6) && a.IP().IsPrivate():
+				if privateIPv6.Text == "" {
+					privateIPv6 = a
+				}
+			case a.Kind == c.kind:
+				return a, true
+			}
+		}
+		if privateIPv6.Text != "" {
+			return privateIPv6, true
+		}
+	}
+	return Address{}, false
+}
+
+// First returns the first address of a kind, or "".
+func First(addresses []Address, kind Kind) string {
+	for _, a := range addresses {
+		if a.Kind == kind {
+			return a.Text
+		}
+	}
+	return ""
+}

@@ -1,0 +1,67 @@
+// Package connection reads from a host's variables how Ansible would reach it.
+package connection
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tf-inventory/tf-inventory/inventory"
+)
+
+// Connection is how a host is reached. Empty fields leave it to SSH's defaults.
+type Connection struct {
+	Plugin  string // without its collection: ssh, winrm, local, docker
+	Address string
+	Port    string
+	User    string
+	KeyFile string
+	// Args are the host's options for ssh, as words.
+	Args []string
+	// SkipHostKeys is set where Ansible's host key checking is off.
+	SkipHostKeys bool
+}
+
+// Of returns the connection of a host with these effective variables.
+func Of(name string, vars inventory.Map) Connection {
+	plugin := cmp.Or(vars.Text("ansible_connection"), "ssh")
+	if !inventory.LooksLikeTemplate(plugin) {
+		plugin = plugin[strings.LastIndexByte(plugin, '.')+1:]
+	}
+	// The older spellings win, as they do in Ansible.
+	c := Connection{
+		Plugin:  plugin,
+		Address: cmp.Or(vars.Text("ansible_ssh_host", "ansible_host"), name),
+		Port:    vars.Text("ansible_ssh_port", "ansible_port"),
+		User:    vars.Text("ansible_ssh_user", "ansible_user"),
+		KeyFile: vars.Text("ansible_ssh_private_key_file", "ansible_private_key_file"),
+		Args:    Split(vars.Text("ansible_ssh_common_args") + " " + vars.Text("ansible_ssh_extra_args")),
+	}
+	switch strings.ToLower(vars.Text("ansible_ssh_host_key_checking", "ansible_host_key_checking")) {
+	case "false", "no", "off", "0", "n", "f":
+		c.SkipHostKeys = true
+	}
+	return c
+}
+
+// IsSSH reports whether the host is reached over SSH.
+func (c Connection) IsSSH() bool {
+	switch c.Plugin {
+	case "ssh", "smart", "paramiko", "paramiko_ssh", "libssh", "network_cli":
+		return true
+	}
+	return false
+}
+
+// Options returns the options of ssh that make this connection.
+func (c Connection) Options() []string {
+	var options []string
+	for _, o := range [][2]string{{"-p", c.Port}, {"-l", c.User}, {"-i", c.KeyFile}} {
+		if o[1] != "" {
+			options = append(options, o[0], o[1])
+		}
+	}
+	if c.SkipHostKeys {
+		options = append(options, "-o", "StrictHostKeyChecking=no")
+	}
+	return append(options, c.Args...)
+}

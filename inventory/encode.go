@@ -1,0 +1,166 @@
+package inventory
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// WriteJSON writes the answer to an inventory script's --list, on one line.
+func (inv *Inventory) WriteJSON(w io.Writer) error {
+	const chunk = 32 << 10
+	var b []byte
+	var err error
+	flush := func(above int) {
+		if len(b) > above {
+			if err == nil {
+				_, err = w.Write(b)
+			}
+			b = b[:0]
+		}
+	}
+
+	// Listing every host under "all" makes it exist for Ansible even when it has
+	// no other group, and fixes the order of a play on "all".
+	all := Group{Name: All, Hosts: make([]string, len(inv.Hosts))}
+	b = append(b, `{"_meta":{"hostvars":{`...)
+	for i, h := range inv.Hosts {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		all.Hosts[i] = h.Name
+		b = appendMap(append(appendString(b, h.Name), ':'), h.Vars)
+		flush(chunk)
+	}
+	b = append(b, "}}"...)
+	for _, g := range inv.Groups {
+		if g.Name == All {
+			all.Children, all.Vars = g.Children, g.Vars
+		}
+	}
+	b = appendGroup(b, &all)
+	for _, g := range inv.Groups {
+		if g.Name != All {
+			b = appendGroup(b, g)
+			flush(chunk)
+		}
+	}
+	b = append(b, "}\n"...)
+	flush(0)
+	return err
+}
+
+// appendGroup always writes "hosts": Ansible takes a group of {} for a host.
+func appendGroup(b []byte, g *Group) []byte {
+	b = appendString(append(b, ','), g.Name)
+	b = appendNames(append(b, `:{"hosts":`...), g.Hosts)
+	if len(g.Children) > 0 {
+		b = appendNames(append(b, `,"children":`...), g.Children)
+	}
+	if len(g.Vars) > 0 {
+		b = appendMap(append(b, `,"vars":`...), g.Vars)
+	}
+	return append(b, '}')
+}
+
+func appendNames(b []byte, names []string) []byte {
+	b = append(b, '[')
+	for i, name := range names {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = appendString(b, name)
+	}
+	return append(b, ']')
+}
+
+// AppendJSON appends a value of a [Map] as Ansible must receive it.
+func AppendJSON(b []byte, value any) []byte {
+	switch v := value.(type) {
+	case nil:
+		return append(b, "null"...)
+	case string:
+		if LooksLikeTemplate(v) {
+			return append(appendString(append(b, `{"__ansible_unsafe":`...), v), '}')
+		}
+		return appendString(b, v)
+	case Template:
+		return appendString(b, string(v))
+	case bool:
+		return strconv.AppendBool(b, v)
+	case int64:
+		return strconv.AppendInt(b, v, 10)
+	case float64:
+		start := len(b)
+		if b = strconv.AppendFloat(b, v, 'g', -1, 64); !bytes.ContainsAny(b[start:], ".e") {
+			b = append(b, ".0"...)
+		}
+		return b
+	case json.Number:
+		return append(b, v...)
+	case Map:
+		return appendMap(b, v)
+	case []any:
+		b = append(b, '[')
+		for i, item := range v {
+			if i > 0 {
+				b = append(b, ',')
+			}
+			b = AppendJSON(b, item)
+		}
+		return append(b, ']')
+	default:
+		return AppendJSON(b, fmt.Sprint(v))
+	}
+}
+
+// SafeKey returns a map key or group name that Ansible's JSON decoder cannot
+// take for a command.
+func SafeKey(key string) string {
+	if strings.HasPrefix(key, "__ansible_") {
+		return key[1:]
+	}
+	return key
+}
+
+func appendMap(b []byte, m Map) []byte {
+	b = append(b, '{')
+	for i, f := range m {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = AppendJSON(append(appendString(b, SafeKey(f.Key)), ':'), f.Value)
+	}
+	return append(b, '}')
+}
+
+// appendString escapes every control character, as the JSON may reach a terminal.
+func appendString(b []byte, s string) []byte {
+	b = append(b, '"')
+	for i := range len(s) {
+		if c := s[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+			return append(appendEscaped(append(b, s[:i]...), s[i:]), '"')
+		}
+	}
+	return append(append(b, s...), '"')
+}
+
+func appendEscaped(b []byte, s string) []byte {
+	for _, r := range s {
+		switch {
+		case r == '"' || r == '\\':
+			b = append(b, '\\', byte(r))
+		case r == '\n':
+			b = append(b, `\n`...)
+		case r < ' ' || r > '~' && r < 0xa0:
+			b = fmt.Appendf(b, `\u%04x`, r)
+		default:
+			b = utf8.AppendRune(b, r)
+		}
+	}
+	return b
+}

@@ -1,0 +1,69 @@
+package tfstate
+
+// A filter remembers keep's answers for one resource type.
+type filter struct {
+	resourceType string
+	answers      map[string]answer
+	// Instances list their attributes in one order, so the last instance's
+	// answers usually serve without a look-up.
+	last []answer
+}
+
+type answer struct {
+	name string
+	keep bool
+}
+
+func (d *decoder) filter(resourceType string) *filter {
+	f := d.filters[resourceType]
+	if f == nil {
+		f = &filter{resourceType: resourceType, answers: map[string]answer{}}
+		d.filters[resourceType] = f
+	}
+	return f
+}
+
+// ask decides on an instance's nth attribute.
+func (d *decoder) ask(f *filter, n int, name []byte) answer {
+	if n < len(f.last) && f.last[n].name == string(name) {
+		return f.last[n]
+	}
+	a, known := f.answers[string(name)]
+	if !known {
+		a.name = string(name)
+		a.keep = d.keep == nil || d.keep(f.resourceType, a.name)
+		f.answers[a.name] = a
+	}
+	if n < len(f.last) {
+		f.last[n] = a
+	} else if n == len(f.last) {
+		f.last = append(f.last, a)
+	}
+	return a
+}
+
+// attributes reads an instance's attributes and returns the kept ones.
+func (d *decoder) attributes(s *scanner, f *filter) []Attribute {
+	if cap(d.spare) < 64 {
+		d.spare = make([]Attribute, 0, min(128+8*len(d.state.Resources), 2048))
+	}
+	kept, n := d.spare, 0
+	for name := range s.members("an instance's attributes") {
+		if a := d.ask(f, n, name); a.keep {
+			kept = append(kept, Attribute{a.name, d.take(s)})
+		} else {
+			s.skip()
+		}
+		n++
+	}
+	d.spare = kept[len(kept):]
+	return kept[:len(kept):len(kept)]
+}
+
+// add appends a resource. Doubling copies far less than append's growth does.
+func (d *decoder) add(r Resource) {
+	if all := d.state.Resources; len(all) == cap(all) {
+		d.state.Resources = append(make([]Resource, 0, 2*len(all)+16), all...)
+	}
+	d.state.Resources = append(d.state.Resources, r)
+}

@@ -1,0 +1,239 @@
+package tfstate
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+)
+
+// Read reads one document from r, which must hold nothing else.
+//
+// keep chooses the top-level attributes to hold on to; nil keeps them all.
+// It is asked about each pair once or a few times, not for every instance.
+// No error quotes the input.
+func Read(r io.Reader, keep func(resourceType, attribute string) bool) (*State, error) {
+	in := bufio.NewReaderSize(r, headSize)
+	head, err := in.Peek(headSize)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	head = slices.Clone(head)
+
+	d := &decoder{keep: keep, filters: map[string]*filter{}}
+	s := newScanner(in)
+	var bare Value
+	if s.peek() == '{' {
+		d.document(s)
+	} else {
+		bare = d.take(s)
+	}
+	if s.peek(); s.pos < len(s.buf) {
+		s.fail("there is more after the end of the JSON; a source must hold one document")
+	}
+	if s.err != nil {
+		return nil, diagnose(s.err, head)
+	}
+	if bare.Exists() {
+		return &State{Format: FormatValue, Outputs: []Output{{Value: bare}}}, nil
+	}
+	if err := d.finish(); err != nil {
+		return nil, err
+	}
+	d.state.sort()
+	return &d.state, nil
+}
+
+// EncryptedError is what Read returns for a state that OpenTofu encrypted.
+type EncryptedError struct {
+	Meta Value // the key providers' parameters
+	Data Value // the ciphertext, in base64
+}
+
+func (*EncryptedError) Error() string { return "the state is encrypted by OpenTofu" }
+
+// A decoder gathers one State. Keys may come in any order, and an output may
+// be called "resources", so a section is streamed only once an earlier key has
+// shown the document to be a state. Until then it is set aside.
+type decoder struct {
+	store
+	keep    func(resourceType, attribute string) bool
+	filters map[string]*filter
+	spare   []Attribute // the block that attribute lists are cut from
+	state   State
+
+	top      Resource // the top-level members that were set aside
+	streamed []string // those that were not
+	err      error    // from a value that was scanned a second time
+}
+
+func (d *decoder) document(s *scanner) {
+	for key := range s.members("the document") {
+		name := string(key)
+		if read := d.section(name); read != nil {
+			read(s)
+			d.streamed = append(d.streamed, name)
+		} else {
+			d.top.Attributes = append(d.top.Attributes, Attribute{name, d.take(s)})
+		}
+	}
+}
+
+// header returns a top-level member that is among the first few, as a
+// state's own are. A map of ten thousand hosts is not searched for each key.
+func (d *decoder) header(name string) Value {
+	first := Resource{Attributes: d.top.Attributes[:min(len(d.top.Attributes), 32)]}
+	return first.Get(name)
+}
+
+func (d *decoder) isShow() bool { return d.header("format_version").Kind() == String }
+
+func (d *decoder) isState() bool {
+	return d.header("version").Kind() == Number || d.header("lineage").Kind() == String
+}
+
+// section returns the reader of a top-level member, if the format so far has one.
+func (d *decoder) section(name string) func(*scanner) {
+	version, _ := strconv.Atoi(d.header("version").Text())
+	switch {
+	case d.isShow():
+		switch name {
+		case "values":
+			return d.showValues
+		case "prior_state":
+			return d.priorState
+		case "planned_values", "resource_changes", "resource_drift", "configuration":
+			return (*scanner).skip
+		}
+	case d.isState() && version <= 4:
+		switch name {
+		case "resources":
+			return d.resources
+		case "modules":
+			return d.legacyModules
+		case "outputs":
+			return d.outputs
+		}
+	}
+	return nil
+}
+
+func (d *decoder) has(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		return d.top.Get(name).Exists() || slices.Contains(d.streamed, name)
+	})
+}
+
+// again reads a value that was set aside.
+func (d *decoder) again(v Value, read func(*scanner)) {
+	s := rescan(v)
+	read(s)
+	var syntax *syntaxError
+	if d.err == nil && errors.As(s.err, &syntax) {
+		d.err = errors.New(syntax.cause) // its position is not the file's
+	}
+}
+
+// finish decides what the document was, now that all its keys are known.
+func (d *decoder) finish() error {
+	if err := d.refuse(); err != nil {
+		return err
+	}
+	switch {
+	case d.isShow():
+		show := tfjson.State{FormatVersion: d.header("format_version").Text()}
+		if show.Validate() != nil {
+			return fmt.Errorf("its format_version is not one that this release reads (%s); upgrade tf-inventory",
+				tfjson.StateFormatVersionConstraints)
+		}
+		d.state.Format = FormatShow
+		if d.has("planned_values", "prior_state", "resource_changes") {
+			d.state.Format = FormatPlan
+		}
+	case len(d.streamed) > 0 || d.isState() && d.has("resources", "modules", "serial", "lineage"):
+		version, err := strconv.Atoi(d.header("version").Text())
+		if err != nil || version < 1 {
+			return errors.New("it looks like a state but has no version number")
+		}
+		if version > 4 {
+			return fmt.Errorf("state version %d is newer than this release reads (1 to 4); upgrade tf-inventory", version)
+		}
+		d.state.Version = version
+		d.state.Serial, _ = strconv.ParseInt(d.header("serial").Text(), 10, 64)
+	default:
+		d.looseOutputs()
+		return nil
+	}
+	for _, member := range d.top.Attributes {
+		if read := d.section(member.Name); read != nil {
+			d.again(member.Value, read)
+		}
+	}
+	return d.err
+}
+
+// refuse recognises JSON that is often taken for a state and is none.
+func (d *decoder) refuse() error {
+	switch {
+	case d.top.Get("encryption_version").Kind() == String && d.has("encrypted_data"):
+		return &EncryptedError{Meta: d.top.Get("meta"), Data: d.top.Get("encrypted_data")}
+	case d.top.Get("sops").Get("mac").Exists():
+		return errors.New(encryptedBy("SOPS", "sops decrypt FILE"))
+	case d.isState() && d.top.Get("backend").Get("type").Exists(), d.isState() && d.top.Get("remote").Get("type").Exists():
+		return errors.New("this is not a state but a record of the backend, as in .terraform/terraform.tfstate; " +
+			"give the Terraform directory as the source")
+	}
+	return nil
+}
+
+// looseOutputs reads a document that is no state: every output, or one value.
+func (d *decoder) looseOutputs() {
+	members := d.top.Attributes
+	isBare := slices.ContainsFunc(members, func(m Attribute) bool {
+		return m.Value.Kind() != Object || m.Value.Get("sensitive").Kind() != Bool && !m.Value.Get("type").Exists() ||
+			!m.Value.Get("value").Exists()
+	})
+	if !isBare {
+		d.state.Format = FormatOutputs
+		for _, m := range members {
+			d.state.Outputs = append(d.state.Outputs, output(m.Name, m.Value))
+		}
+		return
+	}
+	var whole strings.Builder
+	separator := "{"
+	for _, m := range members {
+		whole.WriteString(separator + quote(m.Name) + ":")
+		whole.WriteString(m.Value.raw)
+		separator = ","
+	}
+	whole.WriteString("}")
+	d.state.Format, d.state.Outputs = FormatValue, []Output{{Value: Value{whole.String()}}}
+}
+
+func output(name string, described Value) Output {
+	return Output{Name: name, Value: described.Get("value"), Sensitive: described.Get("sensitive").raw == "true"}
+}
+
+// outputs reads the outputs of a version 4 state or of "show -json".
+func (d *decoder) outputs(s *scanner) {
+	for name := range s.members(`"outputs"`) {
+		out := Output{Name: string(name)}
+		for key := range s.members("an output") {
+			switch string(key) {
+			case "value":
+				out.Value = d.take(s)
+			case "sensitive":
+				out.Sensitive = string(s.raw()) == "true"
+			default:
+				s.skip()
+			}
+		}
+		d.state.Outputs = append(d.state.Outputs, out)
+	}
+}

@@ -1,0 +1,96 @@
+package tfstate
+
+import (
+	"iter"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// Kind is the JSON type of a Value.
+type Kind int
+
+// The kinds of Value. An absent value is Null.
+const (
+	Null Kind = iota
+	Bool
+	Number
+	String
+	List
+	Object
+)
+
+// Value is a JSON value from a state, parsed only as far as it is used.
+// The zero Value is absent, and every method accepts it.
+type Value struct{ raw string }
+
+// Exists reports whether the value was there at all, even as null.
+func (v Value) Exists() bool { return v.raw != "" }
+
+// JSON returns the value's JSON text, which is empty if it is absent.
+func (v Value) JSON() string { return v.raw }
+
+// Kind returns the value's type. State versions before 4 hold every scalar
+// attribute as a String.
+func (v Value) Kind() Kind {
+	if v.raw == "" {
+		return Null
+	}
+	switch v.raw[0] {
+	case '"':
+		return String
+	case '{':
+		return Object
+	case '[':
+		return List
+	case 't', 'f':
+		return Bool
+	case 'n':
+		return Null
+	}
+	return Number
+}
+
+// Text returns a string, number or bool as text, and "" for anything else.
+func (v Value) Text() string {
+	switch v.Kind() {
+	case String:
+		if strings.IndexByte(v.raw, '\\') < 0 {
+			return v.raw[1 : len(v.raw)-1]
+		}
+		return gjson.Parse(v.raw).Str
+	case Number, Bool:
+		return v.raw
+	default:
+		return ""
+	}
+}
+
+// Get returns an object's member, or a list's element by its decimal index.
+func (v Value) Get(key string) Value {
+	for k, member := range v.All() {
+		if k == key {
+			return member
+		}
+	}
+	return Value{}
+}
+
+// All yields an object's members, or a list's elements with their indexes.
+func (v Value) All() iter.Seq2[string, Value] {
+	return func(yield func(string, Value) bool) {
+		kind := v.Kind()
+		if kind != List && kind != Object || len(v.raw) == len("[]") {
+			return
+		}
+		index := 0
+		gjson.Parse(v.raw).ForEach(func(key, member gjson.Result) bool {
+			if kind == List {
+				key.Str = strconv.Itoa(index)
+				index++
+			}
+			return yield(key.Str, Value{member.Raw})
+		})
+	}
+}
