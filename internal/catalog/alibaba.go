@@ -1,0 +1,20 @@
+package catalog
+
+func alibaba() Provider {
+	elastic := through("alicloud_eip_association", "instance_id", "allocation_id", "alicloud_eip_address", "ip_address")
+	elastic.Then[0].Types = append(elastic.Then[0].Types, "alicloud_eip")
+	stopped := Match{"status": {"stopped", "stopping"}}
+	return Provider{
+		Title: "Alibaba Cloud",
+		Machines: map[string]*Machine{
+			"alicloud_instance": {
+				Name: Paths{"instance_name", "host_name"}, Zone: Paths{"availability_zone"}, Tags: Paths{"tags"},
+				Addresses: Addresses{Public: Paths{"public_ip"}, Private: Paths{"private_ip", "primary_ip_address"}, IP: Paths{"ipv6_addresses"}},
+				Stopped:   stopped, Windows: Match{"os_type": {"windows"}},
+				Joins: []Join{elastic},
+			},
+			"alicloud_simple_application_server_instance": {Name: Paths{"instance_name"}, Stopped: stopped},
+		},
+		Pools: []string{"alicloud_ess_scaling_group", "alicloud_cs_kubernetes_node_pool"},
+	}
+}

@@ -1,0 +1,75 @@
+package catalog
+
+import "github.com/tf-inventory/tf-inventory/tfstate"
+
+func aws() Provider {
+	spot := ec2("spot_instance_id")
+	spot.Terminated["spot_request_state"] = []string{"closed", "failed"}
+	return Provider{
+		Title: "AWS",
+		Machines: map[string]*Machine{
+			"aws_instance":              ec2("id"),
+			"aws_spot_instance_request": spot,
+			"aws_lightsail_instance": {
+				Name: Paths{"name"}, Birth: Paths{"arn"}, Zone: Paths{"availability_zone"}, Login: Paths{"username"},
+				Tags:      Paths{"tags", "tags_all"},
+				Addresses: Addresses{Public: Paths{"public_ip_address"}, Private: Paths{"private_ip_address"}, IP: Paths{"ipv6_addresses"}},
+				Windows:   Match{"blueprint_id": {"windows*"}},
+				Joins: []Join{{
+					Types: []string{"aws_lightsail_static_ip_attachment"}, Ours: Paths{"name"}, Theirs: Paths{"instance_name"},
+					Addresses: Addresses{Public: Paths{"ip_address"}},
+					Then: []Join{{
+						Types: []string{"aws_lightsail_static_ip"}, Ours: Paths{"static_ip_name"}, Theirs: Paths{"name"},
+						Addresses: Addresses{Public: Paths{"ip_address"}},
+					}},
+				}},
+			},
+		},
+		Pools: []string{"aws_autoscaling_group", "aws_eks_node_group", "aws_ec2_fleet", "aws_spot_fleet_request"},
+	}
+}
+
+// ec2 describes a type that keeps the instance's id at the given path.
+func ec2(id string) *Machine {
+	instance := Paths{id}
+	either := Paths{id, "primary_network_interface_id"}
+	return &Machine{
+		Name: Paths{"tags.Name"}, ID: Paths{id, "id"}, Zone: Paths{"availability_zone"}, Tags: Paths{"tags", "tags_all"},
+		Addresses: Addresses{
+			Public: Paths{"public_ip"}, Private: Paths{"private_ip", "secondary_private_ips"},
+			IP: Paths{"ipv6_addresses"}, DNS: Paths{"public_dns", "private_dns"},
+		},
+		Stopped:    Match{"instance_state": {"stopped", "stopping"}},
+		Terminated: Match{"instance_state": {"terminated", "shutting-down"}},
+		Windows:    Match{"get_password_data": {"true"}},
+		Joins: []Join{
+			{
+				Types: []string{"aws_eip_association"}, Ours: either, Theirs: Paths{"instance_id", "network_interface_id"},
+				Addresses: Addresses{Public: Paths{"public_ip"}},
+				Then: []Join{{
+					Types: []string{"aws_eip"}, Ours: Paths{"allocation_id"}, Theirs: byID,
+					Addresses: Addresses{Public: Paths{"public_ip"}, DNS: Paths{"public_dns"}},
+				}},
+			},
+			{
+				Types: []string{"aws_eip"}, Ours: either, Theirs: Paths{"instance", "instance_id", "network_interface"},
+				Addresses: Addresses{Public: Paths{"public_ip"}, DNS: Paths{"public_dns"}},
+			},
+			{Types: []string{"aws_ec2_tag"}, Ours: instance, Theirs: Paths{"resource_id"}, TagKey: "key", TagValue: "value"},
+			{Types: []string{"aws_ec2_instance_state"}, Ours: instance, Theirs: Paths{"instance_id"}, Stopped: Match{"state": {"stopped"}}},
+			{
+				Types: []string{"aws_ami"}, Ours: Paths{"ami"}, Theirs: byID,
+				Windows: Match{"platform": {"windows"}},
+			},
+		},
+		// The Name tag may have come from an aws_ec2_tag or from default_tags.
+		Adjust: func(_ *Index, _ *tfstate.Resource, f *Facts) error {
+			for _, t := range f.Tags {
+				if f.Name == "" && t.Key == "Name" {
+					f.Name, f.NameFrom = t.Value, "tags.Name"
+				}
+			}
+			return nil
+		},
+	}
+}

@@ -1,0 +1,14 @@
+package catalog
+
+func cloudStack() Provider {
+	return Provider{
+		Title: "CloudStack",
+		Machines: map[string]*Machine{"cloudstack_instance": {
+			Name: Paths{"name", "display_name"}, Zone: Paths{"zone"}, Tags: Paths{"tags"},
+			Addresses: Addresses{IP: Paths{"ip_address"}},
+			Stopped:   Match{"start_vm": {"false"}}, Windows: Match{"template": {"windows*"}},
+			Joins: []Join{through("cloudstack_static_nat", "virtual_machine_id", "ip_address_id", "cloudstack_ipaddress", "ip_address")},
+		}},
+		Pools: []string{"cloudstack_kubernetes_cluster"},
+	}
+}

@@ -1,0 +1,18 @@
+package catalog
+
+func digitalOcean() Provider {
+	return Provider{
+		Title: "DigitalOcean",
+		Machines: map[string]*Machine{"digitalocean_droplet": {
+			Name: Paths{"name"}, Zone: Paths{"region"}, Tags: Paths{"tags"},
+			Addresses: Addresses{Public: Paths{"ipv4_address"}, Private: Paths{"ipv4_address_private"}, IP: Paths{"ipv6_address"}},
+			Stopped:   Match{"status": {"off"}}, Terminated: Match{"status": {"archive"}},
+			Joins: []Join{
+				attached("droplet_id", "ip_address", "digitalocean_reserved_ip_assignment", "digitalocean_floating_ip_assignment",
+					"digitalocean_reserved_ip", "digitalocean_floating_ip"),
+				attached("droplet_id", "ip", "digitalocean_reserved_ipv6_assignment"),
+			},
+		}},
+		Pools: []string{"digitalocean_kubernetes_cluster", "digitalocean_kubernetes_node_pool", "digitalocean_droplet_autoscale"},
+	}
+}

@@ -1,0 +1,38 @@
+package catalog
+
+func openStack() Provider {
+	instance := nova("openstack")
+	instance.Joins = append(instance.Joins, attached("instance_id", "address", "openstack_compute_floatingip_v2"))
+	return Provider{
+		Title:    "OpenStack",
+		Machines: map[string]*Machine{"openstack_compute_instance_v2": instance},
+		Pools:    []string{"openstack_containerinfra_cluster_v1"},
+	}
+}
+
+// nova describes an OpenStack server, under the type names of the given provider.
+func nova(provider string) *Machine {
+	floating := []string{provider + "_networking_floatingip_associate_v2", provider + "_networking_floatingip_v2"}
+	// A floating IP is public whatever its range.
+	held := Addresses{Public: Paths{"floating_ip", "address"}}
+	return &Machine{
+		Name: Paths{"name"}, Zone: Paths{"availability_zone", "region"}, Login: Paths{"metadata.ssh_user"}, Tags: Paths{"tags", "metadata"},
+		Addresses: Addresses{
+			Public: Paths{"floating_ip", "network.*.floating_ip"},
+			IP:     Paths{"access_ip_v4", "network.*.fixed_ip_v4", "access_ip_v6", "network.*.fixed_ip_v6"},
+		},
+		Stopped: Match{"power_state": {"shutoff", "shelved_offloaded", "paused", "suspended"}},
+		Windows: Match{"image_name": {"windows*"}},
+		Secret:  Paths{"personality"},
+		Joins: []Join{
+			attached("instance_id", "floating_ip", provider+"_compute_floatingip_associate_v2"),
+			{Types: floating, Ours: Paths{"network.*.port"}, Theirs: Paths{"port_id"}, Addresses: held},
+			{
+				Types: []string{provider + "_networking_port_v2"}, Ours: byID, Theirs: Paths{"device_id"},
+				Then: []Join{{Types: floating, Ours: byID, Theirs: Paths{"port_id"}, Addresses: held}},
+			},
+			// Two networks may use one range, so this is the last resort, and only if it is unambiguous.
+			{Types: floating, Ours: Paths{"network.*.fixed_ip_v4"}, Theirs: Paths{"fixed_ip"}, Addresses: held, Unique: true},
+		},
+	}
+}

@@ -1,0 +1,33 @@
+package catalog
+
+import "github.com/tf-inventory/tf-inventory/tfstate"
+
+// A machine's tags are ids. Those that the state cannot name are left out.
+var vSphereTags = Join{Types: []string{"vsphere_tag"}, Ours: Paths{"tags"}, Theirs: byID}
+
+func vSphere() Provider {
+	return Provider{
+		Title: "VMware vSphere",
+		Machines: map[string]*Machine{"vsphere_virtual_machine": {
+			Name: Paths{"name"}, Birth: Paths{"uuid"},
+			Static: Paths{"clone.0.customize.0.network_interface.0.ipv4_address", "network_interface.0.ipv4_address"},
+			// The default address may be a container bridge's.
+			Reported: Paths{"default_ip_address", "guest_ip_addresses"},
+			Spare:    Paths{"clone.0.customize.0.network_interface.*.ipv4_address", "clone.0.customize.0.network_interface.*.ipv6_address"},
+			Stopped:  Match{"power_state": {"off", "suspended"}},
+			Windows:  Match{"guest_id": {"win*"}},
+			Secret: Paths{
+				"extra_config", "vapp.*.properties", "clone.*.customize.*.windows_sysprep_text",
+				"clone.*.customize.*.windows_options.*.product_key",
+			},
+			Adjust: nameVSphereTags, Reads: vSphereTags.Ours, Uses: map[string]Paths{"vsphere_tag": {"id", "name"}},
+		}},
+	}
+}
+
+func nameVSphereTags(x *Index, r *tfstate.Resource, f *Facts) error {
+	for _, tag := range x.matches(&vSphereTags, r) {
+		f.AddTag(Tag{Key: tag.Get("name").Text(), Bare: true, Secret: Sensitive(tag, []string{"name"})})
+	}
+	return nil
+}

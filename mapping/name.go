@@ -1,0 +1,219 @@
+package mapping
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/tf-inventory/tf-inventory/internal/address"
+	"github.com/tf-inventory/tf-inventory/inventory"
+)
+
+// cleanName makes a host name that Ansible's patterns and ssh take as it is.
+func cleanName(name string) string {
+	name = strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '.' || r == '-' {
+			return r
+		}
+		return '_'
+	}, name)
+	if strings.HasPrefix(name, "-") {
+		return "_" + name[1:]
+	}
+	return name
+}
+
+func cleanEntryName(name string) string {
+	if strings.Contains(name, ":") && address.IsIP(name) {
+		return name
+	}
+	return cleanName(name)
+}
+
+var templateMarks = strings.NewReplacer("{{", "__", "}}", "__", "{%", "__", "%}", "__", "{#", "__", "#}", "__", "#jinja2:", "_jinja2_")
+
+// withoutTemplates disarms a name: older Ansible evaluates those too.
+func withoutTemplates(name string) string {
+	for inventory.LooksLikeTemplate(name) {
+		name = templateMarks.Replace(name)
+	}
+	return name
+}
+
+// dottedAddress is a resource's address with its keys as parts: aws_instance.web.0.
+func dottedAddress(h *host) string {
+	var parts []string
+	for _, step := range h.resource.Path() {
+		parts = append(parts, "module", step.Name, step.Key)
+	}
+	return joinParts(append(parts, h.resource.Type, h.resource.Name, h.resource.Key.Text()), ".")
+}
+
+func joinParts(parts []string, separator string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}
+
+// rename keeps a host reachable that Ansible would have found by its old name.
+func (h *host) rename(name string) {
+	_, derived := h.derived.Get("ansible_host")
+	if _, written := h.vars.Get("ansible_host"); !derived && !written && h.written && name != h.name {
+		h.derived.Set("ansible_host", h.name)
+	}
+	h.name = name
+}
+
+// chooseNames gives every candidate a name of its own. Machines that were left
+// out take part, so that stopping one does not rename another.
+func (b *build) chooseNames() error {
+	first := make(map[string]*host, len(b.candidates))
+	sharing := map[string][]*host{}
+	for _, h := range b.candidates {
+		if err := b.applyHostnames(h); err != nil {
+			return err
+		}
+		h.plain = h.name
+		if other := first[h.name]; other == nil {
+			first[h.name] = h
+		} else if sharing[h.name] == nil {
+			sharing[h.name] = []*host{other, h}
+		} else {
+			sharing[h.name] = append(sharing[h.name], h)
+		}
+	}
+	b.taken = first
+	for _, name := range sortedKeys(sharing) {
+		b.tellApart(sharing[name])
+	}
+	return nil
+}
+
+// suffixes are what can tell hosts apart, in order.
+var suffixes = []struct {
+	what string
+	of   func(*host) string
+}{
+	{"instance key", func(h *host) string {
+		if h.resource == nil {
+			return ""
+		}
+		return h.resource.Key.Text()
+	}},
+	{"resource", func(h *host) string {
+		if h.resource == nil {
+			return h.output
+		}
+		return h.resource.Name
+	}},
+	{"module", func(h *host) string {
+		var parts []string
+		if h.resource != nil {
+			for _, step := range h.resource.Path() {
+				parts = append(parts, step.Name, step.Key)
+			}
+		}
+		return joinParts(parts, "-")
+	}},
+	{"workspace", func(h *host) string { return h.state.Workspace }},
+	{"source", func(h *host) string { return h.state.Label }},
+	{"port", func(h *host) string { return h.vars.Text("ansible_port") }},
+}
+
+func (b *build) tellApart(hosts []*host) {
+	var differing [][]string // for each part that differs, every host's value
+	chosen, why := [][]string(nil), "every part that differs"
+	for _, part := range suffixes {
+		values := make([]string, len(hosts))
+		distinct := make(map[string]bool, len(hosts))
+		usable := true
+		for i, h := range hosts {
+			values[i] = strings.TrimPrefix(cleanName("x"+part.of(h)), "x")
+			usable = usable && values[i] != "" && !distinct[values[i]] && b.isFree(h.name+"-"+values[i])
+			distinct[values[i]] = true
+		}
+		if part.what == "port" && len(differing) > 0 {
+			break // the last resort, for records that have only an address
+		}
+		if usable {
+			chosen, why = [][]string{values}, "its "+part.what
+			break
+		}
+		if len(distinct) > 1 {
+			differing = append(differing, values)
+		}
+	}
+	if chosen == nil {
+		chosen = differing
+	}
+	if !slices.ContainsFunc(hosts, func(h *host) bool { return h.pinned }) {
+		delete(b.taken, hosts[0].name)
+	}
+	for i, h := range hosts {
+		if h.pinned {
+			continue
+		}
+		parts := []string{h.name}
+		for _, values := range chosen {
+			parts = append(parts, values[i])
+		}
+		b.claim(h, joinParts(parts, "-"), "others share its name, so it has "+why+" as a suffix")
+	}
+}
+
+func (b *build) isFree(name string) bool { return b.taken[name] == nil }
+
+// claim renames h, and numbers the name if even that is taken.
+func (b *build) claim(h *host, name, why string) {
+	for base := name; !b.isFree(name) || b.namesSettled && b.groups[name] != nil; {
+		if b.numbers == nil {
+			b.numbers = map[string]int{}
+		}
+		b.numbers[base]++
+		name = base + "-" + strconv.Itoa(b.numbers[base]+1)
+	}
+	b.taken[name] = h
+	h.rename(name)
+	b.note(h, AboutName, "", why)
+}
+
+// separateNamesFromGroups sees to it that no host has a group's name: Ansible
+// would put that host's variables, its address among them, on the group.
+func (b *build) separateNamesFromGroups() error {
+	b.namesSettled = true
+	for _, h := range b.hosts {
+		g := b.groups[h.name]
+		reserved := h.name == inventory.All || h.name == "ungrouped" || h.name == "localhost" && !h.written
+		switch {
+		case reserved && h.pinned:
+			return fmt.Errorf("%s: a host cannot be called %s; rename it", h.subject(), h.name)
+		case reserved:
+			b.suffix(h, "Ansible reserves that name")
+		case g == nil:
+		case g.derived && (h.pinned || !g.counted && g.login == "" && g.holdsOnly(h)):
+			g.dropped = true
+		case g.derived || !h.written:
+			b.suffix(h, "a group has that name")
+		case h.hasAddress():
+			return fmt.Errorf("%s is the name of both a host and a group, and Ansible would give the host's address to the group; rename one", h.name)
+		default:
+			b.warn("%s is the name of both a host and a group, so Ansible's patterns select the host alone; rename one", h.name)
+		}
+	}
+	b.sortHosts()
+	return nil
+}
+
+func (g *group) holdsOnly(h *host) bool {
+	return g.candidates == 1 && slices.ContainsFunc(h.groups, func(m membership) bool { return m.group == g })
+}
+
+func (h *host) hasAddress() bool {
+	_, found := h.variables().Get("ansible_host")
+	return found
+}
+
+func (b *build) suffix(h *host, why string) {
+	b.claim(h, cleanName(h.name+"-"+cmp.Or(suffixes[0].of(h), suffixes[1].of(h), "host")), why+", so it has a suffix")
+}
