@@ -1,0 +1,67 @@
+// Package child starts programs that end when this one is interrupted.
+package child
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"sync/atomic"
+	"time"
+)
+
+// grace is how long an interrupted program has to clean up.
+const grace = 2 * time.Second
+
+// Command returns a command with env added to the environment. When ctx ends,
+// the program and whatever it started are interrupted, and then killed.
+func Command(ctx context.Context, env []string, name string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, name, args...)
+	cmd.Env = append(os.Environ(), env...)
+	cmd.WaitDelay = grace
+	isolate(cmd)
+	return cmd
+}
+
+// Run runs a Command, and after an interrupt leaves none of its descendants.
+func Run(ctx context.Context, cmd *exec.Cmd) error {
+	defer Hold()()
+	err := cmd.Run()
+	if ctx.Err() != nil {
+		if cmd.Process != nil {
+			killAll(cmd)
+		}
+		return context.Cause(ctx)
+	}
+	return err
+}
+
+var holds atomic.Int64
+
+// Hold says that there is something to clean up, such as a temporary file,
+// until release is called. An interrupt waits for that.
+func Hold() (release func()) {
+	holds.Add(1)
+	return func() { holds.Add(-1) }
+}
+
+// AwaitCleanup returns once nothing is held, or after a few seconds.
+func AwaitCleanup() {
+	for deadline := time.Now().Add(3 * grace); time.Now().Before(deadline); {
+		if time.Sleep(10 * time.Millisecond); holds.Load() == 0 {
+			return
+		}
+	}
+}
+
+// TempDir makes a private directory that even an interrupt does not leave behind.
+func TempDir(parent string) (dir string, remove func(), err error) {
+	release := Hold()
+	if dir, err = os.MkdirTemp(parent, "tf-inventory-"); err != nil {
+		release()
+		return "", nil, err
+	}
+	return dir, func() {
+		defer release()
+		_ = os.RemoveAll(dir) // nothing more could be done about it
+	}, nil
+}

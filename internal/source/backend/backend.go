@@ -1,0 +1,96 @@
+// Package backend is what the places that hold state have in common: one
+// interface, Terraform's arguments, its lock record, and an HTTP client.
+package backend
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"strings"
+)
+
+// Default is the name of the workspace that always exists.
+const Default = "default"
+
+// A Backend holds a state for each workspace. It only ever reads.
+type Backend interface {
+	// Workspaces lists the workspaces that have state. It may list Default regardless.
+	Workspaces(ctx context.Context) ([]string, error)
+	// Open returns a workspace's state, or ErrNoState.
+	Open(ctx context.Context, workspace string) (io.ReadCloser, error)
+	// Location names a workspace's state uniquely, and without credentials.
+	Location(workspace string) string
+}
+
+// A Locker can see a lock without taking it.
+type Locker interface {
+	// Holder returns nil if there is no lock, or if the credentials may not see it.
+	Holder(ctx context.Context, workspace string) (*Lock, error)
+}
+
+// A Namer has a name of its own for the Default workspace.
+type Namer interface {
+	DefaultWorkspace() string
+}
+
+// ErrNoState says that a workspace has no state.
+var ErrNoState = errors.New("there is no state")
+
+// UnsupportedError says that only Terraform itself can read the backend as it is configured.
+type UnsupportedError struct{ What string }
+
+func (e *UnsupportedError) Error() string { return e.What + " is not read natively" }
+
+// TransientError is a failure that another try may not meet.
+type TransientError struct{ Err error }
+
+func (e *TransientError) Error() string { return e.Err.Error() }
+func (e *TransientError) Unwrap() error { return e.Err }
+
+// Lock is Terraform's record of who holds a lock. Some backends know less.
+type Lock struct {
+	Operation string
+	Who       string
+	Created   string
+
+	// Abandoned is set if only the record is left.
+	Abandoned bool `json:"-"`
+}
+
+// ParseLock reads a lock record. What cannot be read is still a lock.
+func ParseLock(record []byte) *Lock {
+	var l Lock
+	_ = json.Unmarshal(record, &l)
+	return &l
+}
+
+// ReadLock reads a lock record from a body, which it closes.
+func ReadLock(body io.ReadCloser) (*Lock, error) {
+	defer body.Close()
+	record, err := io.ReadAll(io.LimitReader(body, 1<<20))
+	if err != nil {
+		return nil, &TransientError{err}
+	}
+	return ParseLock(record), nil
+}
+
+// Writes reports whether the holder may be changing the state. A plan does
+// not, nor does the console, which locks as OperationTypeInvalid.
+func (l *Lock) Writes() bool {
+	return l != nil && l.Operation != "OperationTypePlan" && l.Operation != "OperationTypeInvalid"
+}
+
+func (l *Lock) String() string {
+	text := "an operation"
+	if l.Operation != "" {
+		text = strings.ToLower(strings.TrimPrefix(l.Operation, "OperationType"))
+	}
+	if l.Who != "" {
+		text += " by " + l.Who
+	}
+	if since, _, _ := strings.Cut(l.Created, "."); since != "" {
+		text += ", since " + since
+	}
+	return text
+}

@@ -1,0 +1,165 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/tf-inventory/tf-inventory/internal/natural"
+	"github.com/tf-inventory/tf-inventory/internal/source/azure"
+	"github.com/tf-inventory/tf-inventory/internal/source/backend"
+	"github.com/tf-inventory/tf-inventory/internal/source/cli"
+	"github.com/tf-inventory/tf-inventory/internal/source/consul"
+	"github.com/tf-inventory/tf-inventory/internal/source/gcs"
+	"github.com/tf-inventory/tf-inventory/internal/source/httpstate"
+	"github.com/tf-inventory/tf-inventory/internal/source/local"
+	"github.com/tf-inventory/tf-inventory/internal/source/pg"
+	"github.com/tf-inventory/tf-inventory/internal/source/remote"
+	"github.com/tf-inventory/tf-inventory/internal/source/s3"
+	"github.com/tf-inventory/tf-inventory/internal/words"
+)
+
+// native lists the backends that are read without Terraform.
+var native = map[string]func(context.Context, backend.Args) (backend.Backend, error){
+	"azurerm": azure.New,
+	"cloud":   remote.NewCloud,
+	"consul":  consul.New,
+	"gcs":     gcs.New,
+	"http":    httpstate.New,
+	"local":   local.New,
+	"pg":      pg.New,
+	"remote":  remote.NewRemote,
+	"s3":      s3.New,
+}
+
+// connect finds an origin's backend and the workspaces to read from it.
+func (l *loader) connect(ctx context.Context, o *origin) error {
+	if o.file != "" {
+		o.backend = local.File(o.file)
+		if o.file == "-" {
+			o.backend = stream{l.Stdin}
+		}
+		o.add(o.workspace, false)
+		return nil
+	}
+	if err := l.open(ctx, o); err != nil {
+		return o.explain(err)
+	}
+	if namer, ok := o.backend.(backend.Namer); ok && o.workspace == backend.Default {
+		o.workspace = namer.DefaultWorkspace()
+	}
+	if !isGlob(o.workspace) {
+		o.add(o.workspace, false)
+		return nil
+	}
+	start := time.Now()
+	names, err := l.workspaces(ctx, o)
+	o.spent += time.Since(start)
+	for _, name := range names {
+		if ok, _ := path.Match(o.workspace, name); ok {
+			o.add(name, true)
+		}
+	}
+	return o.explain(err)
+}
+
+func (l *loader) open(ctx context.Context, o *origin) error {
+	var unsupported *backend.UnsupportedError
+	switch construct := native[o.kind]; {
+	case l.ViaCLI:
+	case o.work != nil && o.work.Terragrunt && o.work.Backend == "":
+		unsupported = &backend.UnsupportedError{What: "a Terragrunt directory"}
+	case o.work != nil && o.work.Dynamic != "" && o.args.Values[o.work.Dynamic] == nil:
+		unsupported = &backend.UnsupportedError{What: "a backend whose " + o.work.Dynamic + " is not a constant"}
+	case construct == nil:
+		unsupported = &backend.UnsupportedError{What: "the " + o.kind + " backend"}
+	default:
+		start := time.Now()
+		err := l.try(ctx, o, func(ctx context.Context) error {
+			opened, err := construct(ctx, o.args)
+			if err == nil {
+				o.backend = opened
+			}
+			return err
+		})
+		if o.spent = time.Since(start); !errors.As(err, &unsupported) {
+			return err
+		}
+	}
+	through, err := l.throughCLI(ctx, o)
+	if err != nil && unsupported != nil {
+		return fmt.Errorf("%w, and %w", unsupported, err)
+	} else if err != nil {
+		return err
+	}
+	o.backend = through
+	return nil
+}
+
+func (o *origin) programs() []string {
+	switch {
+	case o.work != nil && o.work.Terragrunt:
+		return []string{"terragrunt"}
+	case o.work != nil && o.work.IsTofu:
+		return []string{"tofu", "terraform"}
+	}
+	return []string{"terraform", "tofu"}
+}
+
+// throughCLI reads an origin with one of the programs, or else with whichever fits it.
+func (l *loader) throughCLI(ctx context.Context, o *origin, programs ...string) (*cli.Backend, error) {
+	inPlace := o.work != nil && !o.changed && (o.work.Initialised || o.work.Backend == "")
+	switch {
+	case o.work != nil && o.work.Terragrunt:
+		programs, inPlace = o.programs(), true
+	case o.work != nil && o.work.Dynamic != "" && o.args.Values[o.work.Dynamic] == nil:
+		return nil, errors.New("the directory is not initialised; run tofu init, or give the value with --backend-config")
+	case programs == nil:
+		programs = o.programs()
+	}
+	binary, err := l.finder.Find(ctx, programs...)
+	if err != nil {
+		return nil, err
+	}
+	b := &cli.Backend{Terraform: cli.Terraform{Binary: binary, Dir: o.dir, Limit: l.MaxSize}, Name: o.name, OutputsOnly: l.OutputsOnly}
+	if inPlace {
+		return b, nil
+	}
+	// Initialising the user's directory would change it, so the backend gets one of its own.
+	b.Type, b.Args = cmp.Or(o.kind, "local"), map[string]any{}
+	maps.Copy(b.Args, o.args.Values)
+	if b.Type == "local" {
+		b.Args["path"], _ = filepath.Abs(cmp.Or(o.file, o.args.Path(cmp.Or(o.args.String("path"), "terraform.tfstate"))))
+		b.Args["workspace_dir"], _ = filepath.Abs(o.args.Path(cmp.Or(o.args.String("workspace_dir"), "terraform.tfstate.d")))
+	}
+	return b, nil
+}
+
+func (l *loader) workspaces(ctx context.Context, o *origin) (names []string, err error) {
+	err = l.try(ctx, o, func(ctx context.Context) (err error) {
+		names, err = o.backend.Workspaces(ctx)
+		return err
+	})
+	return slices.Compact(slices.SortedFunc(slices.Values(names), natural.Compare)), err
+}
+
+// missing says that a workspace has no state, and which ones do.
+func (l *loader) missing(ctx context.Context, o *origin, workspace string) error {
+	names, err := l.workspaces(ctx, o)
+	names = slices.DeleteFunc(names, func(name string) bool { return name == workspace })
+	switch {
+	case len(names) > 0:
+		return fmt.Errorf("%w for the workspace %s; choose one with --workspace: %s", ErrNoState, workspace, words.List(names, 30))
+	case err != nil && !errors.Is(err, ErrNoState):
+		return fmt.Errorf("%w for the workspace %s, and the others cannot be listed: %w", ErrNoState, workspace, err)
+	case workspace != backend.Default:
+		return fmt.Errorf("%w for the workspace %s, or for any other; run terraform apply first", ErrNoState, workspace)
+	}
+	return fmt.Errorf("%w; run terraform apply first, or name a source", ErrNoState)
+}

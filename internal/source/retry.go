@@ -1,0 +1,51 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/tf-inventory/tf-inventory/internal/source/backend"
+	"github.com/tf-inventory/tf-inventory/internal/source/local"
+)
+
+const tries = 5
+
+// try calls f until it meets no transient failure, within what is left of the origin's timeout.
+func (l *loader) try(ctx context.Context, o *origin, f func(context.Context) error) error {
+	limited, pause := ctx, 100*time.Millisecond
+	if _, isLocal := o.backend.(*local.Backend); isLocal {
+		pause = 5 * time.Millisecond
+	}
+	if l.Timeout > 0 {
+		var cancel context.CancelFunc
+		limited, cancel = context.WithTimeout(ctx, l.Timeout-o.spent)
+		defer cancel()
+	}
+	for try := 1; ; try, pause = try+1, 2*pause {
+		err := f(limited)
+		transient := errors.As(err, new(*backend.TransientError))
+		switch {
+		case err == nil:
+			return nil
+		case ctx.Err() != nil:
+			return context.Cause(ctx)
+		case limited.Err() != nil && (transient || errors.Is(err, context.DeadlineExceeded)):
+			return fmt.Errorf("timed out: no whole answer within %s; check the backend, or raise --timeout", l.Timeout)
+		case !transient:
+			return err
+		case try == tries || sleep(limited, pause) != nil:
+			return fmt.Errorf("%w (tried %d times)", err, try)
+		}
+	}
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}

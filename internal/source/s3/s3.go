@@ -1,0 +1,195 @@
+// Package s3 reads Terraform's s3 backend, on AWS or any compatible store.
+package s3
+
+import (
+	"cmp"
+	"context"
+	"crypto/md5" //nolint:gosec // S3's checksum of a customer's key
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"path"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/smithy-go"
+
+	"github.com/tf-inventory/tf-inventory/internal/source/backend"
+)
+
+// The last lines matter only for writing, or switch off checks that a reader does not make.
+const arguments = `bucket key region workspace_key_prefix dynamodb_table use_lockfile sse_customer_key
+	access_key secret_key token profile shared_config_files shared_credentials_file shared_credentials_files
+	assume_role assume_role_with_web_identity role_arn session_name external_id assume_role_duration_seconds assume_role_policy
+	allowed_account_ids forbidden_account_ids sts_region
+	endpoints endpoint dynamodb_endpoint sts_endpoint iam_endpoint use_path_style force_path_style
+	use_fips_endpoint use_dualstack_endpoint custom_ca_bundle insecure http_proxy https_proxy no_proxy
+	skip_metadata_api_check ec2_metadata_service_endpoint
+	encrypt acl kms_key_id state_tags lock_tags max_retries retry_mode
+	skip_credentials_validation skip_requesting_account_id skip_region_validation skip_s3_checksum`
+
+type bucket struct {
+	objects  *s3.Client
+	locks    *dynamodb.Client
+	endpoint string
+
+	name, key, prefix, table string
+	customerKey              []byte
+}
+
+// New returns the s3 backend with these arguments.
+func New(ctx context.Context, args backend.Args) (backend.Backend, error) {
+	b := &bucket{name: args.String("bucket"), key: args.String("key"), prefix: "env:", table: args.String("dynamodb_table")}
+	if prefix, set := args.Values["workspace_key_prefix"].(string); set {
+		b.prefix = prefix
+	}
+	if err := cmp.Or(args.Only(arguments), backend.Require("bucket", b.name, "key", b.key)); err != nil {
+		return nil, err
+	}
+	var err error
+	if b.customerKey, err = base64.StdEncoding.DecodeString(args.String("sse_customer_key", "AWS_SSE_CUSTOMER_KEY")); err != nil {
+		return nil, errors.New("sse_customer_key is not base64")
+	}
+	config, err := loadConfig(ctx, args)
+	if err != nil {
+		return nil, err
+	}
+	b.objects = s3.NewFromConfig(config, func(o *s3.Options) {
+		o.BaseEndpoint = cmp.Or(endpoint(args, "s3", "endpoint"), o.BaseEndpoint)
+		o.UsePathStyle = args.Bool("use_path_style") || args.Bool("force_path_style")
+		o.DisableLogOutputChecksumValidationSkipped = true
+		o.ResponseChecksumValidation = aws.ResponseChecksumValidationWhenRequired
+		b.endpoint = aws.ToString(o.BaseEndpoint)
+	})
+	if b.table != "" {
+		b.locks = dynamodb.NewFromConfig(config, func(o *dynamodb.Options) {
+			o.BaseEndpoint = cmp.Or(endpoint(args, "dynamodb", "dynamodb_endpoint"), o.BaseEndpoint)
+		})
+	}
+	return b, nil
+}
+
+func (b *bucket) path(workspace string) string {
+	if workspace == backend.Default {
+		return b.key
+	}
+	return path.Join(b.prefix, workspace, b.key)
+}
+
+func (b *bucket) Location(workspace string) string {
+	location := "s3://" + b.name + "/" + b.path(workspace)
+	if b.endpoint != "" {
+		location += " at " + backend.Public(b.endpoint)
+	}
+	return location
+}
+
+func (b *bucket) Workspaces(ctx context.Context) ([]string, error) {
+	var names []string
+	// The key is a prefix too, so one short page shows whether the default exists.
+	first, err := b.objects.ListObjectsV2(ctx, &s3.ListObjectsV2Input{Bucket: &b.name, Prefix: &b.key, MaxKeys: aws.Int32(1)})
+	if err != nil || len(first.Contents) > 0 && aws.ToString(first.Contents[0].Key) == b.key {
+		names = append(names, backend.Default)
+	}
+	prefix := strings.TrimPrefix(b.prefix+"/", "/")
+	for pages := s3.NewListObjectsV2Paginator(b.objects, &s3.ListObjectsV2Input{Bucket: &b.name, Prefix: &prefix}); pages.HasMorePages(); {
+		page, err := pages.NextPage(ctx)
+		if err != nil {
+			return nil, classify(err)
+		}
+		for _, object := range page.Contents {
+			if name, key, _ := strings.Cut(strings.TrimPrefix(aws.ToString(object.Key), prefix), "/"); key == b.key {
+				names = append(names, name)
+			}
+		}
+	}
+	return names, nil
+}
+
+func (b *bucket) get(ctx context.Context, key string) (io.ReadCloser, error) {
+	input := &s3.GetObjectInput{Bucket: &b.name, Key: &key}
+	if len(b.customerKey) > 0 {
+		sum := md5.Sum(b.customerKey) //nolint:gosec // as above
+		input.SSECustomerAlgorithm = aws.String("AES256")
+		input.SSECustomerKey = aws.String(base64.StdEncoding.EncodeToString(b.customerKey))
+		input.SSECustomerKeyMD5 = aws.String(base64.StdEncoding.EncodeToString(sum[:]))
+	}
+	object, err := b.objects.GetObject(ctx, input)
+	if err != nil {
+		return nil, classify(err)
+	}
+	return backend.Body(object.Body), nil
+}
+
+func (b *bucket) Open(ctx context.Context, workspace string) (io.ReadCloser, error) {
+	return b.get(ctx, b.path(workspace))
+}
+
+// Holder looks for the lock file whatever use_lockfile says: the writer's
+// configuration decides, and a URL has none.
+func (b *bucket) Holder(ctx context.Context, workspace string) (*backend.Lock, error) {
+	body, err := b.get(ctx, b.path(workspace)+".tflock")
+	if err == nil {
+		return backend.ReadLock(body)
+	}
+	if err = backend.Hidden(err); err != nil || b.locks == nil {
+		return nil, err
+	}
+	found, err := b.locks.GetItem(ctx, &dynamodb.GetItemInput{
+		TableName:      &b.table,
+		Key:            map[string]types.AttributeValue{"LockID": &types.AttributeValueMemberS{Value: b.name + "/" + b.path(workspace)}},
+		ConsistentRead: aws.Bool(true),
+	})
+	if err != nil {
+		if err = backend.Hidden(classify(err)); err != nil {
+			err = fmt.Errorf("the DynamoDB table %s: %w", b.table, err)
+		}
+		return nil, err
+	}
+	if len(found.Item) == 0 {
+		return nil, nil
+	}
+	if info, ok := found.Item["Info"].(*types.AttributeValueMemberS); ok {
+		return backend.ParseLock([]byte(info.Value)), nil
+	}
+	return &backend.Lock{}, nil
+}
+
+// classify keeps an error's code and drops the server's text, which may quote the signed request.
+func classify(err error) error {
+	var (
+		api      smithy.APIError
+		response *awshttp.ResponseError
+	)
+	if !errors.As(err, &response) || response.HTTPStatusCode() == 0 {
+		return backend.Network(err)
+	}
+	status := response.HTTPStatusCode()
+	if !errors.As(err, &api) {
+		if status == http.StatusOK {
+			return &backend.TransientError{Err: errors.New("the server's answer is damaged")}
+		}
+		return backend.Status(status)
+	}
+	switch code := api.ErrorCode(); code {
+	case "NoSuchBucket":
+		return errors.New("the bucket does not exist")
+	case "PermanentRedirect", "AuthorizationHeaderMalformed":
+		return fmt.Errorf("%s: the bucket is in another region; check region", code)
+	case "AccessDeniedException":
+		return backend.Status(http.StatusForbidden)
+	case "ThrottlingException", "ProvisionedThroughputExceededException", "RequestTimeout":
+		return backend.Status(http.StatusTooManyRequests)
+	default:
+		if status == http.StatusNotFound {
+			return backend.ErrNoState
+		}
+		return fmt.Errorf("%.60s: %w", code, backend.Status(status))
+	}
+}

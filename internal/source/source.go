@@ -1,0 +1,161 @@
+// Package source finds states and reads them: from files, working directories,
+// URLs and backends. Globs, retries, time limits and lock checks are here, once,
+// above the backends. State is never written, locked, cached or copied to disk.
+package source
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tf-inventory/tf-inventory/internal/source/cli"
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
+
+// Spec is one source as the user gave it: a Path, or a Backend with its Config.
+type Spec struct {
+	Path      string // a file, "-", a directory, a glob or a URL
+	Workspace string
+
+	Backend string
+	Config  map[string]any
+	// BackendConfig is applied before that of the Options.
+	BackendConfig []string
+	// Dir is where relative paths start.
+	Dir string
+}
+
+// Options apply to every source.
+type Options struct {
+	Workspace        string // beats a Spec's
+	DefaultWorkspace string // yields to it
+	BackendConfig    []string
+	Timeout          time.Duration
+	Lock             bool
+	LockTimeout      time.Duration
+	MaxSize          int64
+
+	ViaCLI           bool
+	Binary           string
+	InstallTerraform string
+
+	Stdin       io.Reader
+	Keep        func(resourceType, attribute string) bool
+	OutputsOnly bool
+	// NameValues names a bare value after its file.
+	NameValues bool
+}
+
+// Defaults returns the options of a user who set none.
+func Defaults() Options {
+	return Options{Timeout: 30 * time.Second, Lock: true, MaxSize: 1 << 30, NameValues: true}
+}
+
+// Loaded is one state and where it came from.
+type Loaded struct {
+	State     *tfstate.State
+	Location  string // safe to print
+	Label     string // the shortest name that tells its source from the others
+	Backend   string // empty for a file
+	Workspace string
+	Dir       string   // its working directory, if it has one
+	Programs  []string // those that could run in Dir, the likeliest first
+	Warnings  []string
+}
+
+// concurrency bounds the reads under way. They mostly wait for the network.
+const concurrency = 32
+
+// Load reads every state of every source, in the order given. If one fails, all do.
+func Load(ctx context.Context, specs []Spec, options Options) ([]Loaded, error) {
+	l := &loader{Options: options, finder: &cli.Finder{Binary: options.Binary, Install: options.InstallTerraform}}
+	origins, err := l.expand(specs)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		for _, o := range origins {
+			o.close()
+		}
+	}()
+	if err := each(ctx, origins, l.connect); err != nil {
+		return nil, err
+	}
+	targets := distinct(origins)
+	if err := each(ctx, targets, l.read); err != nil {
+		return nil, err
+	}
+	var loaded []Loaded
+	for _, t := range targets {
+		if t.State != nil {
+			loaded = append(loaded, t.Loaded)
+		}
+	}
+	for _, o := range origins {
+		if !slices.ContainsFunc(o.targets, func(t *target) bool { return t.State != nil }) {
+			return nil, o.explain(l.missing(ctx, o, o.workspace))
+		}
+	}
+	return loaded, nil
+}
+
+type loader struct {
+	Options
+	finder  *cli.Finder
+	several bool // there is more than one source
+}
+
+// each calls f on all items at once, up to the bound. It returns the failure
+// of the earliest item, so that every run reports the same one.
+func each[T any](ctx context.Context, items []T, f func(context.Context, T) error) error {
+	if len(items) == 1 {
+		return f(ctx, items[0])
+	}
+	failures := make([]error, len(items))
+	contexts, cancels := make([]context.Context, len(items)), make([]context.CancelFunc, len(items))
+	for i := range items {
+		contexts[i], cancels[i] = context.WithCancel(ctx)
+		defer cancels[i]()
+	}
+	var group errgroup.Group
+	group.SetLimit(concurrency)
+	for i, item := range items {
+		group.Go(func() error {
+			if failures[i] = context.Cause(contexts[i]); failures[i] == nil {
+				failures[i] = f(contexts[i], item)
+			}
+			if failures[i] != nil {
+				for _, cancel := range cancels[i+1:] {
+					cancel()
+				}
+			}
+			return nil
+		})
+	}
+	return errors.Join(group.Wait(), cmp.Or(failures...))
+}
+
+// distinct returns the origins' targets, one for each location.
+func distinct(origins []*origin) []*target {
+	var targets []*target
+	seen := map[string]*target{}
+	for _, o := range origins {
+		for i, t := range o.targets {
+			key := t.identity()
+			if first := seen[key]; first != nil {
+				first.optional = first.optional && t.optional
+				o.targets[i] = first
+				continue
+			}
+			seen[key] = t
+			targets = append(targets, t)
+		}
+	}
+	label(targets)
+	return targets
+}

@@ -1,0 +1,68 @@
+package workdir
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tf-inventory/tf-inventory/internal/decode"
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
+
+// Around returns the parent, sibling and child folders of the working
+// directory, two deep, without hidden ones and those of dependencies.
+func Around() []string {
+	here, _ := os.Stat(".")
+	var found []string
+	var walk func(dir string, depth int)
+	walk = func(dir string, depth int) {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			name, path := entry.Name(), filepath.Join(dir, entry.Name())
+			if !entry.IsDir() || strings.HasPrefix(name, ".") ||
+				slices.Contains([]string{"node_modules", "vendor", "venv", "roles", "collections", "terraform.tfstate.d"}, name) {
+				continue
+			}
+			if info, err := entry.Info(); err != nil || os.SameFile(info, here) {
+				continue
+			}
+			if found = append(found, path); depth > 1 {
+				walk(path, depth-1)
+			}
+		}
+	}
+	walk(".", 2)
+	// What lies above a repository's root is another project.
+	if _, err := os.Stat(".git"); err != nil {
+		found = append(found, "..")
+		walk("..", 2)
+	}
+	return found
+}
+
+// HasTerraform reports whether dir holds configuration, or a local state that is no stray.
+func HasTerraform(dir string) bool {
+	files, _ := ConfigFiles(dir)
+	return len(files) > 0 || HasState(dir)
+}
+
+// HasState reports whether dir has a backend, or a local state with something in it.
+func HasState(dir string) bool {
+	if d, err := Read(dir); err == nil && (d.Backend != "" || d.Terragrunt) {
+		return true
+	}
+	states, _ := filepath.Glob(filepath.Join(dir, "terraform.tfstate.d", "*", "terraform.tfstate"))
+	return slices.ContainsFunc(append(states, filepath.Join(dir, "terraform.tfstate")), func(path string) bool { return !IsBlank(path) })
+}
+
+// IsBlank reports whether there is no file at path, or one with no resources and no outputs.
+func IsBlank(path string) bool {
+	if info, err := os.Stat(path); err != nil || info.Size() > 4<<10 {
+		return err != nil
+	}
+	text, _ := decode.File(path, maxFile)
+	state, err := tfstate.Read(bytes.NewReader(text), nil)
+	return len(text) == 0 || err == nil && len(state.Resources)+len(state.Outputs) == 0
+}
