@@ -1,0 +1,112 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/tf-inventory/tf-inventory/internal/drift"
+	"github.com/tf-inventory/tf-inventory/internal/render"
+	"github.com/tf-inventory/tf-inventory/internal/source"
+	"github.com/tf-inventory/tf-inventory/internal/source/cli"
+)
+
+var driftCommand = command{
+	name: "drift", arguments: "[SOURCE...]", summary: "report what Terraform and Ansible would change",
+	help: `
+Run terraform plan in each source directory and workspace and, with --playbook,
+ansible-playbook --check. It changes nothing. Exit 0 without drift, 2 with drift,
+and 1 on an error, an unreachable host included.
+
+Examples:
+  tf-inventory drift --workspace '*'
+  tf-inventory drift --playbook site.yml --plan-arg=-var-file=prod.tfvars --format json`,
+	define: defineDrift,
+}
+
+type driftFlags struct {
+	playbooks, planArgs, playbookArgs []string
+}
+
+func defineDrift(flags *pflag.FlagSet) func(*session) error {
+	var f driftFlags
+	flags.StringArrayVar(&f.playbooks, "playbook", nil, "also check the playbook `FILE`; may be repeated")
+	flags.StringArrayVar(&f.planArgs, "plan-arg", nil, "pass `ARG` to terraform plan; may be repeated")
+	flags.StringArrayVar(&f.playbookArgs, "playbook-arg", nil, "pass `ARG` to ansible-playbook; may be repeated")
+	format := flags.String("format", "text", "the `FORMAT`: text or json")
+	webhook := flags.String("webhook-url", "", "post drift and errors to this Slack-compatible `URL` ($TF_INVENTORY_WEBHOOK_URL)")
+
+	return func(s *session) (err error) {
+		if *format, err = choose("format", *format, "text", "json"); err != nil {
+			return err
+		}
+		if err := s.configure(s.args); err != nil {
+			return err
+		}
+		report := s.checkDrift(f)
+		if url := cmp.Or(*webhook, os.Getenv("TF_INVENTORY_WEBHOOK_URL")); url != "" && (report.Drift || len(report.Errors) > 0) {
+			ctx, cancel := context.WithTimeout(s.ctx, 30*time.Second)
+			defer cancel()
+			if err := report.Post(ctx, url); err != nil {
+				report.Fail(err.Error(), nil)
+			}
+		}
+		if len(report.Errors) > 0 {
+			return errors.New(strings.TrimSpace(report.Text(false)))
+		}
+		text := []byte(report.Text(colour()))
+		if *format == "json" {
+			text, err = json.MarshalIndent(report, "", "  ")
+			text = append(text, '\n')
+		}
+		if err = cmp.Or(err, write(text)); err == nil && report.Drift {
+			return errDiffers
+		}
+		return err
+	}
+}
+
+// checkDrift goes on after a failure, so that one broken directory hides no drift in the others.
+func (s *session) checkDrift(f driftFlags) *drift.Report {
+	report := drift.NewReport()
+	s.Rules.AllowEmpty = s.Rules.AllowEmpty || len(f.playbooks) == 0
+	built, err := s.inventory()
+	if err != nil {
+		report.Fail("reading the state", err)
+		return report
+	}
+	finder := &cli.Finder{Binary: s.Options.Binary, Install: s.Options.InstallTerraform}
+	for _, l := range built.loaded {
+		if err := s.plan(report, finder, l, f.planArgs); err != nil {
+			report.Fail(fmt.Sprintf("planning %s (%s)", cmp.Or(l.Dir, l.Location), cmp.Or(l.Workspace, "default")), err)
+		}
+	}
+	for _, playbook := range f.playbooks {
+		text, err := render.Render("yaml", built.Inventory, render.Options{})
+		if err == nil {
+			err = report.Check(s.ctx, drift.Inventory{YAML: text, Dir: s.inventoryDir()}, playbook, f.playbookArgs)
+		}
+		if err != nil {
+			report.Fail("checking "+playbook, err)
+		}
+	}
+	return report
+}
+
+func (s *session) plan(report *drift.Report, finder *cli.Finder, l source.Loaded, args []string) error {
+	if l.Dir == "" {
+		return errors.New("only a Terraform directory can be planned; give that as the source")
+	}
+	binary, err := finder.Find(s.ctx, l.Programs...)
+	if err != nil {
+		return err
+	}
+	return source.Redact(report.Plan(s.ctx, &cli.Terraform{Binary: binary, Dir: l.Dir, Limit: s.Options.MaxSize}, l.Workspace, args))
+}

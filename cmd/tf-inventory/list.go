@@ -1,0 +1,133 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/pflag"
+
+	"github.com/tf-inventory/tf-inventory/internal/child"
+	"github.com/tf-inventory/tf-inventory/internal/render"
+	"github.com/tf-inventory/tf-inventory/inventory"
+)
+
+var listCommand = command{
+	arguments: "[SOURCE...]",
+	help: `
+Turn Terraform or OpenTofu state or outputs into an Ansible inventory.
+
+A SOURCE is a Terraform directory, a file, - for stdin, a glob or a URL. Without
+one it is the config's sources, else $TF_STATE, else the working directory.
+
+Examples:
+  tf-inventory --format table                 see the hosts
+  tf-inventory init && ansible-playbook -i tf-inventory site.yml
+  tf-inventory --workspace staging --address private ../terraform
+  terraform output -json | tf-inventory --var ansible_user=ops -
+  tf-inventory --format ssh-config --out ssh_config s3://bucket/prod.tfstate`,
+	define: defineList,
+}
+
+func defineList(flags *pflag.FlagSet) func(*session) error {
+	list := flags.Bool("list", false, "print the whole inventory (the default)")
+	host := flags.String("host", "", "print the variables of the host `NAME`")
+	format := flags.String("format", "json", "the `FORMAT`: json, table, graph, ini, yaml, ssh-config, hosts or mermaid")
+	graph := flags.Bool("graph", false, "short for --format graph")
+	pretty := flags.Bool("pretty", false, "indent JSON even when it goes to no terminal")
+	out := flags.String("out", "", "replace `FILE` with the result, instead of printing it")
+	showVersion := flags.Bool("version", false, "print the version")
+
+	return func(s *session) error {
+		if *showVersion {
+			return write([]byte(versionText()))
+		}
+		if err := s.configure(s.args); err != nil {
+			return err
+		}
+		if *graph {
+			*format = "graph"
+		}
+		chosen, err := choose("format", cmp.Or(s.Format, *format), append([]string{"json"}, render.Formats()...)...)
+		if err != nil {
+			return err
+		}
+		oneHost := flags.Changed("host")
+		if oneHost && (*list || chosen != "json") {
+			return errors.New("--host prints one host as JSON, so it goes with neither --list nor --format")
+		}
+		built, err := s.inventory()
+		if err != nil {
+			return err
+		}
+		inv, toTerminal := built.Inventory, *out == "" && isTerminal(os.Stdout)
+		indent := *pretty || toTerminal
+		var result bytes.Buffer
+		switch {
+		case oneHost:
+			h := cmp.Or(inv.Host(*host), &inventory.Host{})
+			result.Write(append(inventory.AppendJSON(nil, h.Vars), '\n'))
+		case s.Print != nil:
+			err = s.Print(&result, inv)
+		case chosen != "json":
+			var text []byte
+			text, err = render.Render(chosen, inv, render.Options{Surroundings: s.surroundings, Colour: toTerminal && colour()})
+			result.Write(text)
+			indent = false
+		case !indent && *out == "": // how Ansible runs it: nothing can fail now, so stream
+			return inv.WriteJSON(stdout{})
+		default:
+			err = inv.WriteJSON(&result)
+		}
+		if err != nil {
+			return err
+		}
+		if indented := new(bytes.Buffer); indent && json.Indent(indented, result.Bytes(), "", "  ") == nil {
+			result = *indented
+		}
+		if *out != "" {
+			return s.replace(*out, built, result.Bytes())
+		}
+		return write(result.Bytes())
+	}
+}
+
+type stdout struct{}
+
+func (stdout) Write(p []byte) (int, error) { return len(p), write(p) }
+
+// replace gives a file new content in one step, readable by its owner alone.
+func (s *session) replace(path string, built *outcome, content []byte) error {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		path = resolved
+	}
+	if old, err := os.Stat(path); err == nil {
+		inputs := []string{s.File}
+		for _, l := range built.loaded {
+			inputs = append(inputs, l.Location)
+		}
+		for _, input := range inputs {
+			if info, err := os.Stat(input); err == nil && os.SameFile(old, info) {
+				return fmt.Errorf("--out: %s is one of this run's inputs; choose another file", path)
+			}
+		}
+		if !old.Mode().IsRegular() {
+			return fmt.Errorf("--out: %s is not a regular file", path)
+		}
+	}
+	defer child.Hold()()
+	f, err := os.CreateTemp(filepath.Dir(path), ".tf-inventory-")
+	if err != nil {
+		return fmt.Errorf("--out: cannot write in %s: %w", filepath.Dir(path), errors.Unwrap(err))
+	}
+	defer os.Remove(f.Name()) // gone already, if all went well
+	_, err = f.Write(content)
+	if err = cmp.Or(err, f.Sync(), f.Close()); err != nil {
+		return fmt.Errorf("--out: %w", err)
+	}
+	return os.Rename(f.Name(), path)
+}

@@ -1,0 +1,161 @@
+// Command tf-inventory turns Terraform and OpenTofu state or outputs into an Ansible inventory.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+
+	"github.com/tf-inventory/tf-inventory/internal/child"
+	"github.com/tf-inventory/tf-inventory/internal/compat"
+	"github.com/tf-inventory/tf-inventory/internal/config"
+	"github.com/tf-inventory/tf-inventory/internal/words"
+)
+
+// A command declares its flags, and returns what runs once they are parsed.
+type command struct {
+	name, arguments, summary, help string
+	define                         func(*pflag.FlagSet) func(*session) error
+}
+
+// commands returns every command. The first has no name.
+func commands() []command {
+	return []command{listCommand, initCommand, explainCommand, diffCommand, waitCommand, driftCommand, completionCommand()}
+}
+
+var (
+	errDiffers     = errors.New("there are differences") // exit code 2, and no message
+	errInterrupted = errors.New("interrupted")
+)
+
+func main() {
+	ctx, interrupt := context.WithCancelCause(context.Background())
+	done := make(chan error, 1)
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // so that a closed pipe is an error like any other
+	go func() { done <- run(ctx, os.Args[0], os.Args[1:]) }()
+
+	var err error
+	select {
+	case err = <-done:
+	case <-signals:
+		// The run may be stuck in a read, so only its cleaning up is waited for.
+		err = errInterrupted
+		interrupt(err)
+		child.AwaitCleanup()
+	}
+	switch {
+	case err == nil:
+	case errors.Is(err, errDiffers):
+		os.Exit(2)
+	default:
+		fmt.Fprintln(os.Stderr, "tf-inventory:", words.Lines(err.Error()))
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, called string, args []string) error {
+	s := &session{ctx: ctx, called: called}
+	// An executable config arrives first, through its #! line.
+	if len(args) > 0 && config.Is(args[0]) {
+		s.configFile, args = args[0], args[1:]
+	}
+	all := commands()
+	cmd := all[0]
+	for _, other := range all[1:] {
+		if len(args) > 0 && args[0] == other.name && cmd.name == "" {
+			cmd, args = other, args[1:]
+		}
+	}
+	flags, action := cmd.flags()
+	if err := flags.Parse(withTwoDashes(args, flags)); err != nil {
+		return fmt.Errorf("%w; see %s --help", suggestFlag(err, flags), cmd.title())
+	}
+	if help, _ := flags.GetBool("help"); help {
+		return write([]byte(cmd.usage(flags)))
+	}
+	s.flags, s.args = flags, flags.Args()
+	if s.configFile == "" && len(s.args) > 0 && config.Is(s.args[0]) {
+		s.configFile, s.args = s.args[0], s.args[1:]
+	}
+	if named, _ := flags.GetString("config"); named != "" {
+		s.configFile = named
+	}
+	return action(s)
+}
+
+func (c command) title() string { return strings.TrimSpace("tf-inventory " + c.name) }
+
+func (c command) flags() (*pflag.FlagSet, func(*session) error) {
+	flags := pflag.NewFlagSet(c.title(), pflag.ContinueOnError)
+	flags.SortFlags = false
+	flags.Usage = func() {}
+	action := c.define(flags)
+	flags.BoolP("help", "h", false, "show this help")
+	if c.name != "completion" {
+		flags.StringP("config", "c", "", "the config `FILE`")
+		config.AddFlags(flags)
+		compat.AddFlags(flags)
+	}
+	return flags, action
+}
+
+// withTwoDashes accepts -flag for --flag, as Terraform and older inventory tools spell it.
+func withTwoDashes(args []string, flags *pflag.FlagSet) []string {
+	for i := 0; i < len(args) && args[i] != "--"; i++ {
+		name, _, hasValue := strings.Cut(strings.TrimLeft(args[i], "-"), "=")
+		if flag := flags.Lookup(name); flag != nil && strings.HasPrefix(args[i], "-") {
+			args[i] = "--" + strings.TrimLeft(args[i], "-")
+			if !hasValue && flag.NoOptDefVal == "" {
+				i++ // its value stays as it is
+			}
+		}
+	}
+	return args
+}
+
+func suggestFlag(err error, flags *pflag.FlagSet) error {
+	var unknown *pflag.NotExistError
+	if !errors.As(err, &unknown) || len(unknown.GetSpecifiedName()) < 2 {
+		return err
+	}
+	var names []string
+	flags.VisitAll(func(f *pflag.Flag) {
+		if !f.Hidden {
+			names = append(names, f.Name)
+		}
+	})
+	return fmt.Errorf("%w (the nearest is --%s)", err, words.Nearest(unknown.GetSpecifiedName(), names))
+}
+
+// write prints a result. A full disk or a closed pipe must not pass for success.
+func write(result []byte) error {
+	if _, err := os.Stdout.Write(result); err != nil {
+		return fmt.Errorf("writing the result: %w", err)
+	}
+	return nil
+}
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+func colour() bool {
+	return isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+}
+
+// choose returns a flag's value in lower case, if it is one of the choices.
+func choose(flag, value string, choices ...string) (string, error) {
+	for _, choice := range choices {
+		if strings.EqualFold(value, choice) {
+			return choice, nil
+		}
+	}
+	return "", fmt.Errorf("--%s: %q is not one of %s", flag, value, strings.Join(choices, ", "))
+}

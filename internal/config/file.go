@@ -1,0 +1,213 @@
+package config
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/tf-inventory/tf-inventory/internal/source"
+	"github.com/tf-inventory/tf-inventory/internal/source/backend"
+	"github.com/tf-inventory/tf-inventory/internal/words"
+	"github.com/tf-inventory/tf-inventory/internal/yamlfile"
+	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping"
+)
+
+// fields maps the keys of a YAML map to pointers, or to functions of a node.
+type fields map[string]any
+
+func (c *Config) readFile() error {
+	root, err := yamlfile.Read(c.File)
+	if err != nil {
+		return err
+	}
+	plugin := yamlfile.Get(root, "plugin")
+	if plugin == nil {
+		// Without it, Ansible takes the config of a failed run for an empty inventory.
+		return yamlfile.Errorf(root, "a config starts with the line: plugin: tf-inventory")
+	}
+	known := fields{"plugin": new(string)}
+	for _, k := range Keys {
+		known[k.Name] = k.field(c)
+	}
+	finish := func() error { return nil }
+	if !strings.EqualFold(plugin.Value, ExecutableName) {
+		if finish = c.foreign(strings.ToLower(plugin.Value), known); finish == nil {
+			return yamlfile.Errorf(plugin, "plugin must be tf-inventory, or one of cloud.terraform's two")
+		}
+	}
+	if err := c.decodeFields(root, "", known); err != nil {
+		return err
+	}
+	for i, item := range c.Options.BackendConfig {
+		c.Options.BackendConfig[i] = c.pairOrFile(item)
+	}
+	if strings.ContainsAny(c.Options.Binary, `/\`) {
+		c.Options.Binary, _ = filepath.Abs(backend.Resolve(c.dir(), c.Options.Binary))
+	}
+	return finish()
+}
+
+func (c *Config) dir() string { return filepath.Dir(c.File) }
+
+func (c *Config) pairOrFile(item string) string {
+	if strings.Contains(item, "=") {
+		return item
+	}
+	return backend.Resolve(c.dir(), item)
+}
+
+func (c *Config) decodeFields(n *yaml.Node, path string, known fields) error {
+	return c.eachPair(n, path, func(key, value *yaml.Node, path string) error {
+		field, ok := known[key.Value]
+		if !ok {
+			return yamlfile.Errorf(key, "unknown key %q; did you mean %s?", key.Value, words.Nearest(key.Value, slices.Sorted(maps.Keys(known))))
+		}
+		return c.decode(value, path, field)
+	})
+}
+
+func (c *Config) eachPair(n *yaml.Node, path string, f func(key, value *yaml.Node, path string) error) error {
+	pairs, err := yamlfile.Pairs(n)
+	for i := 0; i < len(pairs) && err == nil; i++ {
+		below := strings.TrimPrefix(path+"."+pairs[i].Key.Value, ".")
+		c.origins[below] = fmt.Sprintf("%s:%d", c.File, pairs[i].Key.Line)
+		err = f(pairs[i].Key, pairs[i].Value, below)
+	}
+	return err
+}
+
+// decodeMap fills a Go map from a YAML one.
+func decodeMap[V any](c *Config, n *yaml.Node, path string, into *map[string]V) error {
+	*into = map[string]V{}
+	return c.eachPair(n, path, func(key, value *yaml.Node, path string) error {
+		var v V
+		err := c.decode(value, path, &v)
+		(*into)[key.Value] = v
+		return err
+	})
+}
+
+// decodeList fills a slice, which is not nil afterwards even if it is empty.
+func decodeList[V any](c *Config, n *yaml.Node, path string, into *[]V) error {
+	items := yamlfile.Items(n)
+	*into = make([]V, len(items))
+	for i, item := range items {
+		below := path + "." + strconv.Itoa(i)
+		c.origins[below] = fmt.Sprintf("%s:%d", c.File, item.Line)
+		if err := c.decode(item, below, &(*into)[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// decode stores a node in a field. Null leaves the field as it is.
+func (c *Config) decode(n *yaml.Node, path string, field any) error {
+	if yamlfile.IsNull(n) {
+		return nil
+	}
+	switch f := field.(type) {
+	case func(*yaml.Node, string) error:
+		return f(n, path)
+	case *[]string:
+		if n.Kind == yaml.MappingNode && path == "backend_config" {
+			return c.backendPairs(n, f)
+		}
+		return decodeList(c, n, path, f)
+	case *[]source.Spec:
+		return decodeList(c, n, path, f)
+	case *[]mapping.KeyedGroup:
+		return decodeList(c, n, path, f)
+	case *map[string]string:
+		return decodeMap(c, n, path, f)
+	case *map[string][]string:
+		return decodeMap(c, n, path, f)
+	case *map[string]inventory.Map:
+		return decodeMap(c, n, path, f)
+	case *map[string]*mapping.ResourceType:
+		return decodeMap(c, n, path, f)
+	case *inventory.Map:
+		value, err := yamlfile.Value(n)
+		if *f, _ = value.(inventory.Map); *f == nil && err == nil {
+			err = yamlfile.Errorf(n, "%s must be a map, such as {name: value}", path)
+		}
+		return err
+	case *map[string]any:
+		var m inventory.Map
+		if err := c.decode(n, path, &m); err != nil {
+			return err
+		}
+		return json.Unmarshal(inventory.AppendJSON(nil, m), f)
+	case *source.Spec:
+		return c.decodeSource(n, path, f)
+	case *mapping.KeyedGroup:
+		return c.decodeKeyedGroup(n, path, f)
+	case **mapping.ResourceType:
+		t := &mapping.ResourceType{}
+		*f = t
+		return c.decodeFields(n, path, fields{
+			"name": &t.Name, "id": &t.ID, "zone": &t.Zone, "login": &t.Login, "tags": &t.Tags, "secret": &t.Secret,
+			"public_ip": &t.PublicIP, "private_ip": &t.PrivateIP, "ip": &t.IP, "ipv6": &t.IPv6, "dns": &t.DNS,
+			"stopped": &t.Stopped, "template": &t.Template, "windows": &t.Windows,
+		})
+	}
+	if n.Kind != yaml.ScalarNode {
+		return yamlfile.Errorf(n, "%s takes one value; if that is an expression, put it in quotes", path)
+	}
+	if err := set(field, []string{n.Value}); err != nil {
+		return yamlfile.Errorf(n, "%s: %v", path, err)
+	}
+	return nil
+}
+
+// backendPairs lets backend_config be a map too.
+func (c *Config) backendPairs(n *yaml.Node, into *[]string) error {
+	var args inventory.Map
+	err := c.decode(n, "backend_config", &args)
+	for _, f := range args {
+		value := args.Text(f.Key)
+		if value == "" && f.Value != any("") {
+			value = string(inventory.AppendJSON(nil, f.Value))
+		}
+		*into = append(*into, f.Key+"="+value)
+	}
+	return err
+}
+
+func (c *Config) decodeSource(n *yaml.Node, path string, s *source.Spec) error {
+	s.Dir = c.dir()
+	if n.Kind == yaml.ScalarNode {
+		s.Path = n.Value
+		return nil
+	}
+	err := c.decodeFields(n, path, fields{
+		"path": &s.Path, "workspace": &s.Workspace, "backend": &s.Backend, "config": &s.Config, "backend_config": &s.BackendConfig,
+	})
+	s.Backend = strings.ToLower(s.Backend)
+	for i, item := range s.BackendConfig {
+		s.BackendConfig[i] = c.pairOrFile(item)
+	}
+	if err == nil && ((s.Path == "") == (s.Backend == "") || s.Path != "" && s.Config != nil) {
+		err = yamlfile.Errorf(n, "a source has either a path, or a backend with its config")
+	}
+	return err
+}
+
+func (c *Config) decodeKeyedGroup(n *yaml.Node, path string, k *mapping.KeyedGroup) error {
+	err := c.decodeFields(n, path, fields{
+		"key": &k.Key, "prefix": &k.Prefix, "separator": &k.Separator, "parent_group": &k.ParentGroup,
+		"default_value": &k.DefaultValue, "trailing_separator": &k.TrailingSeparator,
+	})
+	if k.Key == "" {
+		err = errors.Join(err, yamlfile.Errorf(n, "a keyed group needs a key"))
+	}
+	return err
+}

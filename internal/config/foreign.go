@@ -1,0 +1,72 @@
+package config
+
+import (
+	"maps"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/tf-inventory/tf-inventory/internal/compat"
+	"github.com/tf-inventory/tf-inventory/internal/yamlfile"
+)
+
+// foreign adds the keys of a cloud.terraform plugin's file to ours. It returns
+// what to call once they are read, or nil for any other plugin.
+func (c *Config) foreign(plugin string, known fields) (finish func() error) {
+	known["binary_path"] = &c.Options.Binary
+	refuse := func(n *yaml.Node, path string) error {
+		if on, isBool := yamlfile.Bool(n.Value); isBool && !on {
+			return nil
+		}
+		return yamlfile.Errorf(n, "%s cannot be honoured, as an inventory script gets no extra variables and caches nothing; remove it", path)
+	}
+	for _, option := range []string{"use_extra_vars", "cache", "cache_plugin", "cache_timeout", "cache_connection", "cache_prefix"} {
+		known[option] = refuse
+	}
+	switch plugin {
+	case "cloud.terraform.terraform_provider":
+		p := compat.ProviderPlugin{SearchChildModules: true, Dir: c.dir()}
+		maps.Copy(known, fields{"project_path": &p.ProjectPaths, "state_file": &p.StateFile, "search_child_modules": &p.SearchChildModules})
+		return func() error { p.Apply(&c.Settings); return nil }
+	case "cloud.terraform.terraform_state":
+		p := compat.StatePlugin{Dir: c.dir()}
+		maps.Copy(known, fields{
+			"backend_type": &p.BackendType, "backend_config": &p.BackendConfig, "backend_config_files": &p.BackendConfigFiles,
+			"search_child_modules": &p.SearchChildModules,
+			"provider_mapping":     c.providerMapping(&p.Types),
+			"hostnames":            c.hostnames(&p.Hostnames),
+		})
+		return func() error { return p.Apply(&c.Settings) }
+	}
+	return nil
+}
+
+func (c *Config) providerMapping(types *[]string) func(*yaml.Node, string) error {
+	return func(n *yaml.Node, path string) error {
+		for _, item := range yamlfile.Items(n) {
+			var more []string
+			if err := c.decodeFields(item, path, fields{"provider_name": new(string), "types": &more}); err != nil {
+				return err
+			}
+			*types = append(*types, more...)
+		}
+		return nil
+	}
+}
+
+func (c *Config) hostnames(into *[]compat.Hostname) func(*yaml.Node, string) error {
+	return func(n *yaml.Node, path string) error {
+		for _, item := range yamlfile.Items(n) {
+			h := compat.Hostname{Name: item.Value, Separator: "_"}
+			if item.Kind != yaml.ScalarNode {
+				if err := c.decodeFields(item, path, fields{"name": &h.Name, "prefix": &h.Prefix, "separator": &h.Separator}); err != nil {
+					return err
+				}
+			}
+			if h.Name == "" {
+				return yamlfile.Errorf(item, "an entry of hostnames needs a name")
+			}
+			*into = append(*into, h)
+		}
+		return nil
+	}
+}
