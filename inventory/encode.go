@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -13,7 +14,7 @@ import (
 // WriteJSON writes the answer to an inventory script's --list, on one line.
 func (inv *Inventory) WriteJSON(w io.Writer) error {
 	const chunk = 32 << 10
-	var b []byte
+	b := make([]byte, 0, min(chunk+4<<10, 512*(len(inv.Hosts)+1)))
 	var err error
 	flush := func(above int) {
 		if len(b) > above {
@@ -42,11 +43,12 @@ func (inv *Inventory) WriteJSON(w io.Writer) error {
 			all.Children, all.Vars = g.Children, g.Vars
 		}
 	}
-	b = appendGroup(b, &all)
+	flush(0)
+	b = appendGroup(slices.Grow(b, 24*len(all.Hosts)), &all)
 	for _, g := range inv.Groups {
 		if g.Name != All {
-			b = appendGroup(b, g)
 			flush(chunk)
+			b = appendGroup(b, g)
 		}
 	}
 	b = append(b, "}\n"...)
@@ -138,11 +140,18 @@ func appendMap(b []byte, m Map) []byte {
 	return append(b, '}')
 }
 
+var isPlain = func() (table [256]bool) {
+	for c := ' '; c <= '~'; c++ {
+		table[c] = c != '"' && c != '\\'
+	}
+	return table
+}()
+
 // appendString escapes every control character, as the JSON may reach a terminal.
 func appendString(b []byte, s string) []byte {
 	b = append(b, '"')
 	for i := range len(s) {
-		if c := s[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+		if !isPlain[s[i]] {
 			return append(appendEscaped(append(b, s[:i]...), s[i:]), '"')
 		}
 	}

@@ -150,7 +150,7 @@ func (b *build) warn(format string, args ...any) {
 }
 
 func (b *build) sortHosts() {
-	slices.SortFunc(b.hosts, func(x, y *host) int { return natural.Compare(x.name, y.name) })
+	natural.Sort(b.hosts, func(h *host) string { return h.name })
 }
 
 func (b *build) assemble() *inventory.Inventory {

@@ -136,7 +136,6 @@ func (b *build) addAutoGroups(h *host) {
 		b.join(h, g, 0, from)
 		return g
 	}
-	h.groups = slices.Grow(h.groups, len(f.Tags)+4)
 	if r := h.resource; h.machine != nil {
 		if g := add("resource", "the resource's name", r.Name); g != nil && r.Key.Exists() {
 			g.counted = true

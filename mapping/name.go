@@ -43,6 +43,19 @@ func withoutTemplates(name string) string {
 	return name
 }
 
+// nameMachine gives a machine its own name, unless the user wrote another.
+func (b *build) nameMachine(h *host) {
+	if h.machine == nil || h.written {
+		return
+	}
+	from := h.facts.NameFrom
+	if h.name == "" {
+		h.name, from = dottedAddress(h), "its Terraform address, as it has no name"
+	}
+	h.name = cleanName(h.name)
+	b.note(h, AboutName, "", from)
+}
+
 // dottedAddress is a resource's address with its keys as parts: aws_instance.web.0.
 func dottedAddress(h *host) string {
 	var parts []string

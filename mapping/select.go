@@ -54,12 +54,23 @@ func (b *build) findMachines(s *state) error {
 	}
 	index := catalog.NewIndex(s.State)
 	hosts := make([]host, len(resources))
+	err := inParts(len(hosts), func(from, to int) error {
+		index := index.Fork()
+		for i := from; i < to; i++ {
+			h, r := &hosts[i], resources[i]
+			h.state, h.resource, h.machine = s, r, b.machineType(r)
+			if err := index.Describe(h.machine, r, &h.facts); err != nil {
+				return fmt.Errorf("%s: %w", r.Address(), err)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	s.machines, b.candidates = make([]*host, 0, len(hosts)), slices.Grow(b.candidates, len(hosts))
 	for i, r := range resources {
 		h := &hosts[i]
-		h.state, h.resource, h.machine = s, r, b.machineType(r)
-		if err := index.Describe(h.machine, r, &h.facts); err != nil {
-			return fmt.Errorf("%s: %w", r.Address(), err)
-		}
 		h.name = h.facts.Name
 		if h.machine.Container && hasOthers && b.rules.Style == nil {
 			b.remark(s, r.Address(), Container, "containers count only in a state with no other machines")

@@ -13,27 +13,28 @@ import (
 
 // describe gives every candidate its first name, its derived variables and its derived groups.
 func (b *build) describe() error {
-	for _, h := range b.candidates {
-		if h.machine != nil && !h.written {
-			if h.name != "" {
-				b.note(h, AboutName, "", h.facts.NameFrom)
-			} else {
-				h.name = dottedAddress(h)
-				b.note(h, AboutName, "", "its Terraform address, as it has no name")
+	isStyled := func(h *host) bool { return h.machine != nil && b.rules.Style != nil }
+	err := inParts(len(b.candidates), func(from, to int) error {
+		for _, h := range b.candidates[from:to] {
+			b.nameMachine(h)
+			if !isStyled(h) {
+				h.derived = make(inventory.Map, 0, 2)
+				b.takeOptions(h)
+				b.chooseAddress(h)
+				b.addTF(h)
+				h.groups = slices.Grow(h.groups, len(h.facts.Tags)+4)
 			}
-			h.name = cleanName(h.name)
 		}
-		if h.machine != nil && b.rules.Style != nil {
+		return nil
+	})
+	for _, h := range b.candidates { // groups are shared
+		if isStyled(h) {
 			b.applyStyle(h)
-			continue
+		} else {
+			b.addAutoGroups(h)
 		}
-		h.derived = make(inventory.Map, 0, 2)
-		b.takeOptions(h)
-		b.chooseAddress(h)
-		b.addTF(h)
-		b.addAutoGroups(h)
 	}
-	return b.shareOutputs()
+	return cmp.Or(err, b.shareOutputs())
 }
 
 // takeOptions adds what the user wrote on the machine, where no record has.
@@ -151,58 +152,6 @@ func tagsValue(tags []catalog.Tag) any {
 		return nil
 	}
 	return list
-}
-
-// shareOutputs writes each state's outputs once, on a group: on every host
-// they would cost Ansible seconds.
-func (b *build) shareOutputs() error {
-	var wanted []string
-	for _, name := range b.rules.OutputVars {
-		if first, _, _ := strings.Cut(name, "."); !isAll([]string{name}) {
-			wanted = append(wanted, first)
-		}
-	}
-	if err := b.checkOutputNames("output_vars", wanted); err != nil {
-		return err
-	}
-	for _, s := range b.inputs {
-		var shared inventory.Map
-		if style := b.rules.Style; style != nil && style.Shared != nil {
-			shared = style.Shared(b.outputs(s, []string{"all"}))
-		}
-		if len(b.rules.OutputVars) > 0 {
-			shared.Set("tf_outputs", b.template(b.outputs(s, b.rules.OutputVars)))
-		}
-		if len(shared) == 0 {
-			continue
-		}
-		s.group = b.stateGroup(s)
-		for _, f := range shared {
-			if _, set := s.group.vars.Get(f.Key); !set {
-				s.group.vars.Set(f.Key, f.Value)
-				s.group.credit(f.Key, "the state's outputs")
-			}
-		}
-	}
-	for _, h := range b.candidates {
-		b.join(h, h.state.group, 0, "its state")
-	}
-	return nil
-}
-
-func (b *build) stateGroup(s *state) *group {
-	if len(b.inputs) == 1 {
-		return b.userGroup(inventory.All)
-	}
-	name := s.Label
-	if slices.ContainsFunc(b.inputs, func(other *state) bool { return other != s && other.Label == s.Label }) {
-		name += "_" + s.Workspace
-	}
-	g := b.derivedGroup(false, "state_", name)
-	for slices.ContainsFunc(b.inputs, func(other *state) bool { return other.group == g }) {
-		g = b.derivedGroup(false, g.name, "_")
-	}
-	return g
 }
 
 // yieldToGroups drops derived variables that a group of the host sets, since

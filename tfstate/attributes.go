@@ -60,10 +60,11 @@ func (d *decoder) attributes(s *scanner, f *filter) []Attribute {
 	return kept[:len(kept):len(kept)]
 }
 
-// add appends a resource. Doubling copies far less than append's growth does.
+// add appends a resource. Growing fourfold copies far less than append does,
+// and room that is never used costs no memory.
 func (d *decoder) add(r Resource) {
 	if all := d.state.Resources; len(all) == cap(all) {
-		d.state.Resources = append(make([]Resource, 0, 2*len(all)+16), all...)
+		d.state.Resources = append(make([]Resource, 0, 4*len(all)+16), all...)
 	}
 	d.state.Resources = append(d.state.Resources, r)
 }

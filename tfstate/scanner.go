@@ -2,11 +2,9 @@ package tfstate
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
-	"math/bits"
 	"unicode/utf8"
 )
 
@@ -74,9 +72,10 @@ func (s *scanner) stop(err error) {
 
 // advance moves the window's position in the file past done.
 func (s *scanner) advance(done []byte) {
-	if last := bytes.LastIndexByte(done, '\n'); last >= 0 {
-		s.line += bytes.Count(done, []byte{'\n'})
-		s.column, done = 0, done[last+1:]
+	// Counting is far quicker than searching backwards through a file of one line.
+	if lines := bytes.Count(done, []byte{'\n'}); lines > 0 {
+		s.line += lines
+		s.column, done = 0, done[bytes.LastIndexByte(done, '\n')+1:]
 	}
 	s.column += len(done)
 }
@@ -130,49 +129,35 @@ func (s *scanner) need(n int) bool {
 	return true
 }
 
-// Words of eight equal bytes, to test eight bytes of input at a time.
-const (
-	ones   = 0x0101010101010101
-	highs  = 0x80 * ones
-	spaces = ' ' * ones
-)
-
 // peek returns the next byte that is not white space, or 0 at the end.
 func (s *scanner) peek() byte {
-	if s.pos < len(s.buf) {
-		if c := s.buf[s.pos]; c > ' ' {
-			return c
-		}
+	if s.pos < len(s.buf) && s.buf[s.pos] > ' ' {
+		return s.buf[s.pos]
 	}
 	return s.skipSpace()
 }
 
 func (s *scanner) skipSpace() byte {
 	for {
-		buf, i := s.buf, s.pos
-		for i < len(buf) {
-			c := buf[i]
-			if c > ' ' || c != ' ' && c != '\n' && c != '\r' && c != '\t' {
-				s.pos = i
-				return c
-			}
-			// Indentation is a third of a state file.
-			for i++; i+8 <= len(buf); i += 8 {
-				if other := binary.LittleEndian.Uint64(buf[i:]) ^ spaces; other != 0 {
-					i += bits.TrailingZeros64(other) / 8
-					break
-				}
-			}
-		}
-		if s.pos = i; !s.fill() {
+		if s.pos = pastSpace(s.buf, s.pos); s.pos < len(s.buf) {
+			return s.buf[s.pos]
+		} else if !s.fill() {
 			return 0
 		}
 	}
 }
 
+// Each level of a value that is not plain is tried quickly once more, so this bounds the waste.
+const quickDepth = 4
+
 // skip validates one value of any kind.
 func (s *scanner) skip() {
-	switch c := s.peek(); c {
+	c := s.peek()
+	if end := quickValue(s.buf, s.pos, min(quickDepth, maxDepth-s.depth)); end >= 0 {
+		s.pos = end
+		return
+	}
+	switch c {
 	case '"':
 		s.skipString()
 	case '{':
@@ -240,16 +225,7 @@ func (s *scanner) skipKey() {
 func (s *scanner) skipString() {
 	s.pos++
 	for {
-		buf, i := s.buf, s.pos
-		for ; i+8 <= len(buf); i += 8 {
-			w := binary.LittleEndian.Uint64(buf[i:])
-			// The lowest set bit marks a quote, a backslash, a control character or non-ASCII.
-			if special := (((w ^ '"'*ones) - ones) | ((w ^ '\\'*ones) - ones) | (w - spaces) | w) & highs; special != 0 {
-				i += bits.TrailingZeros64(special) / 8
-				break
-			}
-		}
-		if s.pos = i; i >= len(buf) && !s.fill() {
+		if s.pos = pastPlainText(s.buf, s.pos); s.pos >= len(s.buf) && !s.fill() {
 			s.fail(cutOff)
 			return
 		}

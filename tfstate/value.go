@@ -80,17 +80,52 @@ func (v Value) Get(key string) Value {
 // All yields an object's members, or a list's elements with their indexes.
 func (v Value) All() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
-		kind := v.Kind()
-		if kind != List && kind != Object || len(v.raw) == len("[]") {
-			return
-		}
-		index := 0
-		gjson.Parse(v.raw).ForEach(func(key, member gjson.Result) bool {
-			if kind == List {
-				key.Str = strconv.Itoa(index)
-				index++
+		if kind := v.Kind(); kind == List || kind == Object {
+			for rest, index := v.raw[1:], 0; ; index++ {
+				var key, member Value
+				if key, rest = cutValue(rest); kind == Object {
+					member, rest = cutValue(rest)
+				}
+				if !key.Exists() || kind == Object && !yield(key.Text(), member) || kind == List && !yield(strconv.Itoa(index), key) {
+					return
+				}
 			}
-			return yield(key.Str, Value{member.Raw})
-		})
+		}
 	}
+}
+
+// cutValue takes the next key or value off the inside of an object or list,
+// which is known to be valid. At the end it returns the absent Value.
+func cutValue(text string) (Value, string) {
+	start := 0
+	for start < len(text) && (text[start] <= ' ' || text[start] == ',' || text[start] == ':') {
+		start++
+	}
+	depth := 0
+	for i := start; i < len(text); i++ {
+		switch text[i] {
+		case '"':
+			for i++; text[i] != '"'; i++ {
+				if text[i] == '\\' {
+					i++
+				}
+			}
+			if depth == 0 {
+				return Value{text[start : i+1]}, text[i+1:]
+			}
+		case '{', '[':
+			depth++
+		case '}', ']':
+			if depth--; depth == 0 {
+				return Value{text[start : i+1]}, text[i+1:]
+			} else if depth < 0 {
+				return Value{text[start:i]}, text[i:]
+			}
+		case ',', ' ', '\n', '\r', '\t':
+			if depth == 0 {
+				return Value{text[start:i]}, text[i:]
+			}
+		}
+	}
+	return Value{}, ""
 }

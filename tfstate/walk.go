@@ -38,6 +38,13 @@ func (s *scanner) enter(opener, closer byte, what string) bool {
 }
 
 func (s *scanner) key() []byte {
+	start := pastSpace(s.buf, s.pos)
+	if end := quickKey(s.buf, start); end >= 0 {
+		if s.pos = end; end < len(s.buf) && s.buf[end] == ' ' {
+			s.pos++
+		}
+		return s.buf[start+1 : end-2]
+	}
 	s.peek()
 	s.mark = s.pos
 	if s.skipKey(); s.err != nil {
@@ -88,9 +95,7 @@ func (st *store) take(s *scanner) Value {
 			break
 		}
 		st.block.Write(raw[:end])
-		for raw = raw[end+1:]; raw[0] == ' '; {
-			raw = raw[1:]
-		}
+		raw = raw[pastSpace(raw, end):]
 	}
 	st.block.Write(raw)
 	return Value{st.block.String()[start:]}

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -35,7 +37,17 @@ var (
 	errInterrupted = errors.New("interrupted")
 )
 
+// deferCollection puts off the first garbage collection until the heap is near
+// 40 MB. Most runs end before that, and nearly all that they allocate stays in use.
+func deferCollection() {
+	if os.Getenv("GOGC") == "" {
+		usual := debug.SetGCPercent(1000)
+		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	}
+}
+
 func main() {
+	deferCollection()
 	ctx, interrupt := context.WithCancelCause(context.Background())
 	done := make(chan error, 1)
 	signals := make(chan os.Signal, 1)

@@ -51,9 +51,12 @@ func Parse(text string, kind Kind) (Address, bool) {
 	}
 	bare, length, _ := strings.Cut(text, "/")
 	bare = strings.TrimSuffix(strings.TrimPrefix(bare, "["), "]")
-	ip, err := netip.ParseAddr(bare)
+	var ip netip.Addr
+	if bare != "" && (bare[0] <= '9' || strings.Contains(bare, ":")) { // a failure allocates
+		ip, _ = netip.ParseAddr(bare)
+	}
 	switch {
-	case err != nil:
+	case !ip.IsValid():
 		if !IsName(text) || kind < DNS && !strings.Contains(text, ".") {
 			return Address{}, false
 		}
@@ -85,16 +88,20 @@ func IsName(text string) bool {
 	if len(text) > 253 {
 		return false
 	}
-	last := ""
-	for label := range strings.SplitSeq(strings.TrimSuffix(text, "."), ".") {
-		if label == "" || label[0] == '-' || strings.ContainsFunc(label, func(r rune) bool {
-			return r != '-' && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
-		}) {
+	labelStarts, hasLetter := true, false // of the current label
+	for _, r := range strings.TrimSuffix(text, ".") {
+		switch {
+		case r >= '0' && r <= '9':
+		case r >= 'a' && r <= 'z', r == '_', r == '-' && !labelStarts, unicode.IsLetter(r), unicode.IsDigit(r):
+			hasLetter = true
+		case r != '.' || labelStarts:
 			return false
+		default:
+			hasLetter = false
 		}
-		last = label
+		labelStarts = r == '.'
 	}
-	return strings.Trim(last, "0123456789") != ""
+	return hasLetter // a name does not end in a number
 }
 
 // A Preference is an ordered list of kinds and ranges to choose an address by.

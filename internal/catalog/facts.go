@@ -45,7 +45,6 @@ type Access struct {
 
 // An Index describes the machines of one state.
 type Index struct {
-	state  *tfstate.State
 	byType map[string][]*tfstate.Resource
 	byKey  map[*Join]map[string][]*tfstate.Resource
 
@@ -56,12 +55,17 @@ type Index struct {
 
 // NewIndex returns an index of state.
 func NewIndex(state *tfstate.State) *Index {
-	x := &Index{state: state, byType: map[string][]*tfstate.Resource{}, byKey: map[*Join]map[string][]*tfstate.Resource{}}
+	x := &Index{byType: map[string][]*tfstate.Resource{}, byKey: map[*Join]map[string][]*tfstate.Resource{}}
 	for i := range state.Resources {
 		r := &state.Resources[i]
 		x.byType[r.Type] = append(x.byType[r.Type], r)
 	}
 	return x
+}
+
+// Fork returns an index of the same state for another goroutine.
+func (x *Index) Fork() *Index {
+	return &Index{byType: x.byType, byKey: map[*Join]map[string][]*tfstate.Resource{}}
 }
 
 // Describe gathers the facts about r, a resource of type m, into f.
@@ -73,9 +77,10 @@ func (x *Index) Describe(m *Machine, r *tfstate.Resource, f *Facts) error {
 	}
 	f.Name, f.NameFrom = m.Name.First(r)
 	f.Login, _ = m.Login.First(r)
-	if f.Birth, _ = m.Birth.First(r); f.Birth == "" {
+	if f.Birth, _ = m.Birth.First(r); f.Birth == "" && f.ID == "" {
 		f.Birth, _ = m.idPaths().First(r)
 	}
+	f.Birth = cmp.Or(f.Birth, f.ID)
 
 	// An attached address beats the machine's own, which goes stale.
 	x.join(m.Joins, r, f)
@@ -85,8 +90,10 @@ func (x *Index) Describe(m *Machine, r *tfstate.Resource, f *Facts) error {
 	for i := range m.Reported {
 		f.addReported(m.Reported[i:i+1].texts(nil, r), m.Reported[i])
 	}
-	for _, path := range m.Tags {
-		f.addTags(m, r, path)
+	for i, path := range m.Tags {
+		if i == 0 || !r.Get(path).Exists() || r.Get(path) != r.Get(m.Tags[0]) { // tags_all mostly repeats tags
+			f.addTags(m, r, path)
+		}
 	}
 	if m.Adjust != nil {
 		if err := m.Adjust(x, r, f); err != nil {

@@ -13,6 +13,10 @@ import (
 type Paths []string
 
 func cutStep(path string) (step, rest string) {
+	if strings.IndexByte(path, '\\') < 0 {
+		step, rest, _ = strings.Cut(path, ".")
+		return step, rest
+	}
 	for i := 0; i < len(path); i++ {
 		switch path[i] {
 		case '\\':
@@ -35,66 +39,72 @@ func Steps(path string) []string {
 	return steps
 }
 
-// values appends every value that r has at path.
-func values(found []tfstate.Value, r *tfstate.Resource, path string) []tfstate.Value {
+// visit calls f on every value that r has at path, until f returns false.
+func visit(r *tfstate.Resource, path string, f func(tfstate.Value) bool) bool {
 	first, rest := cutStep(path)
-	return descend(found, r.Get(first), rest)
+	return descend(r.Get(first), rest, f)
 }
 
-func descend(found []tfstate.Value, v tfstate.Value, path string) []tfstate.Value {
-	if v.Kind() == tfstate.Null {
-		return found
+func descend(v tfstate.Value, path string, f func(tfstate.Value) bool) bool {
+	if len(v.JSON()) <= len(`""`) && v.Kind() != tfstate.Number || v.Kind() == tfstate.Null {
+		return true
 	}
 	if path == "" {
-		return append(found, v)
+		return f(v)
 	}
 	step, rest := cutStep(path)
 	if step == "*" {
-		return descendAll(found, v, rest)
+		for _, member := range v.All() {
+			if !descend(member, rest, f) {
+				return false
+			}
+		}
+		return true
 	}
 	next := v.Get(step)
-	if !next.Exists() && strings.HasPrefix(v.JSON(), `{"`) && strings.Contains(v.JSON(), `"type"`) && v.Get("type").Exists() {
+	if !next.Exists() && v.Kind() == tfstate.Object && v.Get("type").Exists() {
 		// A state wraps an attribute of no fixed type, and "show -json" does not.
-		return descend(found, v.Get("value"), path)
+		return descend(v.Get("value"), path, f)
 	}
-	return descend(found, next, rest)
+	return descend(next, rest, f)
 }
 
-func descendAll(found []tfstate.Value, v tfstate.Value, path string) []tfstate.Value {
-	for _, member := range v.All() {
-		found = descend(found, member, path)
-	}
-	return found
+// eachText calls f on the non-empty scalars at path, those in lists included, until f returns false.
+func eachText(r *tfstate.Resource, path string, f func(string) bool) bool {
+	return visit(r, path, func(v tfstate.Value) bool { return scalars(v, f) })
 }
 
-// texts appends the non-empty scalars at the paths, those in lists included.
-func (p Paths) texts(found []string, r *tfstate.Resource) []string {
-	var space [4]tfstate.Value
-	for _, path := range p {
-		for _, v := range values(space[:0], r, path) {
-			found = appendTexts(found, v)
+func scalars(v tfstate.Value, f func(string) bool) bool {
+	if v.Kind() != tfstate.List {
+		text := strings.TrimSpace(v.Text())
+		return text == "" || f(text)
+	}
+	for _, item := range v.All() {
+		if !scalars(item, f) {
+			return false
 		}
+	}
+	return true
+}
+
+// texts appends what eachText finds at the paths.
+func (p Paths) texts(found []string, r *tfstate.Resource) []string {
+	for _, path := range p {
+		eachText(r, path, func(text string) bool { found = append(found, text); return true })
 	}
 	return found
 }
 
 func appendTexts(found []string, v tfstate.Value) []string {
-	if v.Kind() == tfstate.List {
-		for _, item := range v.All() {
-			found = appendTexts(found, item)
-		}
-	} else if text := strings.TrimSpace(v.Text()); text != "" {
-		found = append(found, text)
-	}
+	scalars(v, func(text string) bool { found = append(found, text); return true })
 	return found
 }
 
 // First returns the first non-empty scalar at the paths, and its path.
 func (p Paths) First(r *tfstate.Resource) (text, path string) {
-	var space [4]string
-	for i := range p {
-		if found := p[i:i+1].texts(space[:0], r); len(found) > 0 {
-			return found[0], p[i]
+	for _, path := range p {
+		if !eachText(r, path, func(found string) bool { text = found; return false }) {
+			return text, path
 		}
 	}
 	return "", ""
@@ -103,15 +113,17 @@ func (p Paths) First(r *tfstate.Resource) (text, path string) {
 func (m Match) paths() Paths { return slices.Collect(maps.Keys(m)) }
 
 func (m Match) holds(r *tfstate.Resource) bool {
-	var space [4]string
+	if len(m) == 0 {
+		return false
+	}
 	for path, words := range m {
-		for _, text := range (Paths{path}).texts(space[:0], r) {
-			for _, word := range words {
+		if !eachText(r, path, func(text string) bool {
+			return !slices.ContainsFunc(words, func(word string) bool {
 				start, open := strings.CutSuffix(word, "*")
-				if strings.EqualFold(text, word) || open && len(text) >= len(start) && strings.EqualFold(text[:len(start)], start) {
-					return true
-				}
-			}
+				return len(text) >= len(start) && (open || len(text) == len(start)) && strings.EqualFold(text[:len(start)], start)
+			})
+		}) {
+			return true
 		}
 	}
 	return false

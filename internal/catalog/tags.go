@@ -39,10 +39,7 @@ func (f *Facts) addTags(m *Machine, r *tfstate.Resource, path string) {
 	if len(r.Sensitive) > 0 {
 		isSecret = func(steps ...string) bool { return m.IsSecret(r, append(Steps(path), steps...)) }
 	}
-	var space [1]tfstate.Value
-	for _, v := range values(space[:0], r, path) {
-		f.AddTags(v, isSecret)
-	}
+	visit(r, path, func(v tfstate.Value) bool { f.AddTags(v, isSecret); return true })
 }
 
 // AddTags adds the tags in a list, a map or a string. isSecret, which may be

@@ -3,6 +3,7 @@ package natural
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -51,4 +52,40 @@ func cutNumber(s string) (number, rest string) {
 		end++
 	}
 	return s[start:end], s[end:]
+}
+
+// Sort sorts items by their names. It is faster than Compare on a long list, as
+// it respells each name once so that its bytes are in order.
+func Sort[T any](items []T, name func(T) string) {
+	type keyed struct {
+		key  string
+		item T
+	}
+	var keys strings.Builder
+	list := make([]keyed, len(items))
+	for i, item := range items {
+		start := keys.Len()
+		for text := name(item); text != ""; {
+			if !isDigit(text[0]) {
+				keys.WriteByte(text[0])
+				text = text[1:]
+				continue
+			}
+			var number string
+			number, text = cutNumber(text)
+			keys.WriteByte('0') // among other characters, a number stands where digits do
+			keys.WriteByte(byte(min(len(number), 255)))
+			keys.WriteString(number)
+		}
+		list[i] = keyed{keys.String()[start:], item}
+	}
+	slices.SortFunc(list, func(a, b keyed) int {
+		if order := strings.Compare(a.key, b.key); order != 0 {
+			return order
+		}
+		return strings.Compare(name(a.item), name(b.item))
+	})
+	for i := range list {
+		items[i] = list[i].item
+	}
 }

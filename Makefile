@@ -1,0 +1,72 @@
+PREFIX  ?= /usr/local
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+
+export PATH := $(PATH):$(CURDIR)/.tools/env/bin
+export CHECKPOINT_DISABLE := 1
+
+.PHONY: build demo test lint tools install uninstall dist extras docs bench fuzz check-schemas clean
+
+build:
+	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o bin/tf-inventory ./cmd/tf-inventory
+
+demo: build
+	bin/tf-inventory --format table testdata/tfstate/aws.tfstate
+
+# TESTFLAGS=-race adds the race detector.
+test:
+	@skipped=$$(mktemp); TEST_SKIP_LOG=$$skipped go test -count=1 -timeout 60m $(TESTFLAGS) ./...; status=$$?; \
+	if [ -s $$skipped ]; then echo "Left out for want of a tool (make tools installs them):"; sort -u $$skipped; fi; \
+	rm -f $$skipped; exit $$status
+
+lint:
+	go build ./...
+	go vet ./...
+	GOOS=windows go vet ./cmd/...
+	golangci-lint run ./...
+
+tools:
+	scripts/install-tools
+
+# The manual page and the completions, which packages and make install carry.
+extras: build
+	mkdir -p bin/extras
+	for shell in bash zsh fish; do bin/tf-inventory completion $$shell >bin/extras/tf-inventory.$$shell || exit; done
+	scripts/man-page bin/tf-inventory >bin/extras/tf-inventory.1
+	gzip -9nkf bin/extras/tf-inventory.1
+
+DEST := $(DESTDIR)$(PREFIX)
+install: extras
+	mkdir -p "$(DEST)/bin" "$(DEST)/share/man/man1" "$(DEST)/share/bash-completion/completions" \
+		"$(DEST)/share/zsh/site-functions" "$(DEST)/share/fish/vendor_completions.d"
+	install -m 755 bin/tf-inventory "$(DEST)/bin/tf-inventory"
+	install -m 644 bin/extras/tf-inventory.1 "$(DEST)/share/man/man1/tf-inventory.1"
+	install -m 644 bin/extras/tf-inventory.bash "$(DEST)/share/bash-completion/completions/tf-inventory"
+	install -m 644 bin/extras/tf-inventory.zsh "$(DEST)/share/zsh/site-functions/_tf-inventory"
+	install -m 644 bin/extras/tf-inventory.fish "$(DEST)/share/fish/vendor_completions.d/tf-inventory.fish"
+
+uninstall:
+	cd "$(DEST)" && rm -f bin/tf-inventory share/man/man1/tf-inventory.1 share/bash-completion/completions/tf-inventory \
+		share/zsh/site-functions/_tf-inventory share/fish/vendor_completions.d/tf-inventory.fish
+
+# A snapshot publishes nothing. It takes its version from the commit's tag, if it has one.
+dist: extras
+	DIST_VERSION=$$(git describe --tags --exact-match 2>/dev/null | sed 's/^v//') goreleaser release --snapshot --clean
+
+# Rewrites the generated parts of the docs.
+docs:
+	go test ./internal/catalog ./cmd/tf-inventory -run 'TestDocs' -update
+
+# PEER=path/to/terraform-inventory adds that tool to the table.
+bench: build
+	go run ./internal/bench -binary bin/tf-inventory -peer '$(PEER)' $(BENCHFLAGS)
+
+FUZZTIME ?= 10m
+fuzz:
+	@grep -rE '^func Fuzz' --include='*_test.go' --exclude-dir=.tools . | sed -E 's|/[^/]*:func (Fuzz[A-Za-z]*).*| \1|' | \
+	while read -r package name; do go test $$package -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) || exit; done
+
+check-schemas:
+	scripts/check-schemas
+
+clean:
+	rm -rf bin dist
