@@ -54,10 +54,10 @@ func (m *Mapper) compileExpressions() (err error) {
 		m.compose = append(m.compose, compile(expr.Compile, "compose."+name, name, r.Compose[name]))
 	}
 	if r.Filter != "" {
-		m.filter = compile(expr.CompileCondition, "filter", "", r.Filter)
+		m.filter = compile(expr.Compile, "filter", "", r.Filter)
 	}
 	for _, name := range sortedKeys(r.Groups) {
-		m.conditions = append(m.conditions, compile(expr.CompileCondition, "groups."+name, name, r.Groups[name]))
+		m.conditions = append(m.conditions, compile(expr.Compile, "groups."+name, name, r.Groups[name]))
 	}
 	for i, k := range r.KeyedGroups {
 		key := "keyed_groups." + strconv.Itoa(i)

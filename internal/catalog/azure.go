@@ -1,33 +1,35 @@
 package catalog
 
 func azure() Provider {
-	nics := []Join{{
-		Types: []string{"azurerm_network_interface"}, Ours: Paths{"primary_network_interface_id", "network_interface_ids"}, Theirs: byID,
-		Addresses: Addresses{Private: Paths{"private_ip_address", "ip_configuration.*.private_ip_address"}},
-		// A dynamic address is empty until a refresh, so its data source is joined too.
-		Then: []Join{{
-			Types: []string{"azurerm_public_ip"}, Ours: Paths{"ip_configuration.*.public_ip_address_id"}, Theirs: byID,
-			Addresses: Addresses{Public: Paths{"ip_address"}, DNS: Paths{"fqdn"}},
-		}},
-	}}
-	modern := func(windows Match) *Machine {
+	nics := func(ids ...string) []Join {
+		return []Join{{
+			Types: []string{"azurerm_network_interface"}, Ours: append(ids, "network_interface_ids"), Theirs: byID,
+			Addresses: Addresses{Private: Paths{"private_ip_address", "ip_configuration.*.private_ip_address"}},
+			// A dynamic address is empty until a refresh, so its data source is joined too.
+			Then: []Join{{
+				Types: []string{"azurerm_public_ip"}, Ours: Paths{"ip_configuration.*.public_ip_address_id"}, Theirs: byID,
+				Addresses: Addresses{Public: Paths{"ip_address"}, DNS: Paths{"fqdn"}},
+			}},
+		}}
+	}
+	modern := func(windows Match, secret ...string) *Machine {
 		return &Machine{
 			Name: Paths{"name"}, Birth: Paths{"virtual_machine_id"}, Zone: Paths{"location"}, Login: Paths{"admin_username"}, Tags: Paths{"tags"},
 			Addresses: Addresses{
 				Public: Paths{"public_ip_address", "public_ip_addresses"}, Private: Paths{"private_ip_address", "private_ip_addresses"},
 			},
-			Windows: windows, Secret: Paths{"additional_unattend_content"}, Joins: nics,
+			Windows: windows, Secret: secret, Joins: nics(),
 		}
 	}
 	return Provider{
 		Title: "Azure",
 		Machines: map[string]*Machine{
 			"azurerm_linux_virtual_machine":   modern(nil),
-			"azurerm_windows_virtual_machine": modern(Match{"name": {"*"}}),
+			"azurerm_windows_virtual_machine": modern(Match{"name": {"*"}}, "additional_unattend_content"),
 			"azurerm_virtual_machine": {
 				Name: Paths{"name"}, Zone: Paths{"location"}, Login: Paths{"os_profile.0.admin_username"}, Tags: Paths{"tags"},
 				Windows: Match{"os_profile_windows_config.0.provision_vm_agent": {"*"}, "storage_os_disk.0.os_type": {"windows"}},
-				Secret:  Paths{"os_profile_windows_config.*.additional_unattend_config"}, Joins: nics,
+				Secret:  Paths{"os_profile_windows_config.*.additional_unattend_config"}, Joins: nics("primary_network_interface_id"),
 			},
 		},
 		Pools: []string{

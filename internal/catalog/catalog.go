@@ -159,8 +159,7 @@ func (c *Catalog) Reads() map[string]Paths {
 			if m == nil {
 				continue
 			}
-			c.note(name, m.Name, m.idPaths(), m.Birth, m.Zone, m.Login, m.Tags, m.Public, m.Private, m.IP, m.DNS, m.Static,
-				m.Reported, m.Spare, m.Reads, m.Stopped.paths(), m.Terminated.paths(), m.Template.paths(), m.Windows.paths())
+			c.note(name, m.paths())
 			c.noteJoins([]string{name}, m.Joins)
 			for other, paths := range m.Uses {
 				c.note(other, paths)
@@ -168,6 +167,12 @@ func (c *Catalog) Reads() map[string]Paths {
 		}
 	})
 	return c.reads
+}
+
+// paths returns what is read of the machine itself.
+func (m *Machine) paths() Paths {
+	return slices.Concat(m.Name, m.idPaths(), m.Birth, m.Zone, m.Login, m.Tags, m.Public, m.Private, m.IP, m.DNS, m.Static,
+		m.Reported, m.Spare, m.Reads, m.Stopped.paths(), m.Terminated.paths(), m.Template.paths(), m.Windows.paths())
 }
 
 func (c *Catalog) note(resourceType string, lists ...Paths) {

@@ -87,8 +87,8 @@ func (x *Index) Describe(m *Machine, r *tfstate.Resource, f *Facts) error {
 	x.addConfigured(f, r, m.Static)
 	f.Static = len(m.Static) > 0 && len(f.Addresses) > 0 && f.Addresses[0].Kind != address.IPv6
 	x.addAll(f, r, m.Addresses, "")
-	for i := range m.Reported {
-		f.addReported(m.Reported[i:i+1].texts(nil, r), m.Reported[i])
+	if _, from := m.Reported.First(r); from != "" {
+		f.addReported(m.Reported.texts(nil, r), from)
 	}
 	for i, path := range m.Tags {
 		if i == 0 || !r.Get(path).Exists() || r.Get(path) != r.Get(m.Tags[0]) { // tags_all mostly repeats tags

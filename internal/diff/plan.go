@@ -8,7 +8,6 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 
 	tfjson "github.com/hashicorp/terraform-json"
@@ -57,8 +56,8 @@ func Planned(text []byte, keep func(resourceType, attribute string) bool) (*tfst
 	for _, name := range slices.Sorted(maps.Keys(plan.OutputChanges)) {
 		if change, out := plan.OutputChanges[name], values.Outputs[name]; change != nil && out != nil && !change.Actions.Delete() {
 			before := p.unknowns
-			out.Value = p.fill(change.After, change.AfterUnknown)
-			if p.unknowns > before && !out.Sensitive && !strings.Contains(fmt.Sprint(change.AfterUnknown), "host:") {
+			out.Value = p.fill(change.After, change.AfterUnknown, change.Before)
+			if p.unknowns > before && !out.Sensitive {
 				unknown = append(unknown, name)
 			}
 		}
@@ -104,36 +103,61 @@ func (p *planner) apply(c *tfjson.ResourceChange) {
 		delete(p.resources, c.Address)
 		return
 	}
-	attributes, _ := p.fill(c.Change.After, c.Change.AfterUnknown).(map[string]any)
+	attributes, _ := p.fill(c.Change.After, c.Change.AfterUnknown, c.Change.Before).(map[string]any)
 	sensitive, _ := json.Marshal(c.Change.AfterSensitive) // it came from JSON
 	p.resources[c.Address] = planned{&tfjson.StateResource{
 		Address: c.Address, Mode: c.Mode, Type: c.Type, Name: c.Name, Index: c.Index, AttributeValues: attributes, SensitiveValues: sensitive,
 	}, c.ModuleAddress}
 }
 
-// fill puts a placeholder wherever the mirror of a value says true.
-func (p *planner) fill(value, unknown any) any {
+// fill puts placeholders wherever the mirror of a value says true.
+func (p *planner) fill(value, unknown, before any) any {
 	switch mirror := unknown.(type) {
 	case bool:
 		if mirror {
-			p.unknowns++
-			return fmt.Sprintf(unknownFormat, p.unknowns)
+			return p.shapedLike(before)
 		}
 	case map[string]any:
+		old, _ := before.(map[string]any)
 		if object, ok := value.(map[string]any); ok {
 			for _, key := range slices.Sorted(maps.Keys(mirror)) {
-				if filled := p.fill(object[key], mirror[key]); filled != nil {
+				if filled := p.fill(object[key], mirror[key], old[key]); filled != nil {
 					object[key] = filled
 				}
 			}
 		}
 	case []any:
 		list, _ := value.([]any)
+		old, _ := before.([]any)
+		old = append(old, make([]any, len(list))...)
 		for i := range min(len(list), len(mirror)) {
-			list[i] = p.fill(list[i], mirror[i])
+			list[i] = p.fill(list[i], mirror[i], old[i])
 		}
 	}
 	return value
+}
+
+// shapedLike keeps the shape that an unknown value had, so that paths into it
+// still lead somewhere. Numbers stay too: a port cannot be a placeholder.
+func (p *planner) shapedLike(before any) any {
+	switch old := before.(type) {
+	case map[string]any:
+		object := map[string]any{}
+		for _, key := range slices.Sorted(maps.Keys(old)) {
+			object[key] = p.shapedLike(old[key])
+		}
+		return object
+	case []any:
+		list := make([]any, len(old))
+		for i := range old {
+			list[i] = p.shapedLike(old[i])
+		}
+		return list
+	case json.Number, float64:
+		return old
+	}
+	p.unknowns++
+	return fmt.Sprintf(unknownFormat, p.unknowns)
 }
 
 // MarkUnknownAddresses is for a plan's report: a machine that does not exist

@@ -42,7 +42,7 @@ func (r *Report) Text(colour bool) string {
 		line(words.Yellow, "! the first host of %s was %s and is %s", f.Group, f.Old, f.New)
 	}
 	for _, name := range r.Unknown {
-		line("", "? output.%s is unknown until the plan is applied, and may hold hosts", name)
+		line("", "? output.%s is not wholly known until the plan is applied", name)
 	}
 	var totals []string
 	for _, kind := range Kinds {

@@ -150,7 +150,7 @@ func (c *compiler) filter(subject node, call *nodes.FilterCall) node {
 	}
 	switch {
 	case name == "map" && call.Kwargs["attribute"] != nil:
-		f = mapAttribute
+		name, f = "map(attribute=...)", mapAttribute
 	case name == "regex_search" && len(call.Args) > 1:
 		f = regexSearchGroups
 	}

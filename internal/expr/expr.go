@@ -36,21 +36,13 @@ type undefined string
 
 func (u undefined) Error() string { return string(u) + " is undefined" }
 
-// Compile compiles an expression whose value is wanted. As in Ansible, a
-// backslash in one of its strings is an ordinary character.
-func Compile(source string) (*Expr, error) { return compile(source, false) }
-
-// CompileCondition compiles a condition. As in Ansible, its strings have
-// Python's escapes.
-func CompileCondition(source string) (*Expr, error) { return compile(source, true) }
-
 // CompileTemplate compiles text with {{ expressions }} in it.
 func CompileTemplate(source string) (*Expr, error) {
 	parts := []string{"''"}
 	for source != "" {
 		text, rest, opened := strings.Cut(source, "{{")
 		inner, after, closed := strings.Cut(rest, "}}")
-		if opened != closed || strings.ContainsAny(text, "{'") {
+		if opened != closed || strings.ContainsAny(text, `{'\`) {
 			return nil, unsupported("a template with more than text and {{ expressions }}")
 		}
 		if parts = append(parts, "'"+text+"'"); opened {
@@ -61,13 +53,14 @@ func CompileTemplate(source string) (*Expr, error) {
 	return Compile(strings.Join(parts, " ~ "))
 }
 
-func compile(source string, escapes bool) (e *Expr, err error) {
+// Compile compiles an expression.
+func Compile(source string) (e *Expr, err error) {
 	defer func() {
 		if recover() != nil { // the parser's, on input that it did not foresee
 			e, err = nil, errors.New("syntax error")
 		}
 	}()
-	tree, literals, err := parse(source, escapes)
+	tree, literals, err := parse(source)
 	if err != nil {
 		return nil, err
 	}

@@ -16,14 +16,14 @@ import (
 const maxSource = 8 << 10
 
 // parse returns the tree of one expression. Its string nodes hold indexes into literals.
-func parse(source string, escapes bool) (tree nodes.Expression, literals []string, err error) {
+func parse(source string) (tree nodes.Expression, literals []string, err error) {
 	if len(source) > maxSource {
 		return nil, nil, fmt.Errorf("an expression may have %d bytes at most", maxSource)
 	}
 	if strings.HasPrefix(strings.TrimSpace(source), "{{") {
 		return nil, nil, errors.New("write the expression without {{ and }}")
 	}
-	masked, literals, err := maskStrings(source, escapes)
+	masked, literals, err := maskStrings(source)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -52,7 +52,7 @@ var errIncomplete = errors.New("syntax error: the expression is incomplete")
 
 // maskStrings swaps each string for its index, as gonja refuses most
 // backslashes. It also refuses the characters that gonja's lexer would drop.
-func maskStrings(source string, escapes bool) (masked string, literals []string, err error) {
+func maskStrings(source string) (masked string, literals []string, err error) {
 	var b strings.Builder
 	runes := []rune(source)
 	for i := 0; i < len(runes); i++ {
@@ -67,14 +67,8 @@ func maskStrings(source string, escapes bool) (masked string, literals []string,
 			if i >= len(runes) {
 				return "", nil, errors.New("syntax error: a string has no closing quote")
 			}
-			text := string(runes[start:i])
-			if escapes {
-				text = unescape(text)
-			} else if strings.ContainsRune(text, r) {
-				return "", nil, errors.New("a backslash does not escape a quote here; use the other kind of quotes")
-			}
 			fmt.Fprintf(&b, "'%d'", len(literals))
-			literals = append(literals, text)
+			literals = append(literals, unescape(string(runes[start:i])))
 		case unicode.IsSpace(r):
 			b.WriteByte(' ')
 		case unicode.IsLetter(r) || r >= '0' && r <= '9' || strings.ContainsRune("_,|+-~:.%/<>*!=(){}[]", r):
@@ -86,24 +80,21 @@ func maskStrings(source string, escapes bool) (masked string, literals []string,
 	return b.String(), literals, nil
 }
 
-// unescape follows Python, which leaves an unknown escape as it is.
+// unescape follows Python, which leaves an unknown escape such as \d as it is.
+// So do \1 and \b here: that is what they mean to older Ansible, and nobody who
+// writes them wants the control characters that they are to newer ones.
 func unescape(text string) string {
 	var b strings.Builder
 	for text != "" {
-		switch r, _, rest, err := strconv.UnquoteChar(text, 0); {
-		case err == nil:
-			b.WriteRune(r)
-			text = rest
-		case len(text) > 1 && (text[1] == '\'' || text[1] == '"'):
-			b.WriteByte(text[1])
-			text = text[2:]
-		case len(text) > 1 && text[1] >= '0' && text[1] <= '7':
-			b.WriteByte(text[1] - '0')
-			text = text[2:]
-		default:
-			b.WriteByte(text[0])
-			text = text[1:]
+		r, _, rest, err := strconv.UnquoteChar(text, 0)
+		switch escaped := strings.TrimPrefix(text[:min(2, len(text))], `\`); {
+		case text[0] == '\\' && (escaped == `'` || escaped == `"`):
+			r, rest = rune(text[1]), text[2:]
+		case err != nil || text[0] == '\\' && strings.ContainsAny(escaped, "b0123456789"):
+			r, rest = rune(text[0]), text[1:]
 		}
+		b.WriteRune(r)
+		text = rest
 	}
 	return b.String()
 }
@@ -113,6 +104,12 @@ var keywords = map[string]tokens.Type{"in": tokens.In, "is": tokens.Is, "and": t
 // lex returns the tokens of one expression, whose brackets are balanced.
 func lex(masked string, cfg *config.Config) ([]*tokens.Token, error) {
 	var flat []*tokens.Token
+	errUnbalanced := errors.New("syntax error: unbalanced brackets or a stray character")
+	for _, pair := range []string{"()", "[]", "{}"} { // gonja's lexer lets an open one pass
+		if strings.Count(masked, pair[:1]) != strings.Count(masked, pair[1:]) {
+			return nil, errUnbalanced
+		}
+	}
 	stream := tokens.LexAll("{{ "+masked+" }}", cfg)
 	for stream.Next(); !stream.End() && stream.Current().Type != tokens.VariableEnd; {
 		t := stream.Next()
@@ -131,7 +128,7 @@ func lex(masked string, cfg *config.Config) ([]*tokens.Token, error) {
 		flat = append(flat, t)
 	}
 	if end := stream.Current(); end.Type != tokens.VariableEnd || end.Pos != len("{{ "+masked+" ") {
-		return nil, errors.New("syntax error: unbalanced brackets or a stray character")
+		return nil, errUnbalanced
 	}
 	return flat, nil
 }

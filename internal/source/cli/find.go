@@ -86,7 +86,9 @@ func (f *Finder) install(ctx context.Context) (string, error) {
 	}
 	defer remove()
 	release := releases.ExactVersion{Product: product.Terraform, Version: wanted, InstallDir: partial, ApiBaseURL: f.server, ArmoredPublicKey: f.publicKey}
-	if _, err := release.Install(ctx); err != nil {
+	if _, err := release.Install(ctx); errors.Is(err, os.ErrNotExist) { // all that hc-install says when it unpacks nothing
+		return "", fmt.Errorf("installing Terraform %s: the download is damaged, or does not match its signed checksum", wanted)
+	} else if err != nil {
 		return "", fmt.Errorf("installing Terraform %s: %w", wanted, err)
 	}
 	if err := os.Rename(partial, home); err != nil {

@@ -58,7 +58,7 @@ func findCredentials(given string, options *credentials.DetectOptions) (*auth.Cr
 
 const readOnly = "https://www.googleapis.com/auth/devstorage.read_only"
 
-var iamEndpoint = "https://iamcredentials.googleapis.com"
+const iamEndpoint = "https://iamcredentials.googleapis.com"
 
 // impersonate trades a token for a service account's. The library's own package for this links gRPC.
 func impersonate(ctx context.Context, client *http.Client, token, account string, delegates []string) (string, error) {

@@ -1,0 +1,77 @@
+package inventory_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"testing"
+
+	"github.com/tf-inventory/tf-inventory/inventory"
+)
+
+func vars(pairs ...any) (m inventory.Map) {
+	for i := 0; i < len(pairs); i += 2 {
+		m.Set(pairs[i].(string), pairs[i+1])
+	}
+	return m
+}
+
+func encode(t testing.TB, inv *inventory.Inventory) string {
+	var b bytes.Buffer
+	if err := inv.WriteJSON(&b); err != nil || !json.Valid(b.Bytes()) {
+		t.Fatalf("%v: %s", err, &b)
+	}
+	return b.String()
+}
+
+const saved = `{"_meta":{"hostvars":{"a":{"_ansible_vault":[2.0,"\u001b\u009b"],"live":"{{ x }}","text":{"__ansible_unsafe":"{% x %}"}},"b":{}}},` +
+	`"all":{"hosts":["a","b"],"vars":{"v":1}},"empty":{"hosts":[]},"g":{"hosts":["b","a"],"children":["empty"]}}` + "\n"
+
+func TestJSON(t *testing.T) {
+	inv := &inventory.Inventory{
+		Hosts: []*inventory.Host{
+			{Name: "a", Vars: vars("__ansible_vault", []any{2.0, "\x1b\u009b"}, "live", inventory.Template("{{ x }}"), "text", "{% x %}")}, {Name: "b"},
+		},
+		Groups: []*inventory.Group{{Name: "all", Vars: vars("v", int64(1))}, {Name: "empty"}, {Name: "g", Hosts: []string{"b", "a"}, Children: []string{"empty"}}},
+	}
+	if got := encode(t, inv); got != saved {
+		t.Errorf("got  %swant %s", got, saved)
+	}
+	if again, err := inventory.ParseJSON([]byte(saved)); err != nil || encode(t, again) != saved {
+		t.Errorf("it does not read back: %v", err)
+	}
+}
+
+func TestPrecedence(t *testing.T) {
+	h := &inventory.Host{Name: "h", Vars: vars("own", "host", "file", "host")}
+	view := inventory.NewView(&inventory.Inventory{Hosts: []*inventory.Host{h}, Groups: []*inventory.Group{
+		{Name: "all", Vars: vars("depth", "all", "default", "all")},
+		{Name: "child", Hosts: []string{"h"}, Vars: vars("depth", "child", "beaten", "child")},
+		{Name: "parent", Children: []string{"child"}, Vars: vars("depth", "parent", "priority", "parent")},
+		{Name: "z", Hosts: []string{"h"}, Vars: vars("priority", "z", "ansible_group_priority", int64(0))},
+	}}, inventory.Surroundings{
+		Defaults: vars("default", "cfg"),
+		Groups:   map[string]inventory.Map{"all": vars("beaten", "group_vars", "own", "group_vars")},
+		Hosts:    map[string]inventory.Map{"h": vars("file", "host_vars")},
+	})
+	if got, want := fmt.Sprint(view.Vars(h)), "[{default all} {depth child} {priority parent} {beaten group_vars} {own host} {file host_vars}]"; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func FuzzParseJSON(f *testing.F) {
+	f.Add([]byte(saved))
+	f.Add([]byte(`{"a": ["h"], "b": {"children": ["b", "all"], "vars": {"n": 1e999}}}`))
+	f.Fuzz(func(t *testing.T, text []byte) {
+		if inv, err := inventory.ParseJSON(text); err == nil {
+			encode(t, inv)
+			view := inventory.NewView(inv, inventory.Surroundings{})
+			for _, h := range inv.Hosts {
+				view.Vars(h)
+			}
+			for _, g := range inv.Groups {
+				view.Members(g.Name)
+			}
+		}
+	})
+}
