@@ -72,7 +72,8 @@ func (b *build) userGroup(name string) *group {
 
 // derivedGroup returns the group named by the parts, or nil if that name is not to be had.
 func (b *build) derivedGroup(verbatim bool, parts ...string) *group {
-	key := append(b.scratch[:0], 's')
+	key := b.scratch[:0]
+	key = append(key, 's') // safe, or verbatim
 	if verbatim {
 		key[0] = 'v'
 	}

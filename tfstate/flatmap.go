@@ -21,13 +21,14 @@ func (d *decoder) flatAttributes(s *scanner, f *filter) []Attribute {
 	n := 0
 	for key := range s.members("an instance's attributes") {
 		name, _, nested := bytes.Cut(key, []byte("."))
-		if a := d.ask(f, n, name); !a.keep {
+		switch a := d.ask(f, n, name); {
+		case !a.keep:
 			s.skip()
-		} else if !nested {
+		case !nested:
 			entries = append(entries, flatEntry{a.name, d.take(s)})
-		} else if bytes.Count(key, []byte(".")) > maxDepth {
+		case bytes.Count(key, []byte(".")) > maxDepth:
 			s.fail("an attribute is nested too deep")
-		} else {
+		default:
 			dotted := string(key)
 			entries = append(entries, flatEntry{dotted, d.take(s)})
 		}

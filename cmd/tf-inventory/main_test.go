@@ -107,9 +107,9 @@ func surface(t *testing.T) []string {
 	return lines
 }
 
-// Lines are only ever added to surface.txt: removing or changing one breaks users.
+// Lines are only ever added to surface.list: removing or changing one breaks users.
 func TestSurfaceIsKept(t *testing.T) {
-	text, err := os.ReadFile("testdata/surface.txt")
+	text, err := os.ReadFile("testdata/surface.list")
 	testenv.Check(t, err)
 	promised, offered := strings.Split(strings.TrimSpace(string(text)), "\n"), surface(t)
 	for _, line := range promised {
@@ -119,7 +119,7 @@ func TestSurfaceIsKept(t *testing.T) {
 	}
 	for _, line := range offered {
 		if !slices.Contains(promised, line) {
-			t.Errorf("add to testdata/surface.txt: %s", line)
+			t.Errorf("add to testdata/surface.list: %s", line)
 		}
 	}
 }

@@ -123,7 +123,7 @@ func ParsePreference(items []string) (Preference, error) {
 	var p Preference
 	for _, item := range items {
 		if kind := slices.Index(kindNames, strings.ToLower(item)); kind > 0 {
-			p = append(p, choice{kind: Kind(kind), orIPv6: Kind(kind) == Private}) //nolint:gosec // one of six
+			p = append(p, choice{kind: Kind(kind), orIPv6: Kind(kind) == Private})
 		} else if within, err := netip.ParsePrefix(item); err == nil {
 			p = append(p, choice{within: within})
 		} else {

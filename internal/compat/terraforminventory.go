@@ -50,13 +50,13 @@ func terraformInventory(s *Settings, flags *pflag.FlagSet) error {
 			if at != "" {
 				flat.Set("ansible_host", at)
 			}
+			name, groups := cmp.Or(flat.Text(os.Getenv("TF_HOSTNAME_KEY_NAME")), at), tagGroups(m.Resource.Type, flat, names(m.State))
+			if s.Format == "ini" { // its INI has no attributes
+				flat = slices.DeleteFunc(flat, func(f inventory.Field) bool { return f.Key != "ansible_host" })
+			}
 			base := baseName(m)
 			index := cmp.Or(strings.ReplaceAll(m.Resource.Key.Text(), ".", "_"), "0")
-			return mapping.Look{
-				Name:   cmp.Or(flat.Text(os.Getenv("TF_HOSTNAME_KEY_NAME")), at),
-				Groups: append(tagGroups(m.Resource.Type, flat, names(m.State)), base, base+"_"+index, "type_"+m.Resource.Type),
-				Vars:   flat,
-			}, true
+			return mapping.Look{Name: name, Groups: append(groups, base, base+"_"+index, "type_"+m.Resource.Type), Vars: flat}, true
 		},
 	})
 	return nil

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -98,7 +99,7 @@ func (s *Shell) In(dir string) *Shell {
 // With returns the shell with more variables.
 func (s *Shell) With(env ...string) *Shell {
 	sub := *s
-	sub.Env = append(s.Env[:len(s.Env):len(s.Env)], env...)
+	sub.Env = slices.Concat(s.Env, env)
 	return &sub
 }
 

@@ -128,7 +128,7 @@ func (s *store) Open(ctx context.Context, workspace string) (io.ReadCloser, erro
 		Chunks []string
 	}
 	if !bytes.Contains(data, []byte(`"current-hash"`)) || json.Unmarshal(data, &index) != nil || index.Hash == "" {
-		return io.NopCloser(bytes.NewReader(data)), nil
+		return io.NopCloser(bytes.NewReader(data)), nil //nolint:nilerr // what is no index is the state itself
 	}
 	errTorn := &backend.TransientError{Err: errors.New("the state's chunks do not match their index")}
 	data = nil

@@ -53,7 +53,7 @@ func (b *Backend) Workspaces(context.Context) ([]string, error) {
 	var names []string
 	for _, name := range candidates {
 		// A first apply has an empty file and a lock, which must not go unnoticed.
-		if info, err := os.Stat(b.Location(name)); err == nil && (info.Size() > 0 || isLocked(b.Location(name))) {
+		if info, missing := os.Stat(b.Location(name)); missing == nil && (info.Size() > 0 || isLocked(b.Location(name))) {
 			names = append(names, name)
 		}
 	}
@@ -70,8 +70,10 @@ func (b *Backend) Open(_ context.Context, workspace string) (io.ReadCloser, erro
 	}
 	info, err := f.Stat()
 	switch {
-	case err != nil || !info.Mode().IsRegular():
-		return f, nil // a pipe; or reading will say what is wrong
+	case err != nil:
+		return nil, errors.Join(err, f.Close())
+	case !info.Mode().IsRegular():
+		return f, nil // a pipe
 	case info.Size() == 0:
 		f.Close()
 		return nil, fmt.Errorf("%w: the file is empty", backend.ErrNoState)
