@@ -63,7 +63,7 @@ bench: build
 FUZZTIME ?= 10m
 fuzz:
 	@grep -rE '^func Fuzz' --include='*_test.go' --exclude-dir=.tools . | sed -E 's|/[^/]*:func (Fuzz[A-Za-z]*).*| \1|' | \
-	while read -r package name; do go test $$package -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) || exit; done
+	while read -r package name; do go test $$package -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x || exit; done
 
 check-schemas:
 	scripts/check-schemas

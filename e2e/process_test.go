@@ -69,13 +69,16 @@ func TestRefusalsAreCheap(t *testing.T) {
 		strings.TrimSpace(sh.Run(`echo '{"salt": "AAAA", "iterations": 9000000000, "hash_function": "sha512", "key_length": 32}' | base64 -w0`))+`"}}`)
 	sh.Write("billion.tfstate", `{"version": 3, "modules": [{"path": ["root"], "resources": {"aws_instance.a": {"primary": {"attributes":
 		{"id": "i-1", "ipv6_addresses.#": "1000000000", "ipv6_addresses.999999999": "2001:db8::1"}}}}}]}`)
-	sh.Run(`head -c 64M /dev/zero | tr '\0' ' ' | gzip -1 >part.gz; for i in $(seq 17); do cat part.gz; done >bomb.gz`)
+	sh.Run(`head -c 64M /dev/zero | tr '\0' ' ' | gzip -1 >part.gz
+		{ echo [ | gzip; for i in $(seq 17); do cat part.gz; done; } >bomb.gz; truncate -s 2G sparse.json`)
 	capped := func(code int, line, want string) {
 		t.Helper()
 		sh.Expect(code, "bash "+sh.Write("script", "ulimit -d 400000 -t 30; "+line), want)
 	}
 	capped(1, "tf-inventory bomb.gz", "--max-size")
-	capped(1, "tf-inventory diff bomb.gz bomb.gz --max-size 10MiB", "larger than")
+	capped(1, "tf-inventory sparse.json", "--max-size")
+	capped(1, "tf-inventory diff sparse.json bomb.gz", "larger than")
+	capped(1, `yes ' ' | tf-inventory --max-size 100MiB -`, "--max-size")
 	capped(1, `yes [ | tf-inventory -`, "nested more than")
 	capped(1, "tf-inventory aliases.yml", "aliases expand")
 	capped(1, "tf-inventory cycle.yml", "cycle.yml")

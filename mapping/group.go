@@ -5,12 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"path"
 	"slices"
 	"strings"
 	"unicode"
 
-	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -127,76 +125,6 @@ func (b *build) join(h *host, g *group, rank int, from string) {
 	b.note(h, AboutGroup, g.name, from)
 }
 
-func (b *build) addAutoGroups(h *host) {
-	f := &h.facts
-	add := func(kind, from string, parts ...string) *group {
-		if !b.auto[kind] || parts[len(parts)-1] == "" {
-			return nil
-		}
-		g := b.derivedGroup(false, parts...)
-		b.join(h, g, 0, from)
-		return g
-	}
-	if r := h.resource; h.machine != nil {
-		if g := add("resource", "the resource's name", r.Name); g != nil && r.Key.Exists() {
-			g.counted = true
-		}
-		add("type", "the resource's type", "type_", r.Type)
-		if r.Module != b.module {
-			b.module, b.steps = r.Module, r.Path()
-		}
-		for _, step := range b.steps {
-			add("module", "its module", "module_", step.Name)
-		}
-	}
-	add("zone", "its zone", "zone_", f.Zone)
-	if h.state.Workspace != "default" && (h.machine != nil || h.resource == nil) { // declared hosts stay as declared
-		add("workspace", "its workspace", "workspace_", h.state.Workspace)
-	}
-	if f.Windows {
-		add("windows", "its operating system", "windows")
-	}
-	if f.Login != "" && b.auto["login"] {
-		b.addLogin(h)
-	}
-	for _, t := range f.Tags {
-		if !t.Secret {
-			b.addTagGroups(h, t)
-		}
-	}
-}
-
-func (b *build) addLogin(h *host) {
-	g := b.derivedGroup(false, "login_", h.facts.Login)
-	for g.login != "" && g.login != h.facts.Login { // a.b and a-b are two logins
-		g = b.derivedGroup(false, g.name, "_")
-	}
-	g.login = h.facts.Login
-	b.join(h, g, 0, "the login that the state records")
-}
-
-func (b *build) addTagGroups(h *host, t catalog.Tag) {
-	const listTag = "ansible_groups"
-	names, isList := strings.CutPrefix(t.Key, listTag+"=")
-	if t.Key == listTag {
-		names, isList = t.Value, true
-	}
-	switch {
-	case isList:
-		for name := range strings.SplitSeq(names, ",") {
-			b.join(h, b.derivedGroup(b.verbatim, strings.TrimSpace(name)), 0, "the tag ansible_groups")
-		}
-	case !b.auto["tags"]:
-	case t.Bare:
-		b.join(h, b.derivedGroup(b.verbatim, t.Key), 0, "a tag")
-	case t.Key == "Name":
-	case t.Value == "":
-		b.join(h, b.derivedGroup(b.verbatim, "tag_", t.Key), 0, "a tag")
-	default:
-		b.join(h, b.derivedGroup(b.verbatim, "tag_", t.Key, "_", t.Value), 0, "a tag")
-	}
-}
-
 // configGroup returns a group that the config names. A name that is also a
 // key of "groups" means the group that that rule makes.
 func (b *build) configGroup(name string) *group {
@@ -227,51 +155,6 @@ func (b *build) addConfigGroups() error {
 		b.configGroup(name)
 	}
 	return nil
-}
-
-// fillMembers fills each group of "members" in the order of its globs.
-func (b *build) fillMembers() error {
-	if len(b.rules.Members) == 0 {
-		return nil
-	}
-	b.listHosts()
-	globs := map[*group][]string{}
-	for name, list := range b.rules.Members {
-		globs[b.configGroup(name)] = list
-	}
-	names := sortedKeys(b.groups)
-	// A glob may name another such group, so go round until nothing is added.
-	for grew := true; grew; b.listHosts() {
-		grew = false
-		for _, name := range names {
-			g := b.groups[name]
-			before := g.candidates
-			for _, glob := range globs[g] {
-				b.addMatches(g, glob, names)
-			}
-			grew = grew || g.candidates > before
-		}
-	}
-	return nil
-}
-
-func (b *build) addMatches(g *group, glob string, groupNames []string) {
-	matches := func(name string) bool { ok, _ := path.Match(glob, name); return ok }
-	add := func(h *host) {
-		b.lastRank++
-		b.join(h, g, b.lastRank, "members")
-	}
-	for _, name := range groupNames {
-		// "*" would match every derived group, and scramble the hosts' order.
-		if other := b.groups[name]; other != g && !other.dropped && glob != "*" && matches(name) {
-			b.eachMember(other, map[*group]bool{}, add)
-		}
-	}
-	for _, h := range b.hosts {
-		if matches(h.name) || matches(h.plain) {
-			add(h)
-		}
-	}
 }
 
 // eachMember visits the hosts of a group and of its descendants.

@@ -186,6 +186,7 @@ func TestBuild(t *testing.T) {
 			want: "10.0.0.1(host=10.0.0.1) 10.0.0.2(host=10.0.0.2) gate(host=192.0.2.1) @o[10.0.0.2 10.0.0.1]",
 		},
 		{name: "named", rules: mapping.Rules{Outputs: []string{"o"}}, states: one(obj{"o!": list{"a.example"}, "p": list{a}}), want: "a.example(host=a.example) @o[a.example]"},
+		{name: "a port with a point", states: one(obj{"h": obj{"host": a, "port": "22.0"}}), want: "h(host=10.0.0.1 port=22)"},
 		{name: "named and missing", rules: mapping.Rules{Outputs: []string{"q"}}, states: one(obj{"p": a}), want: `error: no source has an output "q"; there are: p`},
 		{name: "an option for an address", states: one(obj{"o": obj{"ansible_host": "-oProxyCommand=x"}}), want: "error: output.o: a record's host"},
 		{

@@ -48,6 +48,9 @@ func diagnose(err error, head []byte) error {
 			"it is Terraform configuration (HCL), not state; give its directory as the source"},
 		{head, `^\s*("?[\w-]+"? = |(tolist|tomap|toset)\(|\{\s+"[^"]*" = |\[\s+(\{\s+"[^"]*" = |("[^"]*",\s+)+\]))`,
 			`it looks like "terraform output" without -json; add -json to the command`},
+		{syntax.near, "^```", "it has a Markdown fence; remove that line"},
+		{syntax.near, `^(//|/\*|#)`, "JSON has no comments; remove this one"},
+		{syntax.near, `^[\]}]`, "not valid JSON: a comma or a bracket too many"},
 	} {
 		if regexp.MustCompile(sign.pattern).Match(sign.in) {
 			syntax.cause = sign.cause

@@ -91,6 +91,11 @@ func (d *decoder) header(name string) Value {
 	return first.Get(name)
 }
 
+// version takes 4.0 too, as some tools rewrite whole numbers.
+func (d *decoder) version() (int, error) {
+	return strconv.Atoi(strings.TrimSuffix(d.header("version").Text(), ".0"))
+}
+
 func (d *decoder) isShow() bool { return d.header("format_version").Kind() == String }
 
 func (d *decoder) isState() bool {
@@ -99,7 +104,7 @@ func (d *decoder) isState() bool {
 
 // section returns the reader of a top-level member, if the format so far has one.
 func (d *decoder) section(name string) func(*scanner) {
-	version, _ := strconv.Atoi(d.header("version").Text())
+	version, _ := d.version()
 	switch {
 	case d.isShow():
 		switch name {
@@ -156,7 +161,7 @@ func (d *decoder) finish() error {
 			d.state.Format = FormatPlan
 		}
 	case len(d.streamed) > 0 || d.isState() && d.has("resources", "modules", "serial", "lineage"):
-		version, err := strconv.Atoi(d.header("version").Text())
+		version, err := d.version()
 		if err != nil || version < 1 {
 			return errors.New("it looks like a state but has no version number")
 		}

@@ -130,6 +130,9 @@ func TestEveryCutIsAnError(t *testing.T) {
 
 func TestUnreadable(t *testing.T) {
 	for text, want := range map[string]string{
+		"```json\n{}":                           "Markdown fence",
+		"// SECRET\n{}":                         "no comments",
+		`{"a": 1,}`:                             "a comma or a bracket too many",
 		" \n":                                   "it is empty",
 		"{\n\"a\": \"SECRET\",\n<<<<<<< HEAD\n": "line 3, column 1: it has git conflict markers",
 		"version https://git-lfs.github.com/spec/v1\n": "git lfs pull",

@@ -43,6 +43,7 @@ func initialise(s *session) error {
 	if s.configFile != "" {
 		return errors.New("init writes a new config, and reads none")
 	}
+	s.noConfig = true
 	settings := config.FlagsAsYAML(s.flags)
 	paths, built, err := s.findSources()
 	if err != nil && !lacksHosts(err) || paths == nil {
@@ -77,8 +78,17 @@ func initialise(s *session) error {
 	if _, err := exec.LookPath(config.ExecutableName); err != nil {
 		report.WriteString("\ntf-inventory is not on PATH, and the config's first line needs it there. Install it, or add its folder to PATH.\n")
 	}
-	report.WriteString("\nNext: ansible-playbook -i tf-inventory site.yml\n")
+	fmt.Fprintf(&report, "\nNext: ansible-playbook -i tf-inventory %s\n", likeliestPlaybook())
 	return write([]byte(words.Lines(report.String())))
+}
+
+func likeliestPlaybook() string {
+	var book playbook.Book
+	book.ReadAll([]string{"."})
+	if _, err := os.Stat("site.yml"); err == nil || len(book.Plays) == 0 {
+		return "site.yml"
+	}
+	return book.Plays[0].File
 }
 
 func backendPairs(s *session) (names []string) {
@@ -113,10 +123,16 @@ func (s *session) findSources() (paths []string, built *outcome, err error) {
 	if workdir.HasTerraform(".") { // this one may just not be applied yet, and its own modules are no rivals
 		nearby = slices.DeleteFunc(nearby, func(dir string) bool { return !workdir.HasState(dir) })
 	}
+	if len(nearby) == 1 {
+		if err = try(nearby); err == nil {
+			return paths, built, nil
+		}
+		// It has no hosts to give, so the right one may lie deeper.
+		if nearby = terraformAmong(workdir.InRepository()); len(nearby) < 2 {
+			return paths, nil, err
+		}
+	}
 	switch {
-	case len(nearby) == 1:
-		err = try(nearby)
-		return paths, built, err
 	case len(nearby) > 1:
 		return nil, nil, fmt.Errorf("there are several Terraform directories nearby; name one or more, as in: tf-inventory init %s\n  %s",
 			nearby[0], strings.Join(nearby, "\n  "))

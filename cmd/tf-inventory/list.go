@@ -5,13 +5,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/pflag"
 
-	"github.com/tf-inventory/tf-inventory/internal/child"
 	"github.com/tf-inventory/tf-inventory/internal/render"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -99,35 +96,3 @@ func defineList(flags *pflag.FlagSet) func(*session) error {
 type stdout struct{}
 
 func (stdout) Write(p []byte) (int, error) { return len(p), write(p) }
-
-// replace gives a file new content in one step, readable by its owner alone.
-func (s *session) replace(path string, built *outcome, content []byte) error {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
-	if old, err := os.Stat(path); err == nil {
-		inputs := []string{s.File}
-		for _, l := range built.loaded {
-			inputs = append(inputs, l.Location)
-		}
-		for _, input := range inputs {
-			if info, err := os.Stat(input); err == nil && os.SameFile(old, info) {
-				return fmt.Errorf("--out: %s is one of this run's inputs; choose another file", path)
-			}
-		}
-		if !old.Mode().IsRegular() {
-			return fmt.Errorf("--out: %s is not a regular file", path)
-		}
-	}
-	defer child.Hold()()
-	f, err := os.CreateTemp(filepath.Dir(path), ".tf-inventory-")
-	if err != nil {
-		return fmt.Errorf("--out: cannot write in %s: %w", filepath.Dir(path), errors.Unwrap(err))
-	}
-	defer os.Remove(f.Name()) // gone already, if all went well
-	_, err = f.Write(content)
-	if err = cmp.Or(err, f.Sync(), f.Close()); err != nil {
-		return fmt.Errorf("--out: %w", err)
-	}
-	return os.Rename(f.Name(), path)
-}

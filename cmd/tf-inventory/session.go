@@ -28,6 +28,7 @@ type session struct {
 	flags      *pflag.FlagSet
 	args       []string
 	configFile string
+	noConfig   bool // none is to be looked for
 
 	*config.Config
 	implicit bool // the source is the working directory, for want of any other
@@ -35,7 +36,7 @@ type session struct {
 
 // configure reads the settings. Paths, if there are any, are the sources.
 func (s *session) configure(paths []string) (err error) {
-	if s.configFile == "" {
+	if s.configFile == "" && !s.noConfig {
 		s.configFile = config.Find(s.called)
 	}
 	if s.Config, err = config.Load(s.configFile, s.called, s.flags); err != nil {
@@ -148,9 +149,17 @@ func (s *session) withNeighbours(err error) error {
 }
 
 // terraformNearby returns the Terraform directories around the working
-// directory. Where some have state, the others are taken for their modules.
+// directory, or else those anywhere near the top of its repository.
 func terraformNearby() []string {
-	dirs := slices.DeleteFunc(workdir.Around(), func(dir string) bool { return !workdir.HasTerraform(dir) })
+	if dirs := terraformAmong(workdir.Around()); len(dirs) > 0 {
+		return dirs
+	}
+	return terraformAmong(workdir.InRepository())
+}
+
+// terraformAmong takes directories without state for the modules of those that have one.
+func terraformAmong(dirs []string) []string {
+	dirs = slices.DeleteFunc(dirs, func(dir string) bool { return !workdir.HasTerraform(dir) })
 	if roots := slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool { return !workdir.HasState(dir) }); len(roots) > 0 {
 		return roots
 	}

@@ -28,6 +28,7 @@ func load(t testing.TB, dir, text string) (*Config, error) {
 const header = "plugin: tf-inventory\n"
 
 var faults = map[string]string{
+	header + "vars:\n\ta: b":                                        "line 3 has a tab",
 	"address: private":                                              "c.yml:1: a config starts with",
 	"plugin: aws_ec2":                                               "c.yml:1: plugin must be",
 	header + "\nkeyed_group: []":                                    `c.yml:3: unknown key "keyed_group"; did you mean keyed_groups?`,

@@ -58,6 +58,26 @@ func Reader(r io.Reader, limit int64) (io.Reader, error) {
 	return bounded, nil
 }
 
+// CheckSize refuses a file that would pass the limit, before any of it is held in memory.
+func CheckSize(file *io.SectionReader, limit int64) error {
+	const bestRatio = 1032 // of gzip
+	var magic [2]byte
+	if _, _ = file.ReadAt(magic[:], 0); magic != [2]byte{0x1f, 0x8b} {
+		if file.Size() > limit {
+			return &TooLargeError{limit}
+		}
+		return nil
+	}
+	if file.Size() < limit/bestRatio {
+		return nil
+	}
+	text, err := Reader(file, limit)
+	if err == nil {
+		_, err = io.Copy(io.Discard, text)
+	}
+	return err
+}
+
 // File returns the text of a file of at most limit bytes.
 func File(path string, limit int64) ([]byte, error) {
 	f, err := os.Open(path)
@@ -65,6 +85,11 @@ func File(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
+	if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+		if err := CheckSize(io.NewSectionReader(f, 0, info.Size()), limit); err != nil {
+			return nil, err
+		}
+	}
 	text, err := Reader(f, limit)
 	if err != nil {
 		return nil, err

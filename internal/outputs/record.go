@@ -40,7 +40,7 @@ func (p *parser) record(v tfstate.Value) (Entry, bool) {
 
 	e := Entry{Shape: Record, Fields: v, ID: text("id"), Name: cmp.Or(text("name"), text("hostname")), HasAnsibleHost: text("ansible_host") != ""}
 	port := cmp.Or(text("ansible_port"), text("port"))
-	e.Port, _ = strconv.ParseInt(port, 10, 64)
+	e.Port, _ = strconv.ParseInt(strings.TrimSuffix(strings.TrimSpace(port), ".0"), 10, 64) // some tools write 22 as 22.0
 	e.Explicit = e.HasAnsibleHost || e.Port == 22
 	e.setHost(cmp.Or(text("ansible_host"), text("host")))
 	for _, field := range addressFields {

@@ -27,6 +27,9 @@ func Guess(group string, inv *inventory.Inventory) []string {
 			}
 		}
 	}
+	if len(inv.Hosts) == 1 { // one machine plays every role
+		return []string{inv.Hosts[0].Name}
+	}
 	return nil
 }
 

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -15,7 +14,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/source/cli"
 	"github.com/tf-inventory/tf-inventory/internal/source/local"
-	"github.com/tf-inventory/tf-inventory/internal/source/tofucrypt"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -147,11 +145,7 @@ func (l *loader) fetch(ctx context.Context, from backend.Backend, workspace stri
 	if err != nil {
 		return nil, err
 	}
-	var state *tfstate.State
-	text, err := decode.Reader(body, l.MaxSize)
-	if err == nil {
-		state, err = tfstate.Read(text, l.Keep)
-	}
+	state, err := l.parse(body)
 	// A file that changed meanwhile explains any fault in what was read.
 	if closing := body.Close(); errors.As(closing, new(*backend.TransientError)) {
 		return nil, closing
@@ -159,34 +153,15 @@ func (l *loader) fetch(ctx context.Context, from backend.Backend, workspace stri
 	return state, err
 }
 
-func (l *loader) decrypt(ctx context.Context, t *target, envelope *tfstate.EncryptedError) (*tfstate.State, error) {
-	o := t.origin
-	keys, err := tofucrypt.FindKeys(o.dir)
+func (l *loader) parse(body io.Reader) (*tfstate.State, error) {
+	if file, ok := body.(interface{ Whole() *io.SectionReader }); ok {
+		if err := decode.CheckSize(file.Whole(), l.MaxSize); err != nil {
+			return nil, err
+		}
+	}
+	text, err := decode.Reader(body, l.MaxSize)
 	if err != nil {
 		return nil, err
 	}
-	plain, err := tofucrypt.Decrypt(envelope, keys)
-	if err == nil {
-		return tfstate.Read(bytes.NewReader(plain), l.Keep)
-	}
-	const hint = "or pipe it: tofu state pull | tf-inventory -"
-	switch {
-	case !errors.Is(err, tofucrypt.ErrOtherProvider) && !errors.Is(err, tofucrypt.ErrNoPassphrase):
-		return nil, err
-	case o.file == "-" || o.dir == "" && backend.Env("TF_ENCRYPTION") == "":
-		return nil, fmt.Errorf("%w, %s", err, hint)
-	}
-	tofu, failure := l.throughCLI(ctx, o, "tofu")
-	if failure == nil {
-		defer tofu.Close()
-		workspace := t.Workspace
-		if o.file != "" {
-			workspace = backend.Default
-		}
-		var state *tfstate.State
-		if state, failure = l.fetch(ctx, tofu, workspace); failure == nil {
-			return state, nil
-		}
-	}
-	return nil, fmt.Errorf("%w, %s (%w)", err, hint, failure)
+	return tfstate.Read(text, l.Keep)
 }

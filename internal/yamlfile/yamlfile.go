@@ -56,7 +56,7 @@ func Parse(text []byte) (*yaml.Node, error) {
 			budget := maxNodes
 			return root, resolve(root, 0, &budget)
 		case err != nil:
-			return nil, fmt.Errorf("not valid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+			return nil, fmt.Errorf("not valid YAML: %s%s", strings.TrimPrefix(err.Error(), "yaml: "), likelyCause(text))
 		case len(document.Content) == 0 || IsNull(document.Content[0]):
 		case !IsNull(root):
 			return nil, Errorf(&document, "a second document starts here; remove the ---")
@@ -64,6 +64,19 @@ func Parse(text []byte) (*yaml.Node, error) {
 			root = document.Content[0]
 		}
 	}
+}
+
+// likelyCause names a fault that is hard to see.
+func likelyCause(text []byte) string {
+	lines := "\n" + string(text)
+	for _, sign := range [][2]string{
+		{"\n<<<<<<<", "git conflict markers"}, {"\n```", "a Markdown fence"}, {"\n\t", "a tab for indentation"}, {":\u00a0", "a no-break space"},
+	} {
+		if at := strings.Index(lines, sign[0]); at >= 0 {
+			return fmt.Sprintf(" (line %d has %s)", strings.Count(lines[:at+1], "\n"), sign[1])
+		}
+	}
+	return ""
 }
 
 func resolve(n *yaml.Node, depth int, budget *int) error {

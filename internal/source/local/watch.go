@@ -41,6 +41,9 @@ func (w *watched) Read(p []byte) (int, error) {
 	return n, err
 }
 
+// Whole gives a second reader of the file.
+func (w *watched) Whole() *io.SectionReader { return io.NewSectionReader(w.file, 0, w.before.Size()) }
+
 func (w *watched) Close() error {
 	defer w.file.Close()
 	if w.sum != nil {

@@ -11,33 +11,45 @@ import (
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-// Around returns the parent, sibling and child folders of the working
-// directory, two deep, without hidden ones and those of dependencies.
+// Around returns the parent, sibling and child folders of the working directory, two deep.
 func Around() []string {
-	here, _ := os.Stat(".")
-	var found []string
-	var walk func(dir string, depth int)
-	walk = func(dir string, depth int) {
-		entries, _ := os.ReadDir(dir)
-		for _, entry := range entries {
-			name, path := entry.Name(), filepath.Join(dir, entry.Name())
-			if !entry.IsDir() || strings.HasPrefix(name, ".") ||
-				slices.Contains([]string{"node_modules", "vendor", "venv", "roles", "collections", "terraform.tfstate.d"}, name) {
-				continue
-			}
-			if info, err := entry.Info(); err != nil || os.SameFile(info, here) {
-				continue
-			}
-			if found = append(found, path); depth > 1 {
-				walk(path, depth-1)
-			}
+	if isRepository(".") { // what lies above is another project
+		return below(".", 2)
+	}
+	return slices.Concat(below(".", 2), []string{".."}, below("..", 2))
+}
+
+// InRepository returns the folders of the git repository that the working directory is in, three deep.
+func InRepository() []string {
+	for _, root := range []string{".", "..", "../..", "../../.."} {
+		if isRepository(root) {
+			return slices.DeleteFunc(append([]string{root}, below(root, 3)...), func(dir string) bool { return dir == "." })
 		}
 	}
-	walk(".", 2)
-	// What lies above a repository's root is another project.
-	if _, err := os.Stat(".git"); err != nil {
-		found = append(found, "..")
-		walk("..", 2)
+	return nil
+}
+
+func isRepository(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, ".git"))
+	return err == nil
+}
+
+// below leaves out the working directory, hidden folders and those of dependencies.
+func below(dir string, depth int) (found []string) {
+	here, _ := os.Stat(".")
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		name, path := entry.Name(), filepath.Join(dir, entry.Name())
+		if !entry.IsDir() || strings.HasPrefix(name, ".") ||
+			slices.Contains([]string{"node_modules", "vendor", "venv", "roles", "collections", "terraform.tfstate.d"}, name) {
+			continue
+		}
+		if info, err := entry.Info(); err != nil || os.SameFile(info, here) {
+			continue
+		}
+		if found = append(found, path); depth > 1 {
+			found = append(found, below(path, depth-1)...)
+		}
 	}
 	return found
 }
