@@ -51,7 +51,11 @@ func lacksMachines(s *tfstate.State) string {
 	}
 	var types []string
 	for i := range s.Resources {
-		types = append(types, s.Resources[i].Type)
+		if r := &s.Resources[i]; r.Data {
+			types = append(types, "data."+r.Type)
+		} else {
+			types = append(types, r.Type)
+		}
 	}
 	slices.Sort(types)
 	return "it has no machine of a known type, only " + words.List(slices.Compact(types), 8) + "; resource_types teaches a type"

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"regexp"
+	"sync"
 )
 
 // headSize is how much of the input's start is kept to tell what it really is.
@@ -28,31 +29,8 @@ func diagnose(err error, head []byte) error {
 	if len(head) < headSize && len(bytes.TrimSpace(head)) == 0 {
 		return errors.New("it is empty; has Terraform applied anything yet?")
 	}
-	for _, sign := range []struct {
-		in             []byte
-		pattern, cause string
-	}{
-		{syntax.near, `^(<{7}|={7}|>{7})`, conflict},
-		{syntax.near, `^(::(debug|set-output|error|warning)|##\[)`, wrapper},
-		{head, `^\s*(\[command\]|::debug::|##\[)`, wrapper},
-		{head, `^version https://git-lfs`, "it is a Git LFS pointer; run git lfs pull"},
-		{head, `^PK\x03\x04`, "it is a binary plan or another zip file; pipe it: terraform show -json FILE | tf-inventory -"},
-		{head, `^\s*\$ANSIBLE_VAULT`, encryptedBy("Ansible Vault", "ansible-vault view FILE")},
-		{head, `^\x00GITCRYPT`, encryptedBy("git-crypt", "git-crypt smudge <FILE")},
-		{head, `^# STRONGBOX`, encryptedBy("Strongbox", "strongbox -decrypt FILE")},
-		{head, `^(age-encryption\.org|-----BEGIN AGE)`, encryptedBy("age", "age --decrypt FILE")},
-		{head, `^[^{]*ENC\[AES256_GCM`, encryptedBy("SOPS", "sops decrypt FILE")},
-		{head, `^\s*<[!?a-zA-Z]`, "it is a web page, perhaps a login page, and no state; check the address and the credentials"},
-		{head, `(?m)^(# \S+:|\x1b\[\d+m.*)$`, "it is Terraform's output for people; add -json to the command"},
-		{head, `(?m)^((resource|data|module|provider|variable|output) +"|(terraform|locals) *\{)`,
-			"it is Terraform configuration (HCL), not state; give its directory as the source"},
-		{head, `^\s*("?[\w-]+"? = |(tolist|tomap|toset)\(|\{\s+"[^"]*" = |\[\s+(\{\s+"[^"]*" = |("[^"]*",\s+)+\]))`,
-			`it looks like "terraform output" without -json; add -json to the command`},
-		{syntax.near, "^```", "it has a Markdown fence; remove that line"},
-		{syntax.near, `^(//|/\*|#)`, "JSON has no comments; remove this one"},
-		{syntax.near, `^[\]}]`, "not valid JSON: a comma or a bracket too many"},
-	} {
-		if regexp.MustCompile(sign.pattern).Match(sign.in) {
+	for _, sign := range signs() {
+		if sign.where == atStart && sign.pattern.Match(head) || sign.where == atFault && sign.pattern.Match(syntax.near) {
 			syntax.cause = sign.cause
 			break
 		}
@@ -60,3 +38,40 @@ func diagnose(err error, head []byte) error {
 	syntax.near = nil
 	return syntax
 }
+
+// A sign is text that shows what a file is.
+type sign struct {
+	where   int
+	pattern *regexp.Regexp
+	cause   string
+}
+
+const (
+	atStart = iota
+	atFault
+)
+
+var signs = sync.OnceValue(func() []sign {
+	re := regexp.MustCompile
+	return []sign{
+		{atFault, re(`^(<{7}|={7}|>{7})`), conflict},
+		{atFault, re(`^(::(debug|set-output|error|warning)|##\[)`), wrapper},
+		{atStart, re(`^\s*(\[command\]|::debug::|##\[)`), wrapper},
+		{atStart, re(`^version https://git-lfs`), "it is a Git LFS pointer; run git lfs pull"},
+		{atStart, re(`^PK\x03\x04`), "it is a binary plan or another zip file; pipe it: terraform show -json FILE | tf-inventory -"},
+		{atStart, re(`^\s*\$ANSIBLE_VAULT`), encryptedBy("Ansible Vault", "ansible-vault view FILE")},
+		{atStart, re(`^\x00GITCRYPT`), encryptedBy("git-crypt", "git-crypt smudge <FILE")},
+		{atStart, re(`^# STRONGBOX`), encryptedBy("Strongbox", "strongbox -decrypt FILE")},
+		{atStart, re(`^(age-encryption\.org|-----BEGIN AGE)`), encryptedBy("age", "age --decrypt FILE")},
+		{atStart, re(`^[^{]*ENC\[AES256_GCM`), encryptedBy("SOPS", "sops decrypt FILE")},
+		{atStart, re(`^\s*<[!?a-zA-Z]`), "it is a web page, perhaps a login page, and no state; check the address and the credentials"},
+		{atStart, re(`(?m)^(# \S+:|\x1b\[\d+m.*)$`), "it is Terraform's output for people; add -json to the command"},
+		{atStart, re(`(?m)^((resource|data|module|provider|variable|output) +"|(terraform|locals) *\{)`),
+			"it is Terraform configuration (HCL), not state; give its directory as the source"},
+		{atStart, re(`^\s*("?[\w-]+"? = |(tolist|tomap|toset)\(|\{\s+"[^"]*" = |\[\s+(\{\s+"[^"]*" = |("[^"]*",\s+)+\]))`),
+			`it looks like "terraform output" without -json; add -json to the command`},
+		{atFault, re("^```"), "it has a Markdown fence; remove that line"},
+		{atFault, re(`^(//|/\*|#)`), "JSON has no comments; remove this one"},
+		{atFault, re(`^[\]}]`), "not valid JSON: a comma or a bracket too many"},
+	}
+})

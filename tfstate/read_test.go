@@ -90,7 +90,7 @@ var documents = []struct {
 
 func TestFormats(t *testing.T) {
 	for _, d := range documents {
-		s, err := tfstate.Read(iotest.OneByteReader(strings.NewReader(d.text)), nil)
+		s, err := tfstate.Read(iotest.OneByteReader(strings.NewReader(strings.Repeat(" ", 5000)+d.text)), nil) // past the buffered head
 		if err != nil {
 			t.Errorf("%s: %v", d.name, err)
 		} else if got := summary(s); got != d.want || s.Format != d.format {
@@ -206,12 +206,11 @@ func FuzzRead(f *testing.F) {
 	f.Add([]byte(`[-0.5e+3, 10, true, false, null, "é\n\u00e9", {"a": {"b": [[[[[[]]]]]]}}]          `))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		s, err := tfstate.Read(bytes.NewReader(text), nil)
-		padding := bytes.Repeat([]byte(" "), 5000) // past what Read buffers to diagnose a file
-		slow, slowErr := tfstate.Read(iotest.OneByteReader(bytes.NewReader(append(padding, text...))), nil)
-		if (err == nil) != (slowErr == nil) || err == nil && summary(s) != summary(slow) {
-			t.Fatalf("whole: %v; byte by byte: %v", err, slowErr)
-		}
 		valid := json.Valid(text) && utf8.Valid(text)
+		if shallow := bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) <= 200; shallow &&
+			(tfstate.Scan(bytes.NewReader(text)) != valid || tfstate.Scan(iotest.OneByteReader(bytes.NewReader(text))) != valid) {
+			t.Fatalf("the scanner disagrees that valid is %t", valid)
+		}
 		if err == nil && !valid || err != nil && valid && (strings.Contains(err.Error(), "not valid JSON") || strings.Contains(err.Error(), "cut off")) {
 			t.Fatalf("valid: %t, but: %v", valid, err)
 		}

@@ -83,10 +83,10 @@ type Provider struct {
 // Providers returns the built-in catalogue.
 var Providers = sync.OnceValue(func() []Provider {
 	return []Provider{
-		alibaba(), aws(), azure(), civo(), cloudDirector(), cloudStack(), digitalOcean(), docker(), equinix(), exoscale(),
+		alibaba(), aws(), azure(), civo(), cloudDirector(), cloudStack(), digitalOcean(), docker(), equinix(), esxi(), exoscale(),
 		google(), hetzner(), huawei(), ibm(), ionos(), libvirt(), linode(), lxd(), multipass(), naver(), nutanix(), oci(),
 		openNebula(), openStack(), openTelekom(), proxmox(), sakura(), scaleway(), tencent(), triton(), upCloud(),
-		vSphere(), vultr(), xenOrchestra(), yandex(),
+		virtualBox(), vSphere(), vultr(), xenOrchestra(), yandex(),
 	}
 })
 

@@ -13,7 +13,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
-// ini writes every value as a Python literal, which is how Ansible reads them:
+// ini writes values as Python literals, which is how Ansible reads them:
 // without quotes, the text 22 would become a number.
 func ini(p *page) error {
 	p.printf("[all]\n")
@@ -83,6 +83,10 @@ func literal(f inventory.Field, owner string) (string, error) {
 	}
 	if holdsUnsafeText(f.Value) {
 		return "", fmt.Errorf("the variable %s of %s, whose text Ansible would evaluate as a template", f.Key, owner)
+	}
+	// A word or an IPv4 address is no literal, so Ansible leaves it as text.
+	if text, _ := f.Value.(string); isWord(text) && text != "True" && text != "False" && text != "None" || isIPv4(text) {
+		return text, nil
 	}
 	return expr.Repr(withSafeKeys(f.Value)), nil
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/connection"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -57,3 +58,10 @@ func checkHostName(name string, isIP bool) error {
 	}
 	return nil
 }
+
+func isWord(text string) bool {
+	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
+	return text != "" && strings.Contains(letters, text[:1]) && strings.Trim(text, letters+"0123456789./-") == ""
+}
+
+func isIPv4(text string) bool { return address.IsIP(text) && !strings.Contains(text, ":") }

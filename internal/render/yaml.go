@@ -85,11 +85,8 @@ func node(value any) *yaml.Node {
 
 // textNode quotes all that YAML 1.1, which Ansible reads, might take for something else.
 func textNode(text string) *yaml.Node {
-	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 	n := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
-	_, isBool := yamlfile.Bool(text)
-	isWord := text != "" && strings.Contains(letters, text[:1]) && strings.Trim(text, letters+"0123456789./-") == ""
-	if isBool || !isWord && (!address.IsIP(text) || strings.Contains(text, ":")) {
+	if _, isBool := yamlfile.Bool(text); isBool || !isWord(text) && !isIPv4(text) {
 		n.Style = yaml.DoubleQuotedStyle
 	}
 	return n

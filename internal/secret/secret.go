@@ -46,8 +46,12 @@ func Name(name string) bool {
 		strings.HasSuffix(text, "pass") && !strings.HasSuffix(text, "bypass") && !strings.HasSuffix(text, "compass")
 }
 
-// Text reports whether s holds a PEM private key or a URL with a password.
+// Text reports whether s holds a PEM private key or a URL with a password, or
+// is a secret's entry in an environment: DB_PASSWORD=...
 func Text(s string) bool {
+	if name, value, _ := strings.Cut(s, "="); value != "" && name == strings.ToUpper(name) && !strings.Contains(name, " ") && Name(name) {
+		return true
+	}
 	if strings.Contains(s, "PRIVATE KEY") && strings.Contains(s, "-----BEGIN") {
 		return true
 	}

@@ -22,6 +22,7 @@ func TestText(t *testing.T) {
 	for text, want := range map[string]bool{
 		"postgres://app:p/w@db/app": true, "see redis://:pw@cache": true, "a https://x b amqp://u:p@h": true, "jdbc:mysql://h/d?password=x": true,
 		"-----BEGIN OPENSSH PRIVATE KEY-----": true, "-----BEGIN CERTIFICATE-----": false,
+		"API_TOKEN=x": true, "PORT=80": false, "PasswordAuthentication=no": false,
 		"https://h:8443/users/@me": false, "ssh://git@h:22/repo": false, "me@example.com": false,
 	} {
 		if Text(text) != want {

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 )
@@ -28,6 +29,9 @@ type organization struct {
 	only, prefix, project string
 	tags                  map[string]string
 	isCloud               bool
+
+	mu     sync.Mutex
+	listed []string
 }
 
 // NewRemote returns the remote backend with these arguments.
@@ -164,7 +168,17 @@ func (o *organization) listQuery(ctx context.Context) (url.Values, error) {
 	return nil, cmp.Or(err, fmt.Errorf("there is no project %s", o.project))
 }
 
-func (o *organization) Workspaces(ctx context.Context) ([]string, error) {
+// Workspaces asks once: with tags, every read needs the list.
+func (o *organization) Workspaces(ctx context.Context) (_ []string, err error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.listed == nil {
+		o.listed, err = o.list(ctx)
+	}
+	return o.listed, err
+}
+
+func (o *organization) list(ctx context.Context) ([]string, error) {
 	query, err := o.listQuery(ctx)
 	if err != nil {
 		return nil, err

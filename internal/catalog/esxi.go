@@ -1,0 +1,13 @@
+package catalog
+
+func esxi() Provider {
+	return Provider{
+		Title: "VMware ESXi",
+		Machines: map[string]*Machine{"esxi_guest": {
+			Name: Paths{"guest_name"}, Birth: Paths{"network_interfaces.0.mac_address"},
+			Reported: Paths{"ip_address"},
+			Stopped:  Match{"power": {"off", "suspended"}}, Windows: Match{"guestos": {"win*"}},
+			Secret: Paths{"guestinfo", "ovf_properties"},
+		}},
+	}
+}
