@@ -128,7 +128,7 @@ func TestHeavyLibrariesStayOut(t *testing.T) {
 	t.Parallel()
 	linked, err := exec.Command("go", "list", "-deps", "../cmd/tf-inventory").Output()
 	testenv.Check(t, err)
-	for _, heavy := range []string{"google.golang.org/grpc", "github.com/apache/arrow", "gonja/v2/exec"} {
+	for _, heavy := range []string{"google.golang.org/grpc", "github.com/apache/arrow", "gonja/v2/exec", "service/dynamodb"} {
 		if strings.Contains(string(linked), heavy) {
 			t.Errorf("%s is linked", heavy)
 		}

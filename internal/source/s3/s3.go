@@ -15,8 +15,6 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
-	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
-	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/smithy-go"
 
@@ -36,16 +34,16 @@ const arguments = `bucket key region workspace_key_prefix dynamodb_table use_loc
 
 type bucket struct {
 	objects  *s3.Client
-	locks    *dynamodb.Client
+	locks    *lockTable
 	endpoint string
 
-	name, key, prefix, table string
-	customerKey              []byte
+	name, key, prefix string
+	customerKey       []byte
 }
 
 // New returns the s3 backend with these arguments.
 func New(ctx context.Context, args backend.Args) (backend.Backend, error) {
-	b := &bucket{name: args.String("bucket"), key: args.String("key"), prefix: "env:", table: args.String("dynamodb_table")}
+	b := &bucket{name: args.String("bucket"), key: args.String("key"), prefix: "env:"}
 	if prefix, set := args.Values["workspace_key_prefix"].(string); set {
 		b.prefix = prefix
 	}
@@ -67,12 +65,10 @@ func New(ctx context.Context, args backend.Args) (backend.Backend, error) {
 		o.ResponseChecksumValidation = aws.ResponseChecksumValidationWhenRequired
 		b.endpoint = aws.ToString(o.BaseEndpoint)
 	})
-	if b.table != "" {
-		b.locks = dynamodb.NewFromConfig(config, func(o *dynamodb.Options) {
-			o.BaseEndpoint = cmp.Or(endpoint(args, "dynamodb", "dynamodb_endpoint"), o.BaseEndpoint)
-		})
+	if args.String("dynamodb_table") != "" {
+		b.locks, err = newLockTable(ctx, config, args)
 	}
-	return b, nil
+	return b, err
 }
 
 func (b *bucket) path(workspace string) string {
@@ -141,24 +137,7 @@ func (b *bucket) Holder(ctx context.Context, workspace string) (*backend.Lock, e
 	if err = backend.Hidden(err); err != nil || b.locks == nil {
 		return nil, err
 	}
-	found, err := b.locks.GetItem(ctx, &dynamodb.GetItemInput{
-		TableName:      &b.table,
-		Key:            map[string]types.AttributeValue{"LockID": &types.AttributeValueMemberS{Value: b.name + "/" + b.path(workspace)}},
-		ConsistentRead: aws.Bool(true),
-	})
-	if err != nil {
-		if err = backend.Hidden(classify(err)); err != nil {
-			err = fmt.Errorf("the DynamoDB table %s: %w", b.table, err)
-		}
-		return nil, err
-	}
-	if len(found.Item) == 0 {
-		return nil, nil
-	}
-	if info, ok := found.Item["Info"].(*types.AttributeValueMemberS); ok {
-		return backend.ParseLock([]byte(info.Value)), nil
-	}
-	return &backend.Lock{}, nil
+	return b.locks.holder(ctx, b.name+"/"+b.path(workspace))
 }
 
 // classify keeps an error's code and drops the server's text, which may quote the signed request.
@@ -182,9 +161,7 @@ func classify(err error) error {
 		return errors.New("the bucket does not exist")
 	case "PermanentRedirect", "AuthorizationHeaderMalformed":
 		return fmt.Errorf("%s: the bucket is in another region; check region", code)
-	case "AccessDeniedException":
-		return backend.Status(http.StatusForbidden)
-	case "ThrottlingException", "ProvisionedThroughputExceededException", "RequestTimeout":
+	case "Throttling", "RequestTimeout":
 		return backend.Status(http.StatusTooManyRequests)
 	default:
 		if status == http.StatusNotFound {
