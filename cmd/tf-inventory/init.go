@@ -62,7 +62,7 @@ func initialise(s *session) error {
 		fmt.Fprintf(&text, "  - %s\n", config.Quote(path))
 	}
 	text.WriteString(settings)
-	fmt.Fprintf(&report, "Wrote ./%s, which reads %s.\n", config.ExecutableName, strings.Join(paths, ", "))
+	fmt.Fprintf(&report, "Wrote ./%s, which reads '%s'.\n", config.ExecutableName, strings.Join(paths, "', '"))
 	if err != nil {
 		fmt.Fprintf(&report, "It gives no hosts yet: %v\n", err)
 	} else {
