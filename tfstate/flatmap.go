@@ -27,7 +27,7 @@ func (d *decoder) flatAttributes(s *scanner, f *filter) []Attribute {
 		case !nested:
 			entries = append(entries, flatEntry{a.name, d.take(s)})
 		case bytes.Count(key, []byte(".")) > maxDepth:
-			s.fail("an attribute is nested too deep")
+			s.reject("an attribute is nested too deep")
 		default:
 			dotted := string(key)
 			entries = append(entries, flatEntry{dotted, d.take(s)})

@@ -154,6 +154,7 @@ func TestUnreadable(t *testing.T) {
 		`{"lineage": "SECRET", "resources": []}`:              "no version",
 		`{"version": 4, "resources": {"SECRET": 1}}`:          "not laid out",
 		`{"resources": [{"name": "SECRET"}], "version": 4}`:   "no type",
+		`{"version": 4, "resources": [{"name": "SECRET"}]}`:   "no type",
 		`{"version": 4, "resources": []} {"SECRET": 1}`:       "more after the end",
 		"{\"a\": \"SECRET\xfc\"}":                             "not UTF-8",
 		strings.Repeat("[", 201) + strings.Repeat("]", 201):   "nested more than 200",

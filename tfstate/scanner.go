@@ -66,6 +66,14 @@ func (s *scanner) fail(cause string) {
 	s.stop(&syntaxError{s.line + 1, s.column + 1, cause, near})
 }
 
+// reject fails on what was just read: it is valid JSON, so what follows tells nothing.
+func (s *scanner) reject(cause string) {
+	if s.err == nil {
+		s.advance(s.buf[:s.pos])
+		s.stop(&syntaxError{s.line + 1, s.column + 1, cause, nil})
+	}
+}
+
 func (s *scanner) stop(err error) {
 	s.err, s.src, s.buf, s.pos, s.mark = err, nil, nil, 0, -1
 }

@@ -76,7 +76,7 @@ func (d *decoder) showResource(s *scanner) {
 		}
 	}
 	if r.Type == "" || r.Name == "" {
-		s.fail(nameless)
+		s.reject(nameless)
 	} else if early.Exists() {
 		d.again(early, func(s *scanner) { r.Attributes = d.attributes(s, d.filter(r.Type)) })
 	}

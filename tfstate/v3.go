@@ -57,7 +57,7 @@ func (d *decoder) legacyResource(s *scanner, address string) {
 	r.Type, address, _ = strings.Cut(address, ".")
 	r.Name, index, _ = strings.Cut(address, ".")
 	if r.Type == "" || r.Name == "" {
-		s.fail(nameless)
+		s.reject(nameless)
 	}
 	if n, err := strconv.Atoi(index); err == nil {
 		r.Key = Value{strconv.Itoa(n)}

@@ -26,7 +26,7 @@ func (d *decoder) resource(s *scanner) {
 		}
 	}
 	if header.Type == "" || header.Name == "" {
-		s.fail(nameless)
+		s.reject(nameless)
 	} else if early.Exists() {
 		d.again(early, func(s *scanner) { d.instances(s, header.Type) })
 	}
