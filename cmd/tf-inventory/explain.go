@@ -35,8 +35,12 @@ func defineExplain(flags *pflag.FlagSet) func(*session) error {
 
 	return func(s *session) error {
 		paths := s.args
-		if last := len(paths) - 1; last >= 0 && *host == "" && !isSource(paths[last]) {
+		switch last := len(paths) - 1; {
+		case last < 0 || *host != "":
+		case !isSource(paths[last]):
 			paths, *host = paths[:last], paths[last]
+		case !isSource(paths[0]):
+			paths, *host = paths[1:], paths[0]
 		}
 		if err := s.configure(paths); err != nil {
 			return err
