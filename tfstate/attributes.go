@@ -10,8 +10,9 @@ type filter struct {
 }
 
 type answer struct {
-	name string
-	keep bool
+	name  string
+	label string // the name as JSON, with its colon
+	keep  bool
 }
 
 func (d *decoder) filter(resourceType string) *filter {
@@ -31,6 +32,7 @@ func (d *decoder) ask(f *filter, n int, name []byte) answer {
 	a, known := f.answers[string(name)]
 	if !known {
 		a.name = string(name)
+		a.label = quote(a.name) + ":"
 		a.keep = d.keep == nil || d.keep(f.resourceType, a.name)
 		f.answers[a.name] = a
 	}
@@ -48,8 +50,9 @@ func (d *decoder) attributes(s *scanner, f *filter) []Attribute {
 		d.spare = make([]Attribute, 0, min(128+8*len(d.state.Resources), 2048))
 	}
 	kept, n := d.spare, 0
-	for name := range s.members("an instance's attributes") {
-		if a := d.ask(f, n, name); a.keep {
+	for more := s.enter('{', '}', "an instance's attributes"); more; more = s.next('}') {
+		n += s.skipExpected(f.last[min(n, len(f.last)):])
+		if a := d.ask(f, n, s.key()); a.keep {
 			kept = append(kept, Attribute{a.name, d.take(s)})
 		} else {
 			s.skip()
@@ -58,6 +61,27 @@ func (d *decoder) attributes(s *scanner, f *filter) []Attribute {
 	}
 	d.spare = kept[len(kept):]
 	return kept[:len(kept):len(kept)]
+}
+
+// skipExpected passes over unwanted members, each with its comma, for as long
+// as they are plain and come in the expected order. It returns their number.
+func (s *scanner) skipExpected(expected []answer) (n int) {
+	buf, depth := s.buf, min(quickDepth, maxDepth-s.depth)
+	for ; n < len(expected) && !expected[n].keep; n++ {
+		label, start := expected[n].label, pastSpace(buf, s.pos)
+		end := start + len(label)
+		if end >= len(buf) || string(buf[start:end]) != label {
+			break
+		}
+		if buf[end] == ' ' {
+			end++
+		}
+		if end = quickValue(buf, end, depth); end < 0 || end == len(buf) || buf[end] != ',' {
+			break
+		}
+		s.pos = end + 1
+	}
+	return n
 }
 
 // add appends a resource. Growing fourfold copies far less than append does,

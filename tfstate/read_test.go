@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -199,13 +200,54 @@ func plain(v tfstate.Value) any {
 	}
 }
 
+// keepsAlike checks that leaving attributes out changes neither the verdict on text nor the other attributes.
+func keepsAlike(t *testing.T, text []byte) {
+	t.Helper()
+	keep := func(_, attribute string) bool { return attribute == "id" }
+	whole, wantErr := tfstate.Read(bytes.NewReader(text), nil)
+	some, err := tfstate.Read(bytes.NewReader(text), keep)
+	if wantErr != nil && !json.Valid(text) && fmt.Sprint(err) != wantErr.Error() || wantErr == nil && err != nil {
+		t.Fatalf("%s: got %v, want %v", text, err, wantErr)
+	}
+	if wantErr != nil || whole.Version < 4 && whole.Format == tfstate.FormatState || bytes.Contains(text, []byte("attributes_flat")) {
+		return
+	}
+	for i := range whole.Resources {
+		r := &whole.Resources[i]
+		r.Attributes = slices.DeleteFunc(r.Attributes, func(a tfstate.Attribute) bool { return !keep(r.Type, a.Name) })
+	}
+	if got, want := summary(some), summary(whole); got != want {
+		t.Fatalf("%s:\ngot  %s\nwant %s", text, got, want)
+	}
+}
+
+// The first instance teaches the reader an order, which the others follow or break.
+const repeating = `{"version": 4, "resources": [{"type": "t", "name": "n", "instances": [
+	{"index_key": 0, "attributes": {"a": 1, "b\"": [true], "c": {"id": "x"}, "id": "0", "y": null, "z": ""}},
+	{"index_key": 1, "attributes": {"a": 2, "b\"": [false, 10], "c": {"id": "x"}, "id": "1", "y": null, "z": ""}},
+	{"index_key": 2, "attributes": {"a":2.5,"b\"":"\n","id":"2","y":{}}},
+	{"index_key": 3, "attributes": {"id": "3", "a": 4}}
+]}]}          `
+
+func TestUnwantedAttributesAreValidated(t *testing.T) {
+	keepsAlike(t, []byte(repeating))
+	for i := range len(repeating) {
+		keepsAlike(t, []byte(repeating[:i]))
+		for _, typo := range []string{"", ",", `"`, "}", "0", " "} {
+			keepsAlike(t, []byte(repeating[:i]+typo+repeating[i+1:]))
+		}
+	}
+}
+
 // FuzzRead holds the scanner to encoding/json, wherever the window's edges fall.
 func FuzzRead(f *testing.F) {
 	for _, d := range documents {
 		f.Add([]byte(d.text))
 	}
 	f.Add([]byte(`[-0.5e+3, 10, true, false, null, "é\n\u00e9", {"a": {"b": [[[[[[]]]]]]}}]          `))
+	f.Add([]byte(repeating))
 	f.Fuzz(func(t *testing.T, text []byte) {
+		keepsAlike(t, text)
 		s, err := tfstate.Read(bytes.NewReader(text), nil)
 		valid := json.Valid(text) && utf8.Valid(text)
 		if shallow := bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) <= 200; shallow &&
