@@ -4,57 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"io"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 )
-
-// WriteJSON writes the answer to an inventory script's --list, on one line.
-func (inv *Inventory) WriteJSON(w io.Writer) error {
-	const chunk = 32 << 10
-	b := make([]byte, 0, min(chunk+4<<10, 512*(len(inv.Hosts)+1)))
-	var err error
-	flush := func(above int) {
-		if len(b) > above {
-			if err == nil {
-				_, err = w.Write(b)
-			}
-			b = b[:0]
-		}
-	}
-
-	// Listing every host under "all" makes it exist for Ansible even when it has
-	// no other group, and fixes the order of a play on "all".
-	all := Group{Name: All, Hosts: make([]string, len(inv.Hosts))}
-	b = append(b, `{"_meta":{"hostvars":{`...)
-	for i, h := range inv.Hosts {
-		if i > 0 {
-			b = append(b, ',')
-		}
-		all.Hosts[i] = h.Name
-		b = appendMap(append(appendString(b, h.Name), ':'), h.Vars)
-		flush(chunk)
-	}
-	b = append(b, "}}"...)
-	for _, g := range inv.Groups {
-		if g.Name == All {
-			all.Children, all.Vars = g.Children, g.Vars
-		}
-	}
-	flush(0)
-	b = appendGroup(slices.Grow(b, 24*len(all.Hosts)), &all)
-	for _, g := range inv.Groups {
-		if g.Name != All {
-			flush(chunk)
-			b = appendGroup(b, g)
-		}
-	}
-	b = append(b, "}\n"...)
-	flush(0)
-	return err
-}
 
 // appendGroup always writes "hosts": Ansible takes a group of {} for a host.
 func appendGroup(b []byte, g *Group) []byte {

@@ -3,7 +3,10 @@ package inventory_test
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -39,6 +42,48 @@ func TestJSON(t *testing.T) {
 	}
 	if again, err := inventory.ParseJSON([]byte(saved)); err != nil || encode(t, again) != saved {
 		t.Errorf("it does not read back: %v", err)
+	}
+}
+
+// full fails its nth write, and accepts any other.
+type full struct{ n, writes int }
+
+var errFull = errors.New("full")
+
+func (f *full) Write(p []byte) (int, error) {
+	if f.writes++; f.writes == f.n {
+		return 0, errFull
+	}
+	return len(p), nil
+}
+
+func TestLargeInventoriesAreWrittenInOrder(t *testing.T) {
+	inv := &inventory.Inventory{}
+	var hostvars, names, groups []string
+	for i := range 2500 {
+		name := fmt.Sprintf("h%04d", i)
+		inv.Hosts = append(inv.Hosts, &inventory.Host{Name: name})
+		inv.Groups = append(inv.Groups, &inventory.Group{Name: "g" + name, Hosts: []string{name}})
+		hostvars, names, groups = append(hostvars, `"`+name+`":{}`), append(names, `"`+name+`"`), append(groups, `"g`+name+`":{"hosts":["`+name+`"]}`)
+	}
+	want := fmt.Sprintf(`{"_meta":{"hostvars":{%s}},"all":{"hosts":[%s]},%s}`+"\n", strings.Join(hostvars, ","), strings.Join(names, ","), strings.Join(groups, ","))
+
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	for cores := 1; cores <= 5; cores++ {
+		runtime.GOMAXPROCS(cores)
+		if encode(t, inv) != want {
+			t.Errorf("on %d cores, the JSON differs", cores)
+		}
+		roomy := &full{}
+		if err := inv.WriteJSON(roomy); err != nil {
+			t.Fatal(err)
+		}
+		for n := 1; n <= roomy.writes; n++ {
+			w := &full{n: n}
+			if err := inv.WriteJSON(w); !errors.Is(err, errFull) || w.writes != n {
+				t.Errorf("on %d cores, with write %d failing: %v after %d writes", cores, n, err, w.writes)
+			}
+		}
 	}
 }
 
