@@ -60,7 +60,11 @@ func (c *Config) Locate(err error) error {
 	var rule *mapping.RuleError
 	if errors.As(err, &rule) {
 		for key := rule.Key; key != ""; key = key[:max(strings.LastIndexByte(key, '.'), 0)] {
-			if origin := c.origins[key]; origin != "" {
+			switch origin := c.origins[key]; {
+			case origin == "":
+			case key == rule.Key && !strings.HasPrefix(origin, c.File+":"): // a flag or variable, which names the key
+				return fmt.Errorf("%s: %w", origin, rule.Err)
+			default:
 				return fmt.Errorf("%s: %w", origin, err)
 			}
 		}
