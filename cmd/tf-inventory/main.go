@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime"
-	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -37,17 +35,7 @@ var (
 	errInterrupted = errors.New("interrupted")
 )
 
-// deferCollection puts off the first garbage collection until the heap is near
-// 40 MB. Most runs end before that, and nearly all that they allocate stays in use.
-func deferCollection() {
-	if os.Getenv("GOGC") == "" {
-		usual := debug.SetGCPercent(1000)
-		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
-	}
-}
-
 func main() {
-	deferCollection()
 	ctx, interrupt := context.WithCancelCause(context.Background())
 	done := make(chan error, 1)
 	signals := make(chan os.Signal, 1)
@@ -75,7 +63,7 @@ func main() {
 }
 
 func run(ctx context.Context, called string, args []string) error {
-	s := &session{ctx: ctx, called: called}
+	s := &session{ctx: ctx, called: called, collector: deferCollection()}
 	// An executable config arrives first, through its #! line.
 	if len(args) > 0 && config.Is(args[0]) {
 		s.configFile, args = args[0], args[1:]

@@ -29,6 +29,7 @@ type session struct {
 	args       []string
 	configFile string
 	noConfig   bool // none is to be looked for
+	collector  *collector
 
 	*config.Config
 	implicit bool // the source is the working directory, for want of any other
@@ -87,6 +88,7 @@ func (s *session) build(trace func(mapping.Decision)) (*outcome, error) {
 		return nil, s.Locate(err)
 	}
 	options := s.Options
+	options.OnRead = s.collector.count
 	if options.OutputsOnly = mapper.OutputsOnly(); trace == nil {
 		options.Keep = mapper.Keep
 	}

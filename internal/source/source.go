@@ -47,6 +47,8 @@ type Options struct {
 	Stdin       io.Reader
 	Keep        func(resourceType, attribute string) bool
 	OutputsOnly bool
+	// OnRead, if set, is told of every n bytes of state, from any goroutine.
+	OnRead func(n int)
 	// NameValues names a bare value after its file.
 	NameValues bool
 }
