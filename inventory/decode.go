@@ -51,7 +51,7 @@ func value(r gjson.Result, fromAnsible bool) any {
 			return true
 		})
 		if fromAnsible && len(m) == 1 && m[0].Key == "__ansible_unsafe" {
-			return m.Text(m[0].Key)
+			return Text(m[0].Value)
 		}
 		slices.SortStableFunc(m, func(a, b Field) int { return cmp.Compare(a.Key, b.Key) })
 		return m
@@ -77,8 +77,8 @@ func ParseJSON(data []byte) (*Inventory, error) {
 		}
 		g := &Group{Name: f.Key, Hosts: names(f.Value)}
 		if body, ok := f.Value.(Map); ok {
-			g.Hosts, g.Children = names(member[[]any](body, "hosts")), names(member[[]any](body, "children"))
-			g.Vars = member[Map](body, "vars")
+			g.Hosts, g.Children = names(Member[[]any](body, "hosts")), names(Member[[]any](body, "children"))
+			g.Vars = Member[Map](body, "vars")
 		}
 		for _, name := range g.Hosts {
 			hosts[name] = &Host{Name: name}
@@ -99,7 +99,7 @@ func ParseJSON(data []byte) (*Inventory, error) {
 			}
 		}
 	}
-	for _, f := range member[Map](member[Map](document, "_meta"), "hostvars") {
+	for _, f := range Member[Map](Member[Map](document, "_meta"), "hostvars") {
 		if h := hosts[f.Key]; h != nil {
 			h.Vars, _ = f.Value.(Map)
 		}
@@ -109,17 +109,11 @@ func ParseJSON(data []byte) (*Inventory, error) {
 	return inv, nil
 }
 
-func member[T any](m Map, key string) T {
-	v, _ := m.Get(key)
-	typed, _ := v.(T)
-	return typed
-}
-
 func names(list any) []string {
 	items, _ := list.([]any)
 	var out []string
 	for _, item := range items {
-		if name := (Map{{"", item}}).Text(""); name != "" {
+		if name := Text(item); name != "" {
 			out = append(out, name)
 		}
 	}

@@ -87,18 +87,35 @@ func (m *Map) Set(key string, value any) {
 	*m = append(*m, Field{key, value})
 }
 
+// Member returns the value of key, or the zero T if it has none of that type.
+func Member[T any](m Map, key string) T {
+	v, _ := m.Get(key)
+	typed, _ := v.(T)
+	return typed
+}
+
 // Text returns the first of keys that holds a scalar, as text.
 func (m Map) Text(keys ...string) string {
 	for _, key := range keys {
-		switch v, _ := m.Get(key); v := v.(type) {
-		case string:
-			return v
-		case Template:
-			return string(v)
+		switch v, _ := m.Get(key); v.(type) {
 		case nil, Map, []any:
 		default:
-			return string(AppendJSON(nil, v))
+			return Text(v)
 		}
 	}
 	return ""
+}
+
+// Text returns a scalar as text, and "" for any other value of a [Map].
+func Text(value any) string {
+	switch v := value.(type) {
+	case string:
+		return v
+	case Template:
+		return string(v)
+	case nil, Map, []any:
+		return ""
+	default:
+		return string(AppendJSON(nil, v))
+	}
 }

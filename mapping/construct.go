@@ -97,7 +97,7 @@ func (b *build) applyHostnames(h *host) error {
 		} else if v, _, err := b.eval(r, h); err != nil {
 			return err
 		} else {
-			name = inventory.Map{{Value: v}}.Text("")
+			name = inventory.Text(v)
 		}
 		if name != "" {
 			h.rename(cleanEntryName(name))

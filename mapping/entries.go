@@ -6,6 +6,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/outputs"
+	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
 // takeAll is for a state whose outputs are all there is to go by.
@@ -49,7 +50,7 @@ func (b *build) takeOwn(s *state, entries []entry, qualifies func(*entry) bool, 
 			case now == 3 && h == nil:
 				b.remark(s, outputSubject(e.output), NoMachine, whyNot)
 				continue
-			case h == nil || now == 2 && e.Port != 0 && h.port() != e.Port:
+			case h == nil || now == 2 && e.Port != 0 && inventory.Member[int64](h.vars, "ansible_port") != e.Port:
 				h = b.newEntryHost(s, e, name)
 				for _, a := range e.Addresses {
 					byAddress[a.Text] = append(byAddress[a.Text], h)
@@ -64,12 +65,6 @@ func (b *build) takeOwn(s *state, entries []entry, qualifies func(*entry) bool, 
 			}
 		}
 	}
-}
-
-func (h *host) port() int64 {
-	v, _ := h.vars.Get("ansible_port")
-	port, _ := v.(int64)
-	return port
 }
 
 func (b *build) newEntryHost(s *state, e *entry, name string) *host {

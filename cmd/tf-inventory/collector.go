@@ -31,15 +31,16 @@ func deferCollection() *collector {
 	return c
 }
 
-// count is told of every n bytes of state that have been read.
-func (c *collector) count(n int) {
+// Write counts state that has been read, and keeps none of it.
+func (c *collector) Write(state []byte) (int, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	// A change stops the world, so it is made in large steps.
-	if c.read += int64(n); c.deferring && c.read > c.goal+leastHeap/2 && c.goal < mostHeap {
+	if c.read += int64(len(state)); c.deferring && c.read > c.goal+leastHeap/2 && c.goal < mostHeap {
 		c.goal = min(c.read, mostHeap)
 		debug.SetGCPercent(int(100 * c.goal / heapUnit))
 	}
+	return len(state), nil
 }
 
 func (c *collector) resume(percent int) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/tf-inventory/tf-inventory/internal/diff"
 	"github.com/tf-inventory/tf-inventory/internal/render"
 )
 
@@ -47,7 +48,7 @@ func (c command) visibleFlags() []*pflag.Flag {
 func (c command) choices(flag string) string {
 	return map[string]string{
 		"format":      map[string]string{"": "json " + strings.Join(render.Formats(), " "), "diff": "text json limit", "drift": "text json"}[c.name],
-		"only":        "added removed renamed replaced changed",
+		"only":        strings.Join(diff.Kinds, " "),
 		"address":     "public private ipv6 dns name",
 		"hosts-from":  "declared resources outputs",
 		"group-names": "safe verbatim",

@@ -151,7 +151,7 @@ func (s *session) readSide(arg string) (*side, error) {
 			return &side{inventory: saved}, nil
 		}
 		if path == "-" || !info.Mode().IsRegular() { // it cannot be read twice
-			s.Sources, s.Options.Stdin = specs("-"), bytes.NewReader(text)
+			s.Sources, s.Options.Stdin = source.Specs("-"), bytes.NewReader(text)
 		}
 	}
 	isPlan := gjson.GetBytes(text, "planned_values").IsObject()

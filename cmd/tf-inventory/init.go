@@ -52,7 +52,7 @@ func initialise(s *session) error {
 	if slices.Contains(paths, "-") {
 		return errors.New("a config cannot read standard input; name a file or a directory")
 	}
-	if slices.ContainsFunc(paths, secret.Text) || slices.ContainsFunc(backendPairs(s), secret.Name) {
+	if slices.ContainsFunc(paths, secret.Text) || slices.ContainsFunc(s.Options.BackendConfig, isCredential) {
 		return errors.New("init does not write credentials into a config; pass them in the backend's environment variables")
 	}
 
@@ -91,16 +91,10 @@ func likeliestPlaybook() string {
 	return book.Plays[0].File
 }
 
-func backendPairs(s *session) (names []string) {
-	for _, item := range s.Options.BackendConfig {
-		if name, value, isPair := strings.Cut(item, "="); isPair {
-			if secret.Text(value) {
-				name = "password"
-			}
-			names = append(names, name)
-		}
-	}
-	return names
+// isCredential looks at a KEY=VALUE or FILE of --backend-config.
+func isCredential(item string) bool {
+	name, value, isPair := strings.Cut(item, "=")
+	return isPair && (secret.Name(name) || secret.Text(value))
 }
 
 // findSources settles on the sources and reads them. It returns them even if they have no hosts yet.

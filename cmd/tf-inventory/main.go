@@ -77,7 +77,7 @@ func run(ctx context.Context, called string, args []string) error {
 	}
 	flags, action := cmd.flags()
 	if err := flags.Parse(withTwoDashes(args, flags)); err != nil {
-		return fmt.Errorf("%w; see %s --help", suggestFlag(err, flags), cmd.title())
+		return fmt.Errorf("%w; see %s --help", cmd.suggestFlag(err), cmd.title())
 	}
 	if help, _ := flags.GetBool("help"); help {
 		return write([]byte(cmd.usage(flags)))
@@ -122,17 +122,15 @@ func withTwoDashes(args []string, flags *pflag.FlagSet) []string {
 	return args
 }
 
-func suggestFlag(err error, flags *pflag.FlagSet) error {
+func (c command) suggestFlag(err error) error {
 	var unknown *pflag.NotExistError
 	if !errors.As(err, &unknown) || len(unknown.GetSpecifiedName()) < 2 {
 		return err
 	}
 	var names []string
-	flags.VisitAll(func(f *pflag.Flag) {
-		if !f.Hidden {
-			names = append(names, f.Name)
-		}
-	})
+	for _, f := range c.visibleFlags() {
+		names = append(names, f.Name)
+	}
 	return fmt.Errorf("%w (the nearest is --%s)", err, words.Nearest(unknown.GetSpecifiedName(), names))
 }
 

@@ -44,28 +44,20 @@ func (s *session) configure(paths []string) (err error) {
 		return err
 	}
 	if len(paths) > 0 {
-		s.Sources = specs(paths...)
+		s.Sources = source.Specs(paths...)
 	}
 	if err := compat.Apply(s.Compat, &s.Settings, s.flags); err != nil {
 		return s.Locate(err)
 	}
 	if len(s.Sources) == 0 {
 		s.implicit = os.Getenv("TF_STATE") == ""
-		s.Sources = specs(cmp.Or(os.Getenv("TF_STATE"), "."))
+		s.Sources = source.Specs(cmp.Or(os.Getenv("TF_STATE"), "."))
 	}
 	if s.Rules.Bastion != "" || s.Rules.HostKeys != "" {
 		s.Rules.Surroundings = s.surroundings()
 	}
 	s.Options.Stdin, s.Options.NameValues = os.Stdin, len(s.Rules.Outputs) != 1
 	return nil
-}
-
-func specs(paths ...string) []source.Spec {
-	list := make([]source.Spec, len(paths))
-	for i, path := range paths {
-		list[i].Path = path
-	}
-	return list
 }
 
 // inventoryDir is where Ansible looks for the inventory's group_vars.
@@ -88,7 +80,7 @@ func (s *session) build(trace func(mapping.Decision)) (*outcome, error) {
 		return nil, s.Locate(err)
 	}
 	options := s.Options
-	options.OnRead = s.collector.count
+	options.Meter = s.collector
 	if options.OutputsOnly = mapper.OutputsOnly(); trace == nil {
 		options.Keep = mapper.Keep
 	}

@@ -64,30 +64,27 @@ func proxmox() Provider {
 // agentAddresses reads one list of addresses for each of the guest's interfaces.
 func agentAddresses(_ *Index, r *tfstate.Resource, f *Facts) error {
 	names := r.Get("network_interface_names")
-	for _, attribute := range []string{"ipv4_addresses", "ipv6_addresses"} {
-		var texts []string
-		for index, list := range r.Get(attribute).All() {
-			if !isInternal(names.Get(index).Text()) {
-				texts = appendTexts(texts, list)
-			}
-		}
-		f.addReported(texts, attribute)
-	}
+	f.addInterfaces(r, func(index string) string { return names.Get(index).Text() }, "ipv4_addresses", "ipv6_addresses")
 	return nil
 }
 
 // containerAddresses reads a map from interface to address.
 func containerAddresses(_ *Index, r *tfstate.Resource, f *Facts) error {
-	for _, attribute := range []string{"ipv4", "ipv6"} {
+	f.addInterfaces(r, func(name string) string { return name }, "ipv4", "ipv6")
+	return nil
+}
+
+// addInterfaces adds the addresses of attributes that have a member for each interface.
+func (f *Facts) addInterfaces(r *tfstate.Resource, nameOf func(key string) string, attributes ...string) {
+	for _, attribute := range attributes {
 		var texts []string
-		for name, ip := range r.Get(attribute).All() {
-			if !isInternal(name) {
-				texts = appendTexts(texts, ip)
+		for key, addresses := range r.Get(attribute).All() {
+			if !isInternal(nameOf(key)) {
+				texts = appendTexts(texts, addresses)
 			}
 		}
 		f.addReported(texts, attribute)
 	}
-	return nil
 }
 
 // isInternal reports whether a guest's interface leads only to its containers.

@@ -53,12 +53,17 @@ func SakuraNICs(r *tfstate.Resource) []string {
 	return nics
 }
 
+// SakuraIsShared reports whether a server's first interface is on the shared segment.
+func SakuraIsShared(r *tfstate.Resource) bool {
+	upstream, _ := Paths{"network_interface.0.upstream", "nic", "base_interface"}.First(r)
+	return upstream == "shared"
+}
+
 func sakuraServer(_ *Index, r *tfstate.Resource, f *Facts) error {
 	nics := SakuraNICs(r)
-	upstream, _ := Paths{"network_interface.0.upstream", "nic", "base_interface"}.First(r)
 	for i, ip := range nics {
 		kind := address.ByRange // a switch may be behind a router, or not
-		if i == 0 && upstream == "shared" {
+		if i == 0 && SakuraIsShared(r) {
 			kind = address.Public
 		}
 		f.add(ip, kind, "NIC "+strconv.Itoa(i))
@@ -69,14 +74,14 @@ func sakuraServer(_ *Index, r *tfstate.Resource, f *Facts) error {
 		return nil
 	}
 	document, _ := inventory.ParseValue(description).(inventory.Map)
-	options := mapAt(document, "sacloud_inventory")
+	options := inventory.Member[inventory.Map](document, "sacloud_inventory")
 	f.Extras = &Extras{}
 	if err := f.chooseNIC(options.Text("hostname_type"), nics); err != nil {
 		return err
 	}
 	hidden := Sensitive(r, []string{"description"})
 	// "host_vers" is how the format spells it.
-	for _, v := range append(mapAt(options, "host_vers"), mapAt(options, "host_vars")...) {
+	for _, v := range append(inventory.Member[inventory.Map](options, "host_vers"), inventory.Member[inventory.Map](options, "host_vars")...) {
 		if strings.HasPrefix(v.Key, "ansible_") {
 			f.takeConnectionVar(v)
 		} else if value, ok := (secret.Filter{}).Apply([]string{v.Key}, v.Value); ok && !hidden {
@@ -84,12 +89,6 @@ func sakuraServer(_ *Index, r *tfstate.Resource, f *Facts) error {
 		}
 	}
 	return nil
-}
-
-func mapAt(m inventory.Map, key string) inventory.Map {
-	value, _ := m.Get(key)
-	inner, _ := value.(inventory.Map)
-	return inner
 }
 
 func (f *Facts) chooseNIC(hostnameType string, nics []string) error {
@@ -113,7 +112,7 @@ func (f *Facts) chooseNIC(hostnameType string, nics []string) error {
 // takeConnectionVar admits the three Ansible variables that cannot run a
 // command. Whoever can edit a description should not gain the controller.
 func (f *Facts) takeConnectionVar(v inventory.Field) {
-	text := inventory.Map{v}.Text(v.Key)
+	text := inventory.Text(v.Value)
 	switch v.Key {
 	case "ansible_host":
 		if a, ok := address.Parse(text, address.DNS); ok {

@@ -48,8 +48,10 @@ func (f *Facts) AddTags(v tfstate.Value, isSecret func(steps ...string) bool) {
 	marked := func(steps ...string) bool { return isSecret != nil && isSecret(steps...) }
 	switch v.Kind() {
 	case tfstate.String:
-		for word := range strings.FieldsFuncSeq(v.Text(), func(r rune) bool { return r == ';' || r == ',' }) {
-			f.AddTag(Tag{Key: strings.TrimSpace(word), Bare: true, Secret: marked() || secret.Text(v.Text())})
+		text := v.Text()
+		hidden := marked() || secret.Text(text)
+		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ';' || r == ',' }) {
+			f.AddTag(Tag{Key: strings.TrimSpace(word), Bare: true, Secret: hidden})
 		}
 	case tfstate.Object:
 		for key, value := range v.All() {

@@ -103,7 +103,7 @@ func nameFrom(spec string, attributes inventory.Map) (name string) {
 		}
 		return ""
 	}
-	tags := field[inventory.Map](attributes, "tags")
+	tags := inventory.Member[inventory.Map](attributes, "tags")
 	for tag := range strings.SplitSeq(wanted, ",") {
 		if key, value, hasValue := strings.Cut(tag, "="); !hasValue {
 			name = cmp.Or(tags.Text(key), name)

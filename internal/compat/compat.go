@@ -108,13 +108,7 @@ func perState[T any](compute func(*tfstate.State) T) func(*tfstate.State) T {
 	}
 }
 
-func field[T any](m inventory.Map, key string) T {
-	v, _ := m.Get(key)
-	typed, _ := v.(T)
-	return typed
-}
-
 // list returns a list attribute, which is empty where the state has null.
-func list(m inventory.Map, key string) []any { return append([]any{}, field[[]any](m, key)...) }
-
-func text(v any) string { return inventory.Map{{Value: v}}.Text("") }
+func list(m inventory.Map, key string) []any {
+	return append([]any{}, inventory.Member[[]any](m, key)...)
+}

@@ -38,6 +38,7 @@ func kubespray(s *Settings, flags *pflag.FlagSet) (err error) {
 		s.Print = printWithoutMeta
 	}
 	floating := perState(floatingIPs)
+	underscores := strings.NewReplacer("+", "_", "-", "_", "=", "_", ".", "_", "/", "_", " ", "_")
 	s.listMachines(mapping.Style{KeepOrder: true, Describe: func(m mapping.Machine) (look mapping.Look, ok bool) {
 		switch m.Resource.Type {
 		case "openstack_compute_instance_v2":
@@ -48,7 +49,7 @@ func kubespray(s *Settings, flags *pflag.FlagSet) (err error) {
 			return look, false
 		}
 		for i, name := range look.Groups {
-			look.Groups[i] = strings.NewReplacer("+", "_", "-", "_", "=", "_", ".", "_", "/", "_", " ", "_").Replace(name)
+			look.Groups[i] = underscores.Replace(name)
 		}
 		at, _ := address.Parse(look.Vars.Text("ansible_host"), address.DNS)
 		look.Vars.Set("ansible_host", cmp.Or(at.Text, m.Address))
@@ -109,7 +110,7 @@ func nth(items []any, i int) inventory.Map {
 
 func describeOpenStack(m mapping.Machine, floating map[string]string) mapping.Look {
 	a := m.Attributes
-	metadata, first := append(inventory.Map{}, field[inventory.Map](a, "metadata")...), nth(list(a, "network"), 0)
+	metadata, first := append(inventory.Map{}, inventory.Member[inventory.Map](a, "metadata")...), nth(list(a, "network"), 0)
 	prefixed := func(prefix string) inventory.Map {
 		found := inventory.Map{}
 		for _, f := range a {
@@ -152,7 +153,7 @@ func describeOpenStack(m mapping.Machine, floating map[string]string) mapping.Lo
 	groups := append(strings.Split(metadata.Text("kubespray_groups"), ","),
 		"publicly_routable", "os_image="+python("image_id"), "os_flavor="+python("flavor_name"), "os_region="+a.Text("region"))
 	for _, f := range metadata {
-		groups = append(groups, "os_metadata_"+f.Key+"="+text(f.Value))
+		groups = append(groups, "os_metadata_"+f.Key+"="+inventory.Text(f.Value))
 	}
 	return mapping.Look{Name: m.Name, Groups: groups, Vars: vars}
 }
@@ -175,7 +176,7 @@ func describeEquinix(m mapping.Machine) mapping.Look {
 		look.Groups = append(look.Groups, "equinix_metal_"+key+"_"+expr.Text(value))
 	}
 	for _, tag := range list(a, "tags") {
-		look.Groups = append(look.Groups, text(tag))
+		look.Groups = append(look.Groups, inventory.Text(tag))
 	}
 	return look
 }

@@ -25,7 +25,7 @@ func describeSakura(m mapping.Machine) (mapping.Look, bool) {
 	look := mapping.Look{Name: m.Name, Groups: []string{m.Attributes.Text("zone")}}
 	tags := list(m.Attributes, "tags")
 	for _, tag := range tags {
-		look.Groups = append(look.Groups, text(tag))
+		look.Groups = append(look.Groups, inventory.Text(tag))
 	}
 	disks := []any{}
 	for _, id := range list(m.Attributes, "disks") {
@@ -49,14 +49,13 @@ func describeSakura(m mapping.Machine) (mapping.Look, bool) {
 // sakuraInterfaces spells what the state knows of each NIC as Sakura's API does.
 func sakuraInterfaces(m mapping.Machine) []any {
 	var interfaces []any
-	upstream, _ := catalog.Paths{"network_interface.0.upstream", "nic", "base_interface"}.First(m.Resource)
 	for i, ip := range catalog.SakuraNICs(m.Resource) {
 		nic := inventory.Map{}
 		n := strconv.Itoa(i)
 		if mac, _ := (catalog.Paths{"network_interface." + n + ".mac_address", "macaddresses." + n}).First(m.Resource); mac != "" {
 			nic.Set("MACAddress", mac)
 		}
-		if ip != "" && i == 0 && upstream == "shared" {
+		if ip != "" && i == 0 && catalog.SakuraIsShared(m.Resource) {
 			nic.Set("IPAddress", ip)
 		} else if ip != "" {
 			nic.Set("UserIPAddress", ip)

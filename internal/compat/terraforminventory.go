@@ -32,7 +32,8 @@ func terraformInventory(s *Settings, flags *pflag.FlagSet) error {
 	if flags.Changed("inventory") {
 		s.Format = "ini"
 	}
-	keys := strings.Fields(os.Getenv("TF_KEY_NAME") + " " + addressKeys)
+	addressKey, nameKey := os.Getenv("TF_KEY_NAME"), os.Getenv("TF_HOSTNAME_KEY_NAME")
+	keys := strings.Fields(addressKey + " " + addressKeys)
 	names := perState(namesByID)
 	s.listMachines(mapping.Style{
 		KeepOrder: true,
@@ -42,7 +43,7 @@ func terraformInventory(s *Settings, flags *pflag.FlagSet) error {
 			flat := flatten(nil, "", m.Attributes, isLegacy(m.State))
 			at := m.Address
 			for _, key := range keys {
-				if a, ok := address.Parse(flat.Text(key), address.DNS); ok && (a.Kind != address.DNS || key == os.Getenv("TF_KEY_NAME")) {
+				if a, ok := address.Parse(flat.Text(key), address.DNS); ok && (a.Kind != address.DNS || key == addressKey) {
 					at = a.Text
 					break
 				}
@@ -50,7 +51,7 @@ func terraformInventory(s *Settings, flags *pflag.FlagSet) error {
 			if at != "" {
 				flat.Set("ansible_host", at)
 			}
-			name, groups := cmp.Or(flat.Text(os.Getenv("TF_HOSTNAME_KEY_NAME")), at), tagGroups(m.Resource.Type, flat, names(m.State))
+			name, groups := cmp.Or(flat.Text(nameKey), at), tagGroups(m.Resource.Type, flat, names(m.State))
 			if s.Format == "ini" { // its INI has no attributes
 				flat = slices.DeleteFunc(flat, func(f inventory.Field) bool { return f.Key != "ansible_host" })
 			}
@@ -95,7 +96,7 @@ func flatten(flat inventory.Map, path string, value any, legacy bool) inventory.
 			flat = flatten(flat, strings.TrimPrefix(path+"."+f.Key, "."), f.Value, legacy)
 		}
 	default:
-		add(path, text(v))
+		add(path, inventory.Text(v))
 	}
 	return flat
 }
@@ -114,7 +115,7 @@ func tagGroups(resourceType string, flat inventory.Map, names map[string]string)
 	var groups []string
 	for _, f := range flat {
 		attribute, key, _ := strings.Cut(f.Key, ".")
-		switch key, value := strings.ToLower(key), strings.ToLower(text(f.Value)); {
+		switch key, value := strings.ToLower(key), strings.ToLower(inventory.Text(f.Value)); {
 		case !slices.Contains(tagAttributes[resourceType], attribute) || key == "#" || key == "%":
 		case bare:
 			groups = append(groups, value)
@@ -131,9 +132,11 @@ func tagGroups(resourceType string, flat inventory.Map, names map[string]string)
 func namesByID(s *tfstate.State) map[string]string {
 	names := map[string]string{}
 	for _, r := range s.Resources {
-		if names[strings.ToLower(r.Get("id").Text())] = r.Name; isLegacy(s) {
-			names[strings.ToLower(r.Get("id").Text())] = r.Get("name").Text()
+		name := r.Name
+		if isLegacy(s) {
+			name = r.Get("name").Text()
 		}
+		names[strings.ToLower(r.Get("id").Text())] = name
 	}
 	for _, r := range s.Resources {
 		if category := r.Get("category_id").Text(); r.Type == "vsphere_tag" && !isLegacy(s) && names[strings.ToLower(category)] != "" && category != "" {

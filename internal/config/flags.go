@@ -42,7 +42,7 @@ func AddFlags(flags *pflag.FlagSet) {
 // flagValues returns what was given for a key's flag.
 func (k *Key) flagValues(flags *pflag.FlagSet) []string {
 	if flag := flags.Lookup(k.Flag()); flag != nil {
-		if g, ok := flag.Value.(*given); ok {
+		if g, ok := flag.Value.(*given); ok && g.values != nil {
 			return k.split(g.values, k.Name == "backend_config" || k.Name == "vars")
 		}
 	}
@@ -56,7 +56,7 @@ func (k *Key) split(values []string, whole bool) []string {
 	default:
 		whole = true
 	}
-	if whole || k.Name == "hostnames" || values == nil {
+	if whole || k.Name == "hostnames" {
 		return values
 	}
 	items := []string{}
@@ -123,10 +123,7 @@ func set(field any, values []string) (err error) {
 	case *int64:
 		*f, err = parseSize(last)
 	case *[]source.Spec:
-		*f = nil
-		for _, path := range values {
-			*f = append(*f, source.Spec{Path: path})
-		}
+		*f = source.Specs(values...)
 	case *inventory.Map:
 		for _, pair := range values {
 			name, value, ok := strings.Cut(pair, "=")

@@ -43,6 +43,16 @@ func Of(name string, vars inventory.Map) Connection {
 	return c
 }
 
+// ByHost returns the connection of each host of inv, by its name.
+func ByHost(inv *inventory.Inventory, around inventory.Surroundings) map[string]Connection {
+	view := inventory.NewView(inv, around)
+	connections := make(map[string]Connection, len(inv.Hosts))
+	for _, h := range inv.Hosts {
+		connections[h.Name] = Of(h.Name, view.Vars(h))
+	}
+	return connections
+}
+
 // IsSSH reports whether the host is reached over SSH.
 func (c Connection) IsSSH() bool {
 	switch c.Plugin {

@@ -80,10 +80,8 @@ func subjects(inv *inventory.Inventory, view *inventory.View) []*subject {
 		vars := view.Vars(h)
 		s := &subject{name: h.Name, values: map[string]leaf{}, address: vars.Text("ansible_host")}
 		s.flatten("", vars, false)
-		if tf, _ := vars.Get("tf"); tf != nil {
-			if tf, _ := tf.(inventory.Map); tf.Text("id") != "" {
-				s.id = tf.Text("type") + " " + tf.Text("id")
-			}
+		if tf := inventory.Member[inventory.Map](vars, "tf"); tf.Text("id") != "" {
+			s.id = tf.Text("type") + " " + tf.Text("id")
 		}
 		delete(s.values, "tf.workspace") // a file does not know it, and its directory does
 		for _, g := range view.Groups(h.Name)[1:] {

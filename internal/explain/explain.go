@@ -68,11 +68,7 @@ func (a *Account) Overview() string {
 	a.section("Sources", sources, 10)
 
 	inv := a.Result.Inventory
-	view := inventory.NewView(inv, inventory.Surroundings{})
-	reach := make(map[string]connection.Connection, len(inv.Hosts))
-	for _, h := range inv.Hosts {
-		reach[h.Name] = connection.Of(h.Name, view.Vars(h))
-	}
+	reach := connection.ByHost(inv, inventory.Surroundings{})
 	rows := map[mapping.Verdict][][]string{}
 	order := []mapping.Verdict{mapping.IsHost}
 	total, types := 0, map[string]bool{}

@@ -137,7 +137,7 @@ func unwrap(value any) any {
 	switch v := value.(type) {
 	case inventory.Map:
 		if len(v) == 1 && v[0].Key == "__ansible_unsafe" {
-			return v.Text(v[0].Key)
+			return inventory.Text(v[0].Value)
 		}
 		for i := range v {
 			v[i].Value = unwrap(v[i].Value)

@@ -146,5 +146,5 @@ func (e *Entry) Address() string {
 	if len(e.Addresses) > 0 {
 		return e.Addresses[0].Text
 	}
-	return inventory.Map{{Value: e.Host}}.Text("")
+	return inventory.Text(e.Host)
 }

@@ -114,15 +114,15 @@ func (e *Entry) take(key string, field tfstate.Value) {
 		}
 	case strings.HasPrefix(key, "ansible_"): // written for Ansible, so it leaves even if it is secret
 		e.Vars.Set(key, inventory.ParseValue(field.JSON()))
-	case IsVariableName(key):
+	case isVariableName(key):
 		if value, ok := (secret.Filter{}).Apply([]string{key}, inventory.ParseValue(field.JSON())); ok {
 			e.Vars = append(e.Vars, inventory.Field{Key: key, Value: value})
 		}
 	}
 }
 
-// IsVariableName reports whether Ansible takes name for a variable without complaint.
-func IsVariableName(name string) bool {
+// isVariableName reports whether Ansible takes name for a variable without complaint.
+func isVariableName(name string) bool {
 	switch name {
 	// Playbook keywords, Jinja's and Python's words, and Ansible's own variables.
 	case "", "action", "always", "any_errors_fatal", "args", "async", "async_val", "become", "become_exe", "become_flags",

@@ -7,9 +7,15 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/inventory"
+)
+
+var (
+	termPattern      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:[^\s:\[\]]|\[[^\]]*\])+`) })
+	subscriptPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([^~].*)\[(-?\d+)(?:[:-]\d*)?\]$`) })
 )
 
 // Miss is a play with no hosts.
@@ -52,7 +58,7 @@ func split(pattern string) []string {
 		if part = strings.TrimSpace(part); address.IsIP(part) {
 			terms = append(terms, part)
 		} else {
-			terms = append(terms, regexp.MustCompile(`(?:[^\s:\[\]]|\[[^\]]*\])+`).FindAllString(part, -1)...)
+			terms = append(terms, termPattern().FindAllString(part, -1)...)
 		}
 	}
 	return terms
@@ -92,7 +98,7 @@ func (m matcher) hosts(term string) []string {
 		return []string{term} // always there
 	}
 	from := 0
-	if subscript := regexp.MustCompile(`^([^~].*)\[(-?\d+)(?:[:-]\d*)?\]$`).FindStringSubmatch(term); subscript != nil {
+	if subscript := subscriptPattern().FindStringSubmatch(term); subscript != nil {
 		term = subscript[1]
 		from, _ = strconv.Atoi(subscript[2])
 	}

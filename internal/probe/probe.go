@@ -35,11 +35,7 @@ type Late struct {
 // Wait returns once every host has answered, or else when ctx ends, with those
 // that have not. progress is told the count of ready hosts as it grows.
 func Wait(ctx context.Context, inv *inventory.Inventory, around inventory.Surroundings, progress func(ready int)) []Late {
-	view := inventory.NewView(inv, around)
-	connections := make(map[string]connection.Connection, len(inv.Hosts))
-	for _, h := range inv.Hosts {
-		connections[h.Name] = connection.Of(h.Name, view.Vars(h))
-	}
+	connections := connection.ByHost(inv, around)
 	direct, through := make(chan struct{}, maxDirect), make(chan struct{}, maxThrough)
 	var (
 		group sync.WaitGroup

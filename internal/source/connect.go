@@ -135,8 +135,9 @@ func (l *loader) throughCLI(ctx context.Context, o *origin, programs ...string) 
 	b.Type, b.Args = cmp.Or(o.kind, "local"), map[string]any{}
 	maps.Copy(b.Args, o.args.Values)
 	if b.Type == "local" {
-		b.Args["path"], _ = filepath.Abs(cmp.Or(o.file, o.args.Path(cmp.Or(o.args.String("path"), "terraform.tfstate"))))
-		b.Args["workspace_dir"], _ = filepath.Abs(o.args.Path(cmp.Or(o.args.String("workspace_dir"), "terraform.tfstate.d")))
+		file, workspaceDir := local.Paths(o.args)
+		b.Args["path"], _ = filepath.Abs(cmp.Or(o.file, file))
+		b.Args["workspace_dir"], _ = filepath.Abs(workspaceDir)
 	}
 	return b, nil
 }

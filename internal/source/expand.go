@@ -14,6 +14,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/natural"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
+	"github.com/tf-inventory/tf-inventory/internal/source/local"
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
 )
 
@@ -60,11 +61,11 @@ func (l *loader) expand(specs []Spec) ([]*origin, error) {
 
 func isGlob(text string) bool { return strings.ContainsAny(text, "*?[") }
 
-// IsURL reports whether a source is a URL.
-func IsURL(path string) bool { return strings.Contains(path, "://") }
+// isURL reports whether a source is a URL.
+func isURL(path string) bool { return strings.Contains(path, "://") }
 
 func matches(spec Spec) ([]string, error) {
-	if spec.Backend != "" || spec.Path == "-" || IsURL(spec.Path) {
+	if spec.Backend != "" || spec.Path == "-" || isURL(spec.Path) {
 		return []string{spec.Path}, nil
 	}
 	path := backend.Resolve(spec.Dir, spec.Path)
@@ -96,7 +97,7 @@ func (l *loader) newOrigin(spec Spec) (*origin, error) {
 	case spec.Path == "-":
 		o.name, o.file = "standard input", "-"
 		return o, nil
-	case IsURL(spec.Path):
+	case isURL(spec.Path):
 		var err error
 		o.name = backend.Public(spec.Path)
 		if o.kind, o.args.Values, pinned, err = parseURL(spec.Path); err != nil {
@@ -148,7 +149,7 @@ func (l *loader) override(o *origin, spec Spec) error {
 	if err != nil {
 		return err
 	}
-	if o.kind == "local" && (backend.Args{Values: merged}).Only("path workspace_dir") != nil {
+	if o.kind == "local" && (backend.Args{Values: merged}).Only(local.Arguments) != nil {
 		if l.several {
 			return nil // it is meant for the others
 		}

@@ -163,15 +163,8 @@ func (l *loader) parse(body io.Reader) (*tfstate.State, error) {
 	if err != nil {
 		return nil, err
 	}
-	if l.OnRead != nil {
-		text = io.TeeReader(text, counter(l.OnRead))
+	if l.Meter != nil {
+		text = io.TeeReader(text, l.Meter)
 	}
 	return tfstate.Read(text, l.Keep)
-}
-
-type counter func(n int)
-
-func (count counter) Write(p []byte) (int, error) {
-	count(len(p))
-	return len(p), nil
 }

@@ -30,6 +30,15 @@ type Spec struct {
 	Dir string
 }
 
+// Specs returns a source for each path.
+func Specs(paths ...string) []Spec {
+	var specs []Spec
+	for _, path := range paths {
+		specs = append(specs, Spec{Path: path})
+	}
+	return specs
+}
+
 // Options apply to every source.
 type Options struct {
 	Workspace        string // beats a Spec's
@@ -47,8 +56,8 @@ type Options struct {
 	Stdin       io.Reader
 	Keep        func(resourceType, attribute string) bool
 	OutputsOnly bool
-	// OnRead, if set, is told of every n bytes of state, from any goroutine.
-	OnRead func(n int)
+	// Meter, if set, is written all the state that is read, from any goroutine.
+	Meter io.Writer
 	// NameValues names a bare value after its file.
 	NameValues bool
 }

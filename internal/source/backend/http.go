@@ -47,11 +47,10 @@ func NewClient(t TLS) (*http.Client, error) {
 		return nil, err
 	}
 	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: config, ForceAttemptHTTP2: true}
-	return &http.Client{Transport: transport, CheckRedirect: CheckRedirect}, nil
+	return &http.Client{Transport: transport, CheckRedirect: checkRedirect}, nil
 }
 
-// CheckRedirect is the redirect policy of every backend.
-func CheckRedirect(next *http.Request, before []*http.Request) error {
+func checkRedirect(next *http.Request, before []*http.Request) error {
 	first := before[0].URL
 	switch {
 	case len(before) >= 10:
@@ -72,14 +71,14 @@ type StatusError struct{ Code int }
 
 func (e *StatusError) Error() string {
 	text := fmt.Sprintf("the server answered %d %s", e.Code, http.StatusText(e.Code))
-	if IsDenied(e) {
+	if isDenied(e) {
 		text += "; check the credentials and their permission to read"
 	}
 	return text
 }
 
-// IsDenied reports whether the credentials were refused.
-func IsDenied(err error) bool {
+// isDenied reports whether the credentials were refused.
+func isDenied(err error) bool {
 	var status *StatusError
 	return errors.As(err, &status) && (status.Code == http.StatusUnauthorized || status.Code == http.StatusForbidden)
 }
@@ -179,7 +178,7 @@ func (d download) Read(p []byte) (int, error) {
 
 // Hidden turns the errors that mean "no lock, or none to be seen" into nil.
 func Hidden(err error) error {
-	if errors.Is(err, ErrNoState) || IsDenied(err) {
+	if errors.Is(err, ErrNoState) || isDenied(err) {
 		return nil
 	}
 	return err

@@ -15,18 +15,24 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 )
 
+// Arguments are those that the backend takes.
+const Arguments = "path workspace_dir"
+
 // Backend is Terraform's local backend.
 type Backend struct{ path, workspaceDir string }
 
 // New returns the local backend with these arguments.
 func New(_ context.Context, args backend.Args) (backend.Backend, error) {
-	if err := args.Only("path workspace_dir"); err != nil {
+	if err := args.Only(Arguments); err != nil {
 		return nil, err
 	}
-	return &Backend{
-		path:         args.Path(cmp.Or(args.String("path"), "terraform.tfstate")),
-		workspaceDir: args.Path(cmp.Or(args.String("workspace_dir"), "terraform.tfstate.d")),
-	}, nil
+	path, workspaceDir := Paths(args)
+	return &Backend{path, workspaceDir}, nil
+}
+
+// Paths returns the default workspace's file, and the folder of the others.
+func Paths(args backend.Args) (path, workspaceDir string) {
+	return args.Path(cmp.Or(args.String("path"), "terraform.tfstate")), args.Path(cmp.Or(args.String("workspace_dir"), "terraform.tfstate.d"))
 }
 
 // File returns a backend whose every workspace is one file.

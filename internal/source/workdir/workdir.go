@@ -86,8 +86,8 @@ func readRecord(path string) (record, error) {
 	return file.Backend, nil
 }
 
-// IsConfig reports whether Terraform or OpenTofu reads a file of this name as configuration.
-func IsConfig(name string) bool {
+// isConfig reports whether Terraform or OpenTofu reads a file of this name as configuration.
+func isConfig(name string) bool {
 	ext := filepath.Ext(strings.TrimSuffix(name, ".json"))
 	return (ext == ".tf" || ext == ".tofu") && !strings.HasPrefix(name, ".")
 }
@@ -110,7 +110,7 @@ func ConfigFiles(dir string) ([]string, error) {
 			twin += ".json"
 		}
 		switch {
-		case entry.IsDir() || !IsConfig(name) || twin != name && present[twin]:
+		case entry.IsDir() || !isConfig(name) || twin != name && present[twin]:
 		case stem == "override" || strings.HasSuffix(stem, "_override"):
 			overrides = append(overrides, filepath.Join(dir, name))
 		default:
