@@ -26,6 +26,7 @@ type watched struct {
 }
 
 func watch(f *os.File, info fs.FileInfo) *watched {
+	awaitWrite(f)
 	w := &watched{file: f, before: info}
 	if time.Since(info.ModTime()).Abs() < recent {
 		w.sum = new(maphash.Hash)
@@ -49,6 +50,7 @@ func (w *watched) Close() error {
 	if w.sum != nil {
 		// Let a write that was under way go on, and see whether it did.
 		time.Sleep(min(10*time.Millisecond, time.Until(w.before.ModTime().Add(10*time.Millisecond))))
+		awaitWrite(w.file)
 		var again maphash.Hash
 		again.SetSeed(w.sum.Seed())
 		if _, err := io.Copy(&again, io.NewSectionReader(w.file, 0, w.read)); err != nil || again.Sum64() != w.sum.Sum64() {
