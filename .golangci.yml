@@ -9,7 +9,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      - {path: '_test\.go|internal/(testenv|bench)/', linters: [gosec]}
+      - {path: '_test\.go|internal/dev/', linters: [gosec]}
   settings:
     misspell:
       ignore-rules: [cancelled]
@@ -28,7 +28,7 @@ linters:
             - {pkg: github.com/tf-inventory/tf-inventory, desc: they are the lowest layer}
             - {pkg: os, desc: they do no I/O}
         below-mapping:
-          files: ['**/internal/catalog/*.go', '**/internal/outputs/*.go', '**/internal/declared/*.go', '**/internal/expr/*.go', '!$test']
+          files: ['**/internal/hosts/catalog/*.go', '**/internal/hosts/outputs/*.go', '**/internal/hosts/declared/*.go', '**/internal/ansible/expr/*.go', '!$test']
           deny:
             - {pkg: github.com/tf-inventory/tf-inventory/mapping, desc: mapping is above}
             - {pkg: github.com/tf-inventory/tf-inventory/internal/source, desc: sources are above}
@@ -47,7 +47,7 @@ linters:
             - {pkg: github.com/tf-inventory/tf-inventory/inventory, desc: sources know nothing of hosts}
             - {pkg: github.com/tf-inventory/tf-inventory/internal/config, desc: config is above}
         jobs:
-          files: ['**/internal/render/*.go', '**/internal/diff/*.go', '**/internal/probe/*.go', '**/internal/drift/*.go', '**/internal/compat/*.go', '**/internal/explain/*.go', '!$test']
+          files: ['**/internal/jobs/render/*.go', '**/internal/jobs/diff/*.go', '**/internal/jobs/probe/*.go', '**/internal/jobs/drift/*.go', '**/internal/config/compat/*.go', '**/internal/jobs/explain/*.go', '!$test']
           deny:
             - {pkg: github.com/tf-inventory/tf-inventory/internal/config, desc: config is above}
             - {pkg: github.com/tf-inventory/tf-inventory/internal/render, desc: they know nothing of each other}
@@ -56,9 +56,9 @@ linters:
             - {pkg: github.com/tf-inventory/tf-inventory/internal/drift, desc: they know nothing of each other}
             - {pkg: github.com/tf-inventory/tf-inventory/internal/compat, desc: they know nothing of each other}
         jinja:
-          files: ['!**/internal/expr/*.go']
+          files: ['!**/internal/ansible/expr/*.go']
           deny:
-            - {pkg: github.com/nikolalohinski/gonja, desc: only internal/expr wraps it}
+            - {pkg: github.com/nikolalohinski/gonja, desc: only internal/ansible/expr wraps it}
 
 formatters:
   enable: [gofmt]

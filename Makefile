@@ -54,11 +54,11 @@ dist: extras
 
 # Rewrites the generated parts of the docs.
 docs:
-	go test ./internal/catalog ./cmd/tf-inventory -run 'TestDocs' -update
+	go test ./internal/hosts/catalog ./cmd/tf-inventory -run 'TestDocs' -update
 
 # PEER=path/to/terraform-inventory adds that tool to the table.
 bench: build
-	go run ./internal/bench -binary bin/tf-inventory -peer '$(PEER)' $(BENCHFLAGS)
+	go run ./internal/dev/bench -binary bin/tf-inventory -peer '$(PEER)' $(BENCHFLAGS)
 
 FUZZTIME ?= 10m
 fuzz:

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tf-inventory/tf-inventory/internal/testenv"
+	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 )
 
 // With hold set, an apply stops midway until the test lets it go on.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/tf-inventory/tf-inventory/internal/fleet"
+	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 )
 
 func awkwardState(text string) string {

@@ -18,7 +18,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/tf-inventory/tf-inventory/internal/testenv"
+	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 )
 
 var binary = os.Getenv("TEST_BINARY") // an installed one, in place of a fresh build

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tf-inventory/tf-inventory/internal/testenv"
+	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 )
 
 // applyExample applies examples/ with one node: the server.

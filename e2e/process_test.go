@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tf-inventory/tf-inventory/internal/fleet"
-	"github.com/tf-inventory/tf-inventory/internal/testenv"
+	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
+	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 )
 
 func TestInterruptEndsChildrenAndLeavesNoFiles(t *testing.T) {

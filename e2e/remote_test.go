@@ -12,7 +12,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/tf-inventory/tf-inventory/internal/fleet"
+	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 )
 
 // hcpStandIn answers the calls of HCP Terraform's API that reading needs, one workspace to a page.

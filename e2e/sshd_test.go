@@ -11,7 +11,7 @@ import (
 
 	"testing"
 
-	"github.com/tf-inventory/tf-inventory/internal/testenv"
+	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 )
 
 // An sshd is a real OpenSSH server on a loopback port, with a key of its own for its client.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/tf-inventory/tf-inventory/internal/natural"
+	"github.com/tf-inventory/tf-inventory/internal/text/natural"
 )
 
 // ParseValue turns valid JSON into a value of a [Map], with its keys sorted.

@@ -3,7 +3,7 @@ package mapping
 import (
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/hosts/catalog"
 )
 
 func (b *build) addAutoGroups(h *host) {

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tf-inventory/tf-inventory/internal/address"
-	"github.com/tf-inventory/tf-inventory/internal/catalog"
-	"github.com/tf-inventory/tf-inventory/internal/natural"
+	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/internal/hosts/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/text/natural"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/declared"
-	"github.com/tf-inventory/tf-inventory/internal/outputs"
+	"github.com/tf-inventory/tf-inventory/internal/hosts/declared"
+	"github.com/tf-inventory/tf-inventory/internal/hosts/outputs"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )

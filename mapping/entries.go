@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/tf-inventory/tf-inventory/internal/catalog"
-	"github.com/tf-inventory/tf-inventory/internal/outputs"
+	"github.com/tf-inventory/tf-inventory/internal/hosts/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/hosts/outputs"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 

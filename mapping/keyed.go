@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/tf-inventory/tf-inventory/internal/expr"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/expr"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 

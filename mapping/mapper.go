@@ -18,10 +18,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/address"
-	"github.com/tf-inventory/tf-inventory/internal/catalog"
-	"github.com/tf-inventory/tf-inventory/internal/declared"
-	"github.com/tf-inventory/tf-inventory/internal/words"
+	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/internal/hosts/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/hosts/declared"
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
 )
 
 // A Mapper applies one set of rules. Keep may be called concurrently; Build may not.

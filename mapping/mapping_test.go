@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tf-inventory/tf-inventory/internal/fleet"
+	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"

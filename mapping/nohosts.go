@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/words"
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/address"
-	"github.com/tf-inventory/tf-inventory/internal/connection"
-	"github.com/tf-inventory/tf-inventory/internal/words"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
+	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 

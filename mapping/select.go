@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/hosts/catalog"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 

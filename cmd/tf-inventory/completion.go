@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/tf-inventory/tf-inventory/internal/diff"
-	"github.com/tf-inventory/tf-inventory/internal/render"
+	"github.com/tf-inventory/tf-inventory/internal/jobs/diff"
+	"github.com/tf-inventory/tf-inventory/internal/jobs/render"
 )
 
 func completionCommand() command {

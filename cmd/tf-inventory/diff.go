@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/pflag"
 	"github.com/tidwall/gjson"
 
-	"github.com/tf-inventory/tf-inventory/internal/decode"
-	"github.com/tf-inventory/tf-inventory/internal/diff"
+	"github.com/tf-inventory/tf-inventory/internal/jobs/diff"
 	"github.com/tf-inventory/tf-inventory/internal/source"
+	"github.com/tf-inventory/tf-inventory/internal/text/decode"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"

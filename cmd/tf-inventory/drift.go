@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/tf-inventory/tf-inventory/internal/drift"
-	"github.com/tf-inventory/tf-inventory/internal/render"
+	"github.com/tf-inventory/tf-inventory/internal/jobs/drift"
+	"github.com/tf-inventory/tf-inventory/internal/jobs/render"
 	"github.com/tf-inventory/tf-inventory/internal/source"
 	"github.com/tf-inventory/tf-inventory/internal/source/cli"
 )

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/tf-inventory/tf-inventory/internal/explain"
-	"github.com/tf-inventory/tf-inventory/internal/playbook"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/playbook"
+	"github.com/tf-inventory/tf-inventory/internal/jobs/explain"
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
-	"github.com/tf-inventory/tf-inventory/internal/words"
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )

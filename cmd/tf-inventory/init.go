@@ -10,13 +10,13 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/tf-inventory/tf-inventory/internal/ansible"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/playbook"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
 	"github.com/tf-inventory/tf-inventory/internal/config"
-	"github.com/tf-inventory/tf-inventory/internal/playbook"
-	"github.com/tf-inventory/tf-inventory/internal/secret"
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
-	"github.com/tf-inventory/tf-inventory/internal/words"
-	"github.com/tf-inventory/tf-inventory/internal/yamlfile"
+	"github.com/tf-inventory/tf-inventory/internal/text/secret"
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -180,21 +180,21 @@ const failLoudly = "[inventory]\nany_unparsed_is_failed = true\n"
 
 // configureAnsible writes an ansible.cfg only where it would switch off no other.
 func configureAnsible(report *strings.Builder) error {
-	inEffect := ansible.ConfigFile()
-	_, missing := os.Lstat(ansible.ConfigName)
-	switch on, _ := yamlfile.Bool(ansible.Settings(inEffect)["inventory.any_unparsed_is_failed"]); {
+	inEffect := setup.ConfigFile()
+	_, missing := os.Lstat(setup.ConfigName)
+	switch on, _ := yamlfile.Bool(setup.Settings(inEffect)["inventory.any_unparsed_is_failed"]); {
 	case on:
 		return nil
 	case inEffect != "":
 		fmt.Fprintf(report, "\nSo that a broken inventory fails the playbook, add to %s:\n\n%s", inEffect, failLoudly)
 		return nil
 	case missing != nil:
-		if err := create(ansible.ConfigName, failLoudly, 0o644); err != nil {
+		if err := create(setup.ConfigName, failLoudly, 0o644); err != nil {
 			return err
 		}
 		report.WriteString("\nWrote ./ansible.cfg, so that a broken inventory fails the playbook.\n")
 	}
-	if ansible.IgnoresLocalConfig() {
+	if setup.IgnoresLocalConfig() {
 		report.WriteString("Ansible will ignore ./ansible.cfg, as this folder is world-writable. Run chmod o-w . or set ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED=true.\n")
 	}
 	return nil

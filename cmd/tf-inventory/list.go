@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/tf-inventory/tf-inventory/internal/render"
+	"github.com/tf-inventory/tf-inventory/internal/jobs/render"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 

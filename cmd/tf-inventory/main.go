@@ -14,9 +14,9 @@ import (
 	"golang.org/x/term"
 
 	"github.com/tf-inventory/tf-inventory/internal/child"
-	"github.com/tf-inventory/tf-inventory/internal/compat"
 	"github.com/tf-inventory/tf-inventory/internal/config"
-	"github.com/tf-inventory/tf-inventory/internal/words"
+	"github.com/tf-inventory/tf-inventory/internal/config/compat"
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
 )
 
 // A command declares its flags, and returns what runs once they are parsed.

@@ -17,9 +17,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/tf-inventory/tf-inventory/internal/ansible/expr"
 	"github.com/tf-inventory/tf-inventory/internal/config"
-	"github.com/tf-inventory/tf-inventory/internal/expr"
-	"github.com/tf-inventory/tf-inventory/internal/testenv"
+	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 )
 
 var update = flag.Bool("update", false, "rewrite the generated docs")

@@ -11,12 +11,12 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/tf-inventory/tf-inventory/internal/ansible"
-	"github.com/tf-inventory/tf-inventory/internal/compat"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
 	"github.com/tf-inventory/tf-inventory/internal/config"
+	"github.com/tf-inventory/tf-inventory/internal/config/compat"
 	"github.com/tf-inventory/tf-inventory/internal/source"
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
-	"github.com/tf-inventory/tf-inventory/internal/words"
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -64,7 +64,7 @@ func (s *session) configure(paths []string) (err error) {
 func (s *session) inventoryDir() string { return filepath.Dir(s.File) }
 
 func (s *session) surroundings() inventory.Surroundings {
-	return ansible.Surroundings(s.inventoryDir(), ".")
+	return setup.Surroundings(s.inventoryDir(), ".")
 }
 
 // An outcome is an inventory with the states that it was built from.

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tf-inventory/tf-inventory/internal/config"
-	"github.com/tf-inventory/tf-inventory/internal/probe"
-	"github.com/tf-inventory/tf-inventory/internal/words"
+	"github.com/tf-inventory/tf-inventory/internal/jobs/probe"
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
 )
 
 var waitCommand = command{

@@ -14,10 +14,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/tf-inventory/tf-inventory/internal/compat"
-	"github.com/tf-inventory/tf-inventory/internal/decode"
+	"github.com/tf-inventory/tf-inventory/internal/config/compat"
 	"github.com/tf-inventory/tf-inventory/internal/source"
-	"github.com/tf-inventory/tf-inventory/internal/yamlfile"
+	"github.com/tf-inventory/tf-inventory/internal/text/decode"
+	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 

@@ -14,8 +14,8 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/source"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
-	"github.com/tf-inventory/tf-inventory/internal/words"
-	"github.com/tf-inventory/tf-inventory/internal/yamlfile"
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tf-inventory/tf-inventory/internal/source"
-	"github.com/tf-inventory/tf-inventory/internal/yamlfile"
+	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/tf-inventory/tf-inventory/internal/compat"
-	"github.com/tf-inventory/tf-inventory/internal/yamlfile"
+	"github.com/tf-inventory/tf-inventory/internal/config/compat"
+	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 )
 
 // foreign adds the keys of a cloud.terraform plugin's file to ours. It returns

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tf-inventory/tf-inventory/internal/natural"
 	"github.com/tf-inventory/tf-inventory/internal/source/azure"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/source/cli"
@@ -22,7 +21,8 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/source/pg"
 	"github.com/tf-inventory/tf-inventory/internal/source/remote"
 	"github.com/tf-inventory/tf-inventory/internal/source/s3"
-	"github.com/tf-inventory/tf-inventory/internal/words"
+	"github.com/tf-inventory/tf-inventory/internal/text/natural"
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
 )
 
 // native lists the backends that are read without Terraform.

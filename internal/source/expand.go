@@ -12,10 +12,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tf-inventory/tf-inventory/internal/natural"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/source/local"
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
+	"github.com/tf-inventory/tf-inventory/internal/text/natural"
 )
 
 // An origin is one file, directory or backend, after globs. It has a target for each workspace.

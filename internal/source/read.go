@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tf-inventory/tf-inventory/internal/decode"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/source/cli"
 	"github.com/tf-inventory/tf-inventory/internal/source/local"
+	"github.com/tf-inventory/tf-inventory/internal/text/decode"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 

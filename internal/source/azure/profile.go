@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"path/filepath"
 
-	"github.com/tf-inventory/tf-inventory/internal/decode"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
+	"github.com/tf-inventory/tf-inventory/internal/text/decode"
 )
 
 // defaultSubscription returns the subscription that the Azure CLI has selected, or "".

@@ -15,8 +15,8 @@ import (
 	"sync"
 
 	"github.com/tf-inventory/tf-inventory/internal/child"
-	"github.com/tf-inventory/tf-inventory/internal/decode"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
+	"github.com/tf-inventory/tf-inventory/internal/text/decode"
 )
 
 // Terraform is a program and a directory to run it in.

@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"testing"
 
-	"github.com/tf-inventory/tf-inventory/internal/testenv"
+	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 )
 
 func TestOpenWaitsForAWriteUnderWay(t *testing.T) {

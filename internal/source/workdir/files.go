@@ -12,7 +12,7 @@ import (
 	hcljson "github.com/hashicorp/hcl/v2/json"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
-	"github.com/tf-inventory/tf-inventory/internal/decode"
+	"github.com/tf-inventory/tf-inventory/internal/text/decode"
 )
 
 // Parse parses HCL, or its JSON form. No error quotes the text.

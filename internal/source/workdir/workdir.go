@@ -14,8 +14,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/decode"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
+	"github.com/tf-inventory/tf-inventory/internal/text/decode"
 )
 
 const maxFile = 64 << 20

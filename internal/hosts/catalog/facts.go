@@ -1,0 +1,213 @@
+package catalog
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
+
+// Facts are what a state says about a machine, in no provider's terms.
+type Facts struct {
+	Name, NameFrom string
+	ID, Zone       string // empty if the state marks them sensitive
+	Birth          string // differs after a rebuild
+	Login          string
+	Tags           []Tag
+	Addresses      []address.Address // best first within each kind
+
+	Stopped, Terminated, Template, Windows bool
+	// Static is set if the first address is the one to use by default, whatever its kind.
+	Static bool
+
+	*Extras // nil for most types
+}
+
+// Extras are facts that few machines have.
+type Extras struct {
+	// Access is how to reach the machine unless the user chooses an address.
+	Access Access
+	// Chosen and Vars are options that the user wrote on the machine.
+	Chosen address.Address
+	Vars   inventory.Map
+}
+
+// Access is a way to a machine other than SSH on port 22 of its best address.
+type Access struct {
+	Address    address.Address
+	Port       int64
+	Connection string
+}
+
+// An Index describes the machines of one state.
+type Index struct {
+	byType map[string][]*tfstate.Resource
+	byKey  map[*Join]map[string][]*tfstate.Resource
+
+	texts     []string // scratch space
+	tags      []Tag
+	addresses []address.Address
+}
+
+// NewIndex returns an index of state.
+func NewIndex(state *tfstate.State) *Index {
+	x := &Index{byType: map[string][]*tfstate.Resource{}, byKey: map[*Join]map[string][]*tfstate.Resource{}}
+	for i := range state.Resources {
+		r := &state.Resources[i]
+		x.byType[r.Type] = append(x.byType[r.Type], r)
+	}
+	return x
+}
+
+// Fork returns an index of the same state for another goroutine.
+func (x *Index) Fork() *Index {
+	return &Index{byType: x.byType, byKey: map[*Join]map[string][]*tfstate.Resource{}}
+}
+
+// Describe gathers the facts about r, a resource of type m, into f.
+func (x *Index) Describe(m *Machine, r *tfstate.Resource, f *Facts) error {
+	*f = Facts{
+		Stopped: m.Stopped.holds(r), Terminated: m.Terminated.holds(r), Template: m.Template.holds(r), Windows: m.Windows.holds(r),
+		ID: open(m.idPaths(), r), Zone: open(m.Zone, r),
+		Tags: x.tags[:0], Addresses: x.addresses[:0],
+	}
+	f.Name, f.NameFrom = m.Name.First(r)
+	f.Login, _ = m.Login.First(r)
+	if f.Birth, _ = m.Birth.First(r); f.Birth == "" && f.ID == "" {
+		f.Birth, _ = m.idPaths().First(r)
+	}
+	f.Birth = cmp.Or(f.Birth, f.ID)
+
+	// An attached address beats the machine's own, which goes stale.
+	x.join(m.Joins, r, f)
+	x.addConfigured(f, r, m.Static)
+	f.Static = len(m.Static) > 0 && len(f.Addresses) > 0 && f.Addresses[0].Kind != address.IPv6
+	x.addAll(f, r, m.Addresses, "")
+	if _, from := m.Reported.First(r); from != "" {
+		f.addReported(m.Reported.texts(nil, r), from)
+	}
+	for i, path := range m.Tags {
+		if i == 0 || !r.Get(path).Exists() || r.Get(path) != r.Get(m.Tags[0]) { // tags_all mostly repeats tags
+			f.addTags(m, r, path)
+		}
+	}
+	if m.Adjust != nil {
+		if err := m.Adjust(x, r, f); err != nil {
+			return err
+		}
+	}
+	x.addConfigured(f, r, m.Spare)
+	if !isLogin(f.Login) {
+		f.Login = ""
+	}
+
+	// The scratch space has grown to fit; the facts get exact copies.
+	x.tags, x.addresses = f.Tags, f.Addresses
+	slices.SortStableFunc(f.Tags, func(a, b Tag) int {
+		if a.Bare && b.Bare {
+			return 0
+		}
+		return cmp.Or(compareBool(!a.Bare, !b.Bare), cmp.Compare(a.Key, b.Key))
+	})
+	f.Tags, f.Addresses = slices.Clone(f.Tags), slices.Clone(f.Addresses)
+	return nil
+}
+
+// isLogin reports whether text can name an account. It goes on ssh's command line.
+func isLogin(text string) bool {
+	return text != "" && text[0] != '-' && !strings.ContainsFunc(text, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(`._-@\`, r)
+	})
+}
+
+func compareBool(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}
+
+// open returns the first value at the paths unless it is sensitive.
+func open(p Paths, r *tfstate.Resource) string {
+	text, path := p.First(r)
+	if len(r.Sensitive) > 0 && Sensitive(r, Steps(path)) {
+		return ""
+	}
+	return text
+}
+
+func (f *Facts) add(text string, kind address.Kind, from string) {
+	a, ok := address.Parse(text, kind)
+	if ok && !slices.ContainsFunc(f.Addresses, func(b address.Address) bool { return a.Text == b.Text }) {
+		a.From = from
+		f.Addresses = append(f.Addresses, a)
+	}
+}
+
+// addAll adds the addresses of r, crediting them to from, or else to their paths.
+func (x *Index) addAll(f *Facts, r *tfstate.Resource, at Addresses, from string) {
+	for _, list := range [...]struct {
+		paths Paths
+		kind  address.Kind
+	}{{at.Public, address.Public}, {at.Private, address.Private}, {at.IP, address.ByRange}, {at.DNS, address.DNS}} {
+		for i, path := range list.paths {
+			x.texts = list.paths[i:i+1].texts(x.texts[:0], r)
+			for _, text := range x.texts {
+				f.add(text, list.kind, cmp.Or(from, path))
+			}
+		}
+	}
+}
+
+// addConfigured adds addresses that may stand among settings, as in
+// "ip=192.0.2.4/24,gw=192.0.2.1".
+func (x *Index) addConfigured(f *Facts, r *tfstate.Resource, paths Paths) {
+	for i, path := range paths {
+		for _, text := range paths[i:i+1].texts(x.texts[:0], r) {
+			for setting := range strings.SplitSeq(text, ",") {
+				if key, value, named := strings.Cut(strings.TrimSpace(setting), "="); !named {
+					f.add(key, address.ByRange, path)
+				} else if key == "ip" || key == "ip6" {
+					f.add(value, address.ByRange, path)
+				}
+			}
+		}
+	}
+}
+
+// addReported adds what a guest says of itself, less what only it can reach.
+func (f *Facts) addReported(texts []string, from string) {
+	var doubtful []string
+	for _, text := range texts {
+		a, ok := address.Parse(text, address.ByRange)
+		switch ip := a.IP(); {
+		case !ok || !ip.IsValid() || ip.IsLoopback() || a.Text == "172.17.0.1":
+		case ip.Is4() && looksLikeBridge(ip.As4()):
+			doubtful = append(doubtful, text)
+		default:
+			f.add(text, address.ByRange, from)
+		}
+	}
+	for _, text := range doubtful {
+		f.add(text, address.ByRange, from)
+	}
+}
+
+// looksLikeBridge knows the default gateways of Docker's networks, of
+// Kubernetes' pod networks, and of Podman and libvirt.
+func looksLikeBridge(ip [4]byte) bool {
+	switch ip[0] {
+	case 172:
+		return ip[1] >= 17 && ip[1] <= 31 && ip[2] == 0 && ip[3] == 1
+	case 10:
+		return (ip[1] == 42 || ip[1] == 244 || ip[1] == 88) && ip[3] <= 1
+	}
+	return ip == [4]byte{192, 168, 122, 1}
+}

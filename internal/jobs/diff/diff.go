@@ -1,0 +1,209 @@
+// Package diff compares two inventories as Ansible would see them.
+package diff
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"github.com/tf-inventory/tf-inventory/internal/text/natural"
+	"github.com/tf-inventory/tf-inventory/internal/text/secret"
+	"github.com/tf-inventory/tf-inventory/inventory"
+)
+
+// The kinds of change to a host.
+const (
+	Added    = "added"
+	Removed  = "removed"
+	Renamed  = "renamed"
+	Replaced = "replaced"
+	Changed  = "changed"
+)
+
+// Kinds lists them.
+var Kinds = []string{Added, Removed, Renamed, Replaced, Changed}
+
+// Report is every difference. Its JSON is a public layout.
+type Report struct {
+	Hosts      []Host      `json:"hosts"`
+	FirstHosts []FirstHost `json:"first_hosts"`
+	// Unknown names the outputs of a plan that may hold hosts once it is applied.
+	Unknown []string `json:"unknown_outputs,omitempty"`
+}
+
+// Host is what happened to one host.
+type Host struct {
+	Name      string     `json:"name"`
+	Change    string     `json:"change"`
+	OldName   string     `json:"old_name,omitempty"`
+	Address   string     `json:"address,omitempty"`
+	Joined    []string   `json:"joined,omitempty"`
+	Left      []string   `json:"left,omitempty"`
+	Variables []Variable `json:"variables,omitempty"`
+}
+
+// Variable is a changed variable, or a changed entry of one. A side that lacks it is absent.
+type Variable struct {
+	Name string          `json:"name"`
+	Old  json.RawMessage `json:"old,omitempty"`
+	New  json.RawMessage `json:"new,omitempty"`
+}
+
+// FirstHost is a group whose first host is another machine now. Plays that use run_once or groups.NAME[0] care.
+type FirstHost struct {
+	Group string `json:"group"`
+	Old   string `json:"old"`
+	New   string `json:"new"`
+}
+
+// Empty reports whether nothing differs.
+func (r *Report) Empty() bool { return len(r.Hosts)+len(r.FirstHosts) == 0 }
+
+// A subject is a host with all that it inherits.
+type subject struct {
+	name, id string
+	values   map[string]leaf // by dotted path
+	groups   []string
+	address  string
+	partner  *subject
+}
+
+type leaf struct {
+	json   []byte
+	secret bool
+}
+
+func subjects(inv *inventory.Inventory, view *inventory.View) []*subject {
+	list := make([]*subject, len(inv.Hosts))
+	for i, h := range inv.Hosts {
+		vars := view.Vars(h)
+		s := &subject{name: h.Name, values: map[string]leaf{}, address: vars.Text("ansible_host")}
+		s.flatten("", vars, false)
+		if tf := inventory.Member[inventory.Map](vars, "tf"); tf.Text("id") != "" {
+			s.id = tf.Text("type") + " " + tf.Text("id")
+		}
+		delete(s.values, "tf.workspace") // a file does not know it, and its directory does
+		for _, g := range view.Groups(h.Name)[1:] {
+			s.groups = append(s.groups, g.Name)
+		}
+		slices.Sort(s.groups)
+		list[i] = s
+	}
+	return list
+}
+
+func (s *subject) flatten(prefix string, m inventory.Map, hidden bool) {
+	for _, f := range m {
+		if inner, ok := f.Value.(inventory.Map); ok && len(inner) > 0 {
+			s.flatten(prefix+f.Key+".", inner, hidden || secret.Name(f.Key))
+			continue
+		}
+		value := f.Value
+		if t, ok := value.(inventory.Template); ok {
+			value = string(t)
+		}
+		isSecret := hidden || secret.Filter{}.Finds([]string{f.Key}, value) && f.Key != "ansible_ssh_private_key_file"
+		if text, ok := value.(string); ok {
+			value = inventory.Template(text) // shown, never evaluated, so it needs no wrapper
+		}
+		s.values[prefix+f.Key] = leaf{inventory.AppendJSON(nil, value), isSecret}
+	}
+}
+
+// pair joins the hosts that have the same key, where only one on each side has it.
+func pair(before, after []*subject, key func(*subject) string) {
+	index := func(side []*subject) map[string][]*subject {
+		byKey := map[string][]*subject{}
+		for _, s := range side {
+			if s.partner == nil && key(s) != "" {
+				byKey[key(s)] = append(byKey[key(s)], s)
+			}
+		}
+		return byKey
+	}
+	news := index(after)
+	for k, olds := range index(before) {
+		if len(olds) == 1 && len(news[k]) == 1 {
+			olds[0].partner, news[k][0].partner = news[k][0], olds[0]
+		}
+	}
+}
+
+// Compare pairs hosts by their machines' ids, and then by name.
+func Compare(before, after *inventory.Inventory) *Report {
+	oldView, newView := inventory.NewView(before, inventory.Surroundings{}), inventory.NewView(after, inventory.Surroundings{})
+	olds, news := subjects(before, oldView), subjects(after, newView)
+	pair(olds, news, func(s *subject) string { return s.id })
+	pair(olds, news, func(s *subject) string { return s.name })
+
+	r := &Report{Hosts: []Host{}, FirstHosts: []FirstHost{}}
+	nowCalled := map[string]string{}
+	for _, old := range olds {
+		if old.partner == nil {
+			r.Hosts = append(r.Hosts, Host{Name: old.name, Change: Removed, Address: old.address})
+		} else {
+			nowCalled[old.name] = old.partner.name
+		}
+	}
+	for _, s := range news {
+		if h := s.change(); h.Change != "" {
+			r.Hosts = append(r.Hosts, h)
+		}
+	}
+	slices.SortStableFunc(r.Hosts, func(a, b Host) int { return natural.Compare(a.Name, b.Name) })
+	for _, g := range after.Groups {
+		was, is := oldView.Members(g.Name), newView.Members(g.Name)
+		if g.Name != inventory.All && len(was) > 0 && len(is) > 0 && nowCalled[was[0]] != is[0] {
+			r.FirstHosts = append(r.FirstHosts, FirstHost{g.Name, was[0], is[0]})
+		}
+	}
+	return r
+}
+
+func without(list, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(list), func(name string) bool { return slices.Contains(others, name) })
+}
+
+func (s *subject) change() Host {
+	h, old := Host{Name: s.name, Address: s.address}, s.partner
+	if old == nil {
+		h.Change, h.Joined = Added, s.groups
+		return h
+	}
+	h.Joined, h.Left = without(s.groups, old.groups), without(old.groups, s.groups)
+	paths := maps.Clone(old.values)
+	maps.Copy(paths, s.values)
+	for _, path := range slices.Sorted(maps.Keys(paths)) {
+		if was, is := old.values[path], s.values[path]; !bytes.Equal(was.json, is.json) {
+			hidden := was.secret || is.secret
+			h.Variables = append(h.Variables, Variable{path, was.shown(hidden), is.shown(hidden)})
+		}
+	}
+	switch {
+	case old.name != s.name:
+		h.Change, h.OldName = Renamed, old.name
+	case old.id != s.id && old.id != "" && s.id != "":
+		h.Change = Replaced
+	case h.differs():
+		h.Change = Changed
+	}
+	return h
+}
+
+func (h *Host) differs() bool { return len(h.Joined)+len(h.Left)+len(h.Variables) > 0 }
+
+func (l leaf) shown(hidden bool) json.RawMessage {
+	if hidden && l.json != nil {
+		return json.RawMessage(`"(secret)"`)
+	}
+	return l.json
+}
+
+// Only keeps the hosts with these kinds of change.
+func (r *Report) Only(kinds []string) {
+	r.Hosts = slices.DeleteFunc(r.Hosts, func(h Host) bool { return !slices.Contains(kinds, h.Change) })
+	if !slices.Contains(kinds, Changed) {
+		r.FirstHosts = r.FirstHosts[:0]
+	}
+}

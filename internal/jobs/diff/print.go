@@ -1,0 +1,81 @@
+package diff
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
+)
+
+// Text returns the report for people.
+func (r *Report) Text(colour bool) string {
+	var b strings.Builder
+	counts := map[string]int{}
+	line := func(style, format string, args ...any) {
+		b.WriteString(words.Paint(colour && style != "", style, words.Line(showUnknown(fmt.Sprintf(format, args...)))) + "\n")
+	}
+	for _, h := range r.Hosts {
+		counts[h.Change]++
+		switch h.Change {
+		case Added:
+			line(words.Green, "+ %s: added%s", h.Name, strings.TrimSuffix(", at "+h.Address, ", at "))
+		case Removed:
+			line(words.Red, "- %s: removed", h.Name)
+		case Renamed:
+			line(words.Yellow, "~ %s: renamed from %s", h.Name, h.OldName)
+		default:
+			line(words.Yellow, "~ %s: %s", h.Name, h.Change)
+		}
+		for _, v := range h.Variables {
+			line("", "    %s: %s -> %s", v.Name, cmp.Or(string(v.Old), "(unset)"), cmp.Or(string(v.New), "(unset)"))
+		}
+		if len(h.Joined) > 0 {
+			line("", "    joined: %s", strings.Join(h.Joined, ", "))
+		}
+		if len(h.Left) > 0 {
+			line("", "    left: %s", strings.Join(h.Left, ", "))
+		}
+	}
+	for _, f := range r.FirstHosts {
+		line(words.Yellow, "! the first host of %s was %s and is %s", f.Group, f.Old, f.New)
+	}
+	for _, name := range r.Unknown {
+		line("", "? output.%s is not wholly known until the plan is applied", name)
+	}
+	var totals []string
+	for _, kind := range Kinds {
+		if counts[kind] > 0 {
+			totals = append(totals, fmt.Sprint(counts[kind], " ", kind))
+		}
+	}
+	if r.Empty() {
+		line("", "No differences.")
+	} else if totals != nil {
+		line(words.Bold, "%s.", strings.Join(totals, ", "))
+	}
+	return b.String()
+}
+
+// JSON returns the report for programs.
+func (r *Report) JSON() (string, error) {
+	text, err := json.MarshalIndent(r, "", "  ")
+	return showUnknown(string(text)) + "\n", err
+}
+
+// Limit returns the hosts that a playbook should run on, for its --limit.
+// Never nothing: an empty limit means every host.
+func (r *Report) Limit(withRenamed bool) (string, error) {
+	var names []string
+	for _, h := range r.Hosts {
+		if h.Change == Removed || h.Change == Renamed && !withRenamed && !h.differs() {
+			continue
+		}
+		if showUnknown(h.Name) != h.Name || h.Name != words.Line(h.Name) || strings.ContainsAny(h.Name, ", *?[") || strings.ContainsAny(h.Name[:1], "!&~@") {
+			return "", fmt.Errorf("--limit cannot name the host %q", showUnknown(h.Name))
+		}
+		names = append(names, h.Name)
+	}
+	return cmp.Or(strings.Join(names, ","), "!all") + "\n", nil
+}

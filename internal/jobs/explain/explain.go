@@ -1,0 +1,172 @@
+// Package explain tells why an inventory is as it is, from the decisions that
+// were recorded while it was built. It derives nothing again.
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
+	"github.com/tf-inventory/tf-inventory/internal/source"
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping"
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
+
+// Account is a run and what was decided in it.
+type Account struct {
+	Config    string
+	Sources   []source.Loaded
+	Decisions []mapping.Decision
+	Result    *mapping.Result
+	All       bool // list everything, however long
+	Colour    bool
+
+	text strings.Builder
+}
+
+// section prints a title and aligned rows, at most limit of them.
+func (a *Account) section(title string, rows [][]string, limit int) {
+	if len(rows) == 0 {
+		return
+	}
+	if a.text.Len() > 0 {
+		a.text.WriteString("\n")
+	}
+	a.text.WriteString(words.Paint(a.Colour, words.Bold, words.Line(title)) + "\n")
+	if a.All {
+		limit = len(rows)
+	}
+	var aligned strings.Builder
+	w := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
+	for _, row := range rows[:min(limit, len(rows))] {
+		for i := range row {
+			row[i] = words.Line(row[i])
+		}
+		fmt.Fprintln(w, "  "+strings.Join(row, "\t"))
+	}
+	_ = w.Flush() // it writes to memory
+	for line := range strings.Lines(aligned.String()) {
+		a.text.WriteString(strings.TrimRight(line, " \n") + "\n")
+	}
+	if len(rows) > limit {
+		fmt.Fprintf(&a.text, "  and %d more; --all lists them\n", len(rows)-limit)
+	}
+}
+
+// Overview returns the sources, and what became of every machine and output.
+func (a *Account) Overview() string {
+	a.text.WriteString("Config: " + words.Line(cmp.Or(a.Config, "none")) + "\n")
+	var sources [][]string
+	for _, s := range a.Sources {
+		sources = append(sources, []string{s.Location, describe(s)})
+	}
+	a.section("Sources", sources, 10)
+
+	inv := a.Result.Inventory
+	reach := connection.ByHost(inv, inventory.Surroundings{})
+	rows := map[mapping.Verdict][][]string{}
+	order := []mapping.Verdict{mapping.IsHost}
+	total, types := 0, map[string]bool{}
+	for _, d := range a.Decisions {
+		if d.About != "" {
+			continue
+		}
+		if !slices.Contains(order, d.Verdict) {
+			order = append(order, d.Verdict)
+		}
+		row := []string{a.subject(d), d.Reason}
+		switch d.Verdict {
+		case mapping.IsHost:
+			row = []string{d.Host, reach[d.Host].Address, a.subject(d)}
+		case mapping.UnknownType: // one line to paste serves all of a type
+			if types[d.Reason] {
+				continue
+			}
+			types[d.Reason] = true
+		default:
+			if d.Host != "" {
+				row = append([]string{d.Host}, row...)
+			}
+		}
+		rows[d.Verdict] = append(rows[d.Verdict], row)
+		total++
+	}
+	limit := total
+	if total > 60 {
+		limit = max(40/len(order), 3)
+	}
+	if len(inv.Hosts) == 0 {
+		a.text.WriteString("\n" + words.Paint(a.Colour, words.Bold, "No hosts") + "\n")
+	}
+	for _, verdict := range order {
+		a.section(fmt.Sprintf("%s (%d)", title(verdict), len(rows[verdict])), rows[verdict], limit)
+	}
+	a.section("Hosts that share an address and port", shared(inv, reach), 5)
+	var warnings [][]string
+	for _, w := range a.Result.Warnings {
+		warnings = append(warnings, []string{w})
+	}
+	a.section("Warnings", warnings, 5)
+	return a.text.String()
+}
+
+func title(v mapping.Verdict) string {
+	switch v {
+	case mapping.IsHost:
+		return "Hosts"
+	case mapping.NameOnly:
+		return "Hosts reached by name only"
+	case mapping.Merged:
+		return "Outputs and declarations merged into a host"
+	default:
+		return "No host: " + string(v)
+	}
+}
+
+func (a *Account) subject(d mapping.Decision) string {
+	if len(a.Sources) > 1 {
+		return d.Subject + " in " + d.Source
+	}
+	return d.Subject
+}
+
+func describe(s source.Loaded) string {
+	parts := []string{map[tfstate.Format]string{
+		tfstate.FormatState: "state", tfstate.FormatShow: "show -json", tfstate.FormatPlan: "the prior state of a plan",
+		tfstate.FormatOutputs: "outputs", tfstate.FormatValue: "one output's value",
+	}[s.State.Format]}
+	if s.Backend != "" {
+		parts[0] = s.Backend + " backend"
+	}
+	if s.Workspace != "" {
+		parts = append(parts, "workspace "+s.Workspace)
+	}
+	if s.State.Format == tfstate.FormatState {
+		parts = append(parts, fmt.Sprint("serial ", s.State.Serial))
+	}
+	return strings.Join(append(parts, words.Count(len(s.State.Resources), "resource"), words.Count(len(s.State.Outputs), "output")), ", ")
+}
+
+// shared finds hosts that a playbook would configure twice over.
+func shared(inv *inventory.Inventory, reach map[string]connection.Connection) [][]string {
+	var order []string
+	hosts := map[string][]string{}
+	for _, h := range inv.Hosts {
+		if c := reach[h.Name]; c.IsSSH() && !inventory.LooksLikeTemplate(c.Address) {
+			at := strings.TrimSuffix(c.Address+" port "+cmp.Or(c.Port, "22")+" via "+h.Via, " via ")
+			if hosts[at] = append(hosts[at], h.Name); len(hosts[at]) == 2 {
+				order = append(order, at)
+			}
+		}
+	}
+	var rows [][]string
+	for _, at := range order {
+		rows = append(rows, []string{at, words.List(hosts[at], 6)})
+	}
+	return rows
+}

@@ -1,0 +1,68 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping"
+)
+
+// Host returns where each part of a host came from, or why it is no host.
+func (a *Account) Host(name string) (string, error) {
+	a.All = true
+	var origins [][]string
+	about := map[mapping.Aspect]map[string]string{
+		mapping.AboutName: {}, mapping.AboutGroup: {}, mapping.AboutVariable: {}, mapping.AboutRule: {},
+	}
+	var known []string
+	for _, d := range a.Decisions {
+		switch {
+		case d.About == "" && (d.Host == name || d.Subject == name):
+			origins = append(origins, []string{d.Subject, "in " + d.Source, string(d.Verdict), d.Reason})
+		case d.About == "" && d.Host != "":
+			known = append(known, d.Host)
+		case d.Host != name:
+		case d.About == mapping.AboutName && about[d.About][""] != "":
+			about[d.About][""] += "; then " + d.Reason
+		default:
+			about[d.About][d.Key] = d.Reason
+		}
+	}
+	inv := a.Result.Inventory
+	h := inv.Host(name)
+	switch {
+	case origins == nil && known == nil:
+		return "", fmt.Errorf("there is no host %q, or any other", name)
+	case origins == nil:
+		return "", fmt.Errorf("there is no host %q; the nearest is %s", name, words.Nearest(name, known))
+	case h == nil:
+		a.section(name+" is no host", origins, 0)
+		return a.text.String(), nil
+	}
+	a.section(name, origins, 0)
+	a.section("Name", [][]string{{name, about[mapping.AboutName][""]}}, 0)
+
+	// Values may be secrets that the user named, so only those that say where the host is are shown.
+	vars := inventory.NewView(inv, inventory.Surroundings{}).Vars(h)
+	a.section("Address", [][]string{{
+		cmp.Or(vars.Text("ansible_host"), name), cmp.Or(about[mapping.AboutVariable]["ansible_host"], "its name, as it has no ansible_host"),
+	}}, 0)
+	rows := func(aspect mapping.Aspect) (rows [][]string) {
+		for _, key := range slices.Sorted(maps.Keys(about[aspect])) {
+			shown := key
+			if aspect == mapping.AboutVariable && slices.Contains([]string{"ansible_host", "ansible_port", "ansible_user", "ansible_connection"}, key) {
+				shown += " = " + vars.Text(key)
+			}
+			rows = append(rows, []string{shown, about[aspect][key]})
+		}
+		return rows
+	}
+	a.section("Groups", rows(mapping.AboutGroup), 0)
+	a.section("Variables", rows(mapping.AboutVariable), 0)
+	a.section("Rules", rows(mapping.AboutRule), 0)
+	return a.text.String(), nil
+}

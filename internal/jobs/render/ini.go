@@ -1,0 +1,123 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/expr"
+	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/inventory"
+)
+
+// ini writes values as Python literals, which is how Ansible reads them:
+// without quotes, the text 22 would become a number.
+func ini(p *page) error {
+	p.printf("[all]\n")
+	for _, h := range p.inv.Hosts {
+		if err := cmp.Or(checkHostName(h.Name, address.IsIP(h.Name)), checkWord("host name", h.Name, "")); err != nil {
+			return err
+		}
+		p.WriteString(h.Name)
+		for _, f := range h.Vars {
+			value, err := literal(f, h.Name)
+			if err != nil {
+				return err
+			}
+			if !strings.ContainsAny(value, "\"\\") && strings.Contains(value, "'") {
+				p.printf(` %s="%s"`, f.Key, value)
+			} else {
+				p.printf(" %s=%s", f.Key, connection.Quote(value))
+			}
+		}
+		p.printf("\n")
+	}
+	for _, g := range p.inv.Groups {
+		if err := checkWord("group name", g.Name, ":[]"); err != nil {
+			return err
+		}
+		if g.Name != inventory.All {
+			p.section(g.Name, g.Hosts)
+		}
+		if len(g.Children) > 0 {
+			p.section(g.Name+":children", g.Children)
+		}
+		var lines []string
+		for _, f := range g.Vars {
+			value, err := literal(f, g.Name)
+			if err != nil {
+				return err
+			}
+			lines = append(lines, f.Key+"="+value)
+		}
+		if lines != nil {
+			p.section(g.Name+":vars", lines)
+		}
+	}
+	return nil
+}
+
+func (p *page) section(title string, lines []string) {
+	p.printf("\n[%s]\n", title)
+	for _, line := range lines {
+		p.printf("%s\n", line)
+	}
+}
+
+// checkWord refuses a name that would not stay one word of a line.
+func checkWord(what, word, alsoBad string) error {
+	if word == "" || word[0] == ';' || strings.ContainsFunc(word, func(r rune) bool {
+		return unicode.IsSpace(r) || !unicode.IsPrint(r) || strings.ContainsRune(`#"'\`+alsoBad, r)
+	}) {
+		return fmt.Errorf("the %s %q", what, word)
+	}
+	return nil
+}
+
+func literal(f inventory.Field, owner string) (string, error) {
+	if err := checkWord("variable name", f.Key, "=["); err != nil {
+		return "", err
+	}
+	if holdsUnsafeText(f.Value) {
+		return "", fmt.Errorf("the variable %s of %s, whose text Ansible would evaluate as a template", f.Key, owner)
+	}
+	// A word or an IPv4 address is no literal, so Ansible leaves it as text.
+	if text, _ := f.Value.(string); isWord(text) && text != "True" && text != "False" && text != "None" || isIPv4(text) {
+		return text, nil
+	}
+	return expr.Repr(withSafeKeys(f.Value)), nil
+}
+
+func holdsUnsafeText(value any) bool {
+	switch v := value.(type) {
+	case string:
+		return inventory.LooksLikeTemplate(v)
+	case []any:
+		return slices.ContainsFunc(v, holdsUnsafeText)
+	case inventory.Map:
+		return slices.ContainsFunc(v, func(f inventory.Field) bool { return holdsUnsafeText(f.Value) })
+	}
+	return false
+}
+
+// withSafeKeys gives keys the spelling that they have in the JSON.
+func withSafeKeys(value any) any {
+	switch v := value.(type) {
+	case []any:
+		list := make([]any, len(v))
+		for i, item := range v {
+			list[i] = withSafeKeys(item)
+		}
+		return list
+	case inventory.Map:
+		m := make(inventory.Map, len(v))
+		for i, f := range v {
+			m[i] = inventory.Field{Key: inventory.SafeKey(f.Key), Value: withSafeKeys(f.Value)}
+		}
+		return m
+	}
+	return value
+}

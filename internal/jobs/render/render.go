@@ -1,0 +1,67 @@
+// Package render writes an inventory in other formats than Ansible's JSON.
+// What a format cannot hold is an error, never another value.
+package render
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
+	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/inventory"
+)
+
+// Options are what a format may need beside the inventory.
+type Options struct {
+	// Surroundings is called by the formats that show what Ansible would use.
+	Surroundings func() inventory.Surroundings
+	Colour       bool
+}
+
+type page struct {
+	bytes.Buffer
+	Options
+	inv *inventory.Inventory
+}
+
+var formats = map[string]func(*page) error{
+	"graph": graph, "hosts": hostsFile, "ini": ini, "mermaid": mermaid, "ssh-config": sshConfig, "table": table, "yaml": yamlLayout,
+}
+
+// Formats lists the formats.
+func Formats() []string { return slices.Sorted(maps.Keys(formats)) }
+
+// Render returns inv in one of the Formats.
+func Render(format string, inv *inventory.Inventory, options Options) ([]byte, error) {
+	p := &page{Options: options, inv: inv}
+	if err := formats[format](p); err != nil {
+		return nil, fmt.Errorf("the %s format cannot hold %w; use JSON", format, err)
+	}
+	return p.Bytes(), nil
+}
+
+func (p *page) printf(format string, args ...any) { fmt.Fprintf(p, format, args...) }
+
+func (p *page) view() *inventory.View { return inventory.NewView(p.inv, p.Surroundings()) }
+
+func connectionOf(view *inventory.View, h *inventory.Host) connection.Connection {
+	return connection.Of(h.Name, view.Vars(h))
+}
+
+// checkHostName refuses what Ansible's file formats read as a port or a range.
+func checkHostName(name string, isIP bool) error {
+	if strings.ContainsAny(name, "[]") || strings.Contains(name, ":") && !isIP {
+		return fmt.Errorf("the host name %q", name)
+	}
+	return nil
+}
+
+func isWord(text string) bool {
+	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
+	return text != "" && strings.Contains(letters, text[:1]) && strings.Trim(text, letters+"0123456789./-") == ""
+}
+
+func isIPv4(text string) bool { return address.IsIP(text) && !strings.Contains(text, ":") }

@@ -1,0 +1,96 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
+	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/inventory"
+)
+
+// A directive is a line of an SSH config. A raw one's value is already in its syntax.
+type directive struct {
+	keyword, value string
+	raw            bool
+}
+
+func sshConfig(p *page) error {
+	view := p.view()
+	for _, h := range p.inv.Hosts {
+		c := connectionOf(view, h)
+		if !c.IsSSH() {
+			continue
+		}
+		if err := checkWord("host name", h.Name, "*?!,="); err != nil {
+			return err
+		}
+		if p.Len() > 0 {
+			p.printf("\n")
+		}
+		p.printf("Host %s\n", h.Name)
+		for _, d := range directives(h, c) {
+			if d.value == "" {
+				continue
+			}
+			if inventory.LooksLikeTemplate(d.value) || strings.ContainsFunc(d.value, func(r rune) bool { return !unicode.IsPrint(r) || r == '"' && !d.raw }) {
+				return fmt.Errorf("the %s of %s, which has a template, a quote or a control character", d.keyword, h.Name)
+			}
+			if !d.raw && strings.ContainsAny(d.value, ` '#=\`) {
+				d.value = `"` + strings.ReplaceAll(d.value, `\`, `\\`) + `"`
+			}
+			p.printf("  %s %s\n", d.keyword, d.value)
+		}
+	}
+	return nil
+}
+
+func directives(h *inventory.Host, c connection.Connection) []directive {
+	literally := strings.NewReplacer("%", "%%").Replace
+	list := []directive{
+		{keyword: "HostName", value: literally(c.Address)}, {keyword: "Port", value: c.Port}, {keyword: "User", value: c.User},
+		{keyword: "IdentityFile", value: literally(c.KeyFile)},
+	}
+	if c.SkipHostKeys {
+		list = append(list, directive{keyword: "StrictHostKeyChecking", value: "no"})
+	}
+	if via := h.Via; strings.Contains(via, ":") {
+		list = append(list, directive{keyword: "ProxyJump", value: "[" + via + "]"})
+	} else {
+		list = append(list, directive{keyword: "ProxyJump", value: via})
+	}
+	for i := 0; i < len(c.Args); i++ {
+		flag, value := c.Args[i][:min(2, len(c.Args[i]))], c.Args[i][min(2, len(c.Args[i])):]
+		keyword, takesValue := map[string]string{"-o": "", "-J": "ProxyJump", "-i": "IdentityFile"}[flag]
+		if takesValue && value == "" && i+1 < len(c.Args) {
+			i++
+			value = c.Args[i]
+		}
+		if end := strings.IndexAny(value, "= "); flag == "-o" && end > 0 {
+			keyword, value = value[:end], strings.TrimLeft(value[end:], "= ")
+		}
+		lower := strings.ToLower(keyword)
+		if lower != "" && strings.TrimFunc(lower, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) == "" &&
+			!slices.Contains([]string{"host", "match", "include"}, lower) && (h.Via == "" || lower != "proxycommand") {
+			list = append(list, directive{keyword, value, flag == "-o"})
+		}
+	}
+	return list
+}
+
+// hostsFile writes lines for /etc/hosts. A host that is reached by name has none.
+func hostsFile(p *page) error {
+	view := p.view()
+	for _, h := range p.inv.Hosts {
+		if at := connectionOf(view, h).Address; address.IsIP(at) && !address.IsIP(h.Name) {
+			if err := cmp.Or(checkWord("host name", h.Name, ""), checkHostName(h.Name, false)); err != nil {
+				return err
+			}
+			p.printf("%s\t%s\n", at, h.Name)
+		}
+	}
+	return nil
+}
