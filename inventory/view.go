@@ -13,7 +13,7 @@ type Surroundings struct {
 	Hosts    map[string]Map // from host_vars/
 }
 
-// A View answers questions about an inventory as Ansible would.
+// A View answers questions about an inventory as Ansible would. It is not safe for concurrent use.
 type View struct {
 	around  Surroundings
 	inv     *Inventory
@@ -21,6 +21,7 @@ type View struct {
 	parents map[string][]*Group
 	direct  map[string][]*Group // by host
 	depths  map[*Group]int
+	indexes map[*Group]map[string]any // of the groups with many variables
 }
 
 // NewView indexes inv, whose groups must not change afterwards.
@@ -32,6 +33,7 @@ func NewView(inv *Inventory, around Surroundings) *View {
 		parents: map[string][]*Group{},
 		direct:  make(map[string][]*Group, len(inv.Hosts)),
 		depths:  map[*Group]int{},
+		indexes: map[*Group]map[string]any{},
 	}
 	for _, g := range inv.Groups {
 		v.groups[g.Name] = g
@@ -50,30 +52,53 @@ func NewView(inv *Inventory, around Surroundings) *View {
 
 // Groups returns every group that holds the host, itself or through a child,
 // in the order in which their variables apply. All comes first.
-func (v *View) Groups(host string) []*Group {
-	groups := append([]*Group{v.groups[All]}, v.direct[host]...)
-	for i := 1; i < len(groups); i++ {
-		for _, parent := range v.parents[groups[i].Name] {
-			if !slices.Contains(groups, parent) {
-				groups = append(groups, parent)
+func (v *View) Groups(host string) []*Group { return v.lineage(v.direct[host]) }
+
+// Lineage is Groups for a host that is directly in the named groups.
+func (v *View) Lineage(groups ...string) []*Group {
+	var direct []*Group
+	for _, name := range groups {
+		if v.groups[name] != nil && name != All {
+			direct = append(direct, v.groups[name])
+		}
+	}
+	return v.lineage(direct)
+}
+
+func (v *View) lineage(direct []*Group) []*Group {
+	groups := make([]*Group, 1, len(direct)+1)
+	groups[0] = v.groups[All]
+	seen := map[*Group]bool{}
+	add := func(more []*Group) {
+		for _, g := range more {
+			if !seen[g] {
+				seen[g] = true
+				groups = append(groups, g)
 			}
 		}
 	}
+	add(direct)
+	for i := 1; i < len(groups); i++ {
+		add(v.parents[groups[i].Name])
+	}
 	slices.SortFunc(groups[1:], func(a, b *Group) int {
-		return cmp.Or(cmp.Compare(v.depth(a), v.depth(b)), cmp.Compare(priority(a), priority(b)), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(v.depth(a), v.depth(b)), cmp.Compare(v.priority(a), v.priority(b)), cmp.Compare(a.Name, b.Name))
 	})
 	return groups
 }
 
 const priorityVar = "ansible_group_priority"
 
-func priority(g *Group) int {
-	if len(g.Vars) > 0 {
-		if n, err := strconv.Atoi(g.Vars.Text(priorityVar)); err == nil {
-			return n
-		}
+func (v *View) priority(g *Group) int {
+	value, isSet := v.groupVar(g, priorityVar)
+	if !isSet {
+		return 1
 	}
-	return 1
+	n, err := strconv.Atoi(Text(value))
+	if err != nil {
+		return 1
+	}
+	return n
 }
 
 func (v *View) depth(g *Group) int {
@@ -88,25 +113,96 @@ func (v *View) depth(g *Group) int {
 	return depth
 }
 
+// manyVars is the length from which a Map is worth an index.
+const manyVars = 16
+
+func (v *View) groupVar(g *Group, name string) (any, bool) {
+	if len(g.Vars) < manyVars {
+		return g.Vars.Get(name)
+	}
+	if v.indexes[g] == nil {
+		v.indexes[g] = make(map[string]any, len(g.Vars))
+		for _, f := range g.Vars {
+			v.indexes[g][f.Key] = f.Value
+		}
+	}
+	value, isSet := v.indexes[g][name]
+	return value, isSet
+}
+
+// A layer is one place where variables are set.
+type layer struct {
+	vars  Map
+	group *Group // set if they are that group's own
+}
+
+// layers is Ansible's precedence: it returns where a host's variables are set, from the weakest.
+func (v *View) layers(lineage []*Group, h *Host) []layer {
+	layers := make([]layer, 0, 2*len(lineage)+3)
+	layers = append(layers, layer{vars: v.around.Defaults})
+	for _, g := range lineage {
+		layers = append(layers, layer{vars: g.Vars, group: g})
+	}
+	for _, g := range lineage {
+		layers = append(layers, layer{vars: v.around.Groups[g.Name]})
+	}
+	return append(layers, layer{vars: h.Vars}, layer{vars: v.around.Hosts[h.Name]})
+}
+
+func (v *View) strongest(layers []layer, name string) (any, bool) {
+	if name == priorityVar { // Ansible keeps it for itself
+		return nil, false
+	}
+	for _, l := range slices.Backward(layers) {
+		var value any
+		var isSet bool
+		if l.group != nil {
+			value, isSet = v.groupVar(l.group, name)
+		} else {
+			value, isSet = l.vars.Get(name)
+		}
+		if isSet {
+			return value, true
+		}
+	}
+	return nil, false
+}
+
+// Inherited returns the value that a host with these groups has for a variable that it does not set itself.
+func (v *View) Inherited(lineage []*Group, name string) (any, bool) {
+	return v.strongest(v.layers(lineage, &Host{}), name)
+}
+
+// Pick is Vars for the named variables alone. It takes no longer for the others' being many.
+func (v *View) Pick(h *Host, names ...string) Map {
+	layers := v.layers(v.Groups(h.Name), h)
+	var picked Map
+	for _, name := range names {
+		value, isSet := v.strongest(layers, name)
+		if isSet {
+			picked = append(picked, Field{name, value})
+		}
+	}
+	return picked
+}
+
 // Vars returns the variables that the host ends up with.
 func (v *View) Vars(h *Host) Map {
-	vars := slices.Clone(v.around.Defaults)
-	apply := func(layer Map) {
-		for _, f := range layer {
-			if f.Key != priorityVar {
-				vars.Set(f.Key, f.Value)
+	var vars Map
+	places := map[string]int{}
+	for _, l := range v.layers(v.Groups(h.Name), h) {
+		for _, f := range l.vars {
+			place, isSet := places[f.Key]
+			switch {
+			case f.Key == priorityVar:
+			case isSet:
+				vars[place] = f
+			default:
+				places[f.Key] = len(vars)
+				vars = append(vars, f)
 			}
 		}
 	}
-	groups := v.Groups(h.Name)
-	for _, g := range groups {
-		apply(g.Vars)
-	}
-	for _, g := range groups {
-		apply(v.around.Groups[g.Name])
-	}
-	apply(h.Vars)
-	apply(v.around.Hosts[h.Name])
 	return vars
 }
 

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/claim"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/draft"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -16,33 +18,42 @@ type NoHostsError struct {
 
 func (e *NoHostsError) Error() string { return "no hosts:\n  " + strings.Join(e.Reasons, "\n  ") }
 
-func (b *build) noHosts() error {
-	type cause struct {
-		verdict Verdict
-		reason  string
-	}
-	subjects := map[string]map[cause][]string{}
-	order := map[string][]cause{}
-	for _, d := range b.verdicts() {
-		c := cause{d.Verdict, d.Reason}
-		if subjects[d.Source] == nil {
-			subjects[d.Source] = map[cause][]string{}
-		}
-		if subjects[d.Source][c] == nil {
-			order[d.Source] = append(order[d.Source], c)
-		}
-		subjects[d.Source][c] = append(subjects[d.Source][c], d.Subject)
+func noHosts(d *draft.Draft, claims []*claim.Set) error {
+	bySource := map[string][]Decision{}
+	for _, decision := range verdicts(d) {
+		bySource[decision.Source] = append(bySource[decision.Source], decision)
 	}
 	e := &NoHostsError{}
-	for _, s := range b.inputs {
-		for _, c := range order[s.Source] {
-			e.Reasons = append(e.Reasons, fmt.Sprintf("%s: %s (%s): %s", s.Source, words.List(subjects[s.Source][c], 3), c.verdict, c.reason))
+	for _, set := range claims {
+		state := set.Source.State
+		reasons := summarise(bySource[set.Source.Name])
+		holdsOnlyOutputs := len(state.Resources) == 0 && len(state.Outputs) > 0
+		if len(set.Machines) == 0 && !holdsOnlyOutputs {
+			reasons = append(reasons, lacksMachines(state))
 		}
-		if len(s.machines) == 0 && (len(s.State.Resources) > 0 || len(s.State.Outputs) == 0) {
-			e.Reasons = append(e.Reasons, s.Source+": "+lacksMachines(s.State))
+		for _, reason := range reasons {
+			e.Reasons = append(e.Reasons, set.Source.Name+": "+reason)
 		}
 	}
 	return e
+}
+
+// summarise gives a line for each cause, with the subjects that share it.
+func summarise(decisions []Decision) []string {
+	var causes []string
+	subjects := map[string][]string{}
+	for _, d := range decisions {
+		cause := fmt.Sprintf("(%s): %s", d.Verdict, d.Reason)
+		if subjects[cause] == nil {
+			causes = append(causes, cause)
+		}
+		subjects[cause] = append(subjects[cause], d.Subject)
+	}
+	lines := make([]string, len(causes))
+	for i, cause := range causes {
+		lines[i] = words.List(subjects[cause], 3) + " " + cause
+	}
+	return lines
 }
 
 func lacksMachines(s *tfstate.State) string {
@@ -50,8 +61,8 @@ func lacksMachines(s *tfstate.State) string {
 		return "it is empty, with no resources and no outputs: destroyed, or never applied"
 	}
 	var types []string
-	for i := range s.Resources {
-		if r := &s.Resources[i]; r.Data {
+	for _, r := range s.Resources {
+		if r.Data {
 			types = append(types, "data."+r.Type)
 		} else {
 			types = append(types, r.Type)

@@ -1,12 +1,17 @@
 package mapping
 
 import (
+	"errors"
+
 	"github.com/tf-inventory/tf-inventory/inventory"
-	"github.com/tf-inventory/tf-inventory/tfstate"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/trace"
 )
 
 // Rules say how states become an inventory. The zero value needs no set-up.
 // Each field is the config key of the same name; docs/config.md describes them.
+//
+// A variable may hold any Go value that JSON could: numbers, slices, maps and
+// structs keep their types. Text is a template only as an [inventory.Template].
 type Rules struct {
 	HostsFrom      []string
 	Outputs        []string
@@ -55,46 +60,6 @@ type KeyedGroup struct {
 	TrailingSeparator *bool
 }
 
-// ResourceType describes a machine type by attribute paths, best first. For a
-// built-in type, a field that is not nil replaces the built-in one.
-type ResourceType struct {
-	Name, ID, Zone, Login, Tags        []string
-	PublicIP, PrivateIP, IP, IPv6, DNS []string
-	Secret                             []string
-	// Each maps a path to the values at which it holds.
-	Stopped, Template, Windows map[string][]string
-}
-
-// A Style presents machines as another inventory tool does. Everything else,
-// from reading sources to keeping names apart, stays as it is.
-type Style struct {
-	// Adopts reports whether to offer Describe a type that is no known machine. It may be nil.
-	Adopts func(resourceType string) bool
-	// Describe returns the look of a machine, or false if it is no host.
-	Describe func(Machine) (Look, bool)
-	// Shared turns a state's outputs, less the secrets, into variables of all its hosts. It may be nil.
-	Shared func(outputs inventory.Map) inventory.Map
-	// KeepOrder orders a group's hosts as their resources are, not by name.
-	KeepOrder bool
-}
-
-// Machine is what a Style is shown.
-type Machine struct {
-	Resource   *tfstate.Resource
-	State      *tfstate.State
-	Attributes inventory.Map // less the secrets
-	Name       string        // its own, or ""
-	Address    string        // its best, or ""
-	Options    inventory.Map // host variables that the user wrote on the machine itself
-}
-
-// Look is how a Style presents a machine.
-type Look struct {
-	Name   string
-	Groups []string
-	Vars   inventory.Map
-}
-
 // RuleError is a fault in Rules.
 type RuleError struct {
 	Key string // the config key and the path below it, such as "groups.web" or "keyed_groups.0"
@@ -103,3 +68,12 @@ type RuleError struct {
 
 func (e *RuleError) Error() string { return e.Key + ": " + e.Err.Error() }
 func (e *RuleError) Unwrap() error { return e.Err }
+
+// asRuleError gives a stage's fault the public type.
+func asRuleError(err error) error {
+	var fault *trace.Fault
+	if errors.As(err, &fault) {
+		return &RuleError{Key: fault.Key, Err: fault.Err}
+	}
+	return err
+}

@@ -1,41 +1,54 @@
 package mapping
 
 import (
-	"cmp"
-	"strings"
-	"unicode"
+	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/claim"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/describe"
+	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-// applyStyle lets the Style present a machine.
-func (b *build) applyStyle(h *host) {
-	shown := Machine{Resource: h.resource, State: h.state.State, Attributes: h.attributes([]string{"all"}), Name: h.facts.Name}
-	b.takeOptions(h)
-	shown.Options, h.vars = h.vars, nil
-	if best, ok := b.preference.Choose(h.facts.Addresses); ok {
-		shown.Address = best.Text
+// A Style presents machines as another inventory tool does. Everything else,
+// from reading sources to keeping names apart, stays as it is.
+type Style struct {
+	// Adopts reports whether to offer Describe a type that is no known machine. It may be nil.
+	Adopts func(resourceType string) bool
+	// Describe returns the look of a machine, or false if it is no host.
+	Describe func(Machine) (Look, bool)
+	// Shared turns a state's outputs, less the secrets, into variables of all its hosts. It may be nil.
+	Shared func(outputs inventory.Map) inventory.Map
+	// KeepOrder orders a group's hosts as their resources are, not by name.
+	KeepOrder bool
+}
+
+// Machine is what a Style is shown.
+type Machine struct {
+	Resource   *tfstate.Resource
+	State      *tfstate.State
+	Attributes inventory.Map // less the secrets
+	Name       string        // its own, or ""
+	Address    string        // its best, or ""
+	Options    inventory.Map // host variables that the user wrote on the machine itself
+}
+
+// Look is how a Style presents a machine.
+type Look struct {
+	Name   string
+	Groups []string
+	Vars   inventory.Map
+}
+
+// forStage returns the Style in the describe stage's terms.
+func (s Style) forStage() *describe.Style {
+	present := func(m describe.Machine) (describe.Look, bool) {
+		look, isListed := s.Describe(Machine{
+			Resource:   m.Origin.Resource,
+			State:      m.Origin.Source.State,
+			Attributes: m.Origin.PickAttributes(claim.Selection{All: true}),
+			Name:       m.Name,
+			Address:    m.Address,
+			Options:    m.Options,
+		})
+		return describe.Look(look), isListed
 	}
-	look, ok := b.rules.Style.Describe(shown)
-	h.notes = nil
-	if !ok {
-		h.verdict, h.reason = NotChosen, "the tool that compat stands in for does not list it"
-		return
-	}
-	// The tool's names stay, unless one could pass for an option or steer a terminal.
-	h.name = cmp.Or(withoutTemplates(look.Name), h.name)
-	if strings.HasPrefix(h.name, "-") || strings.ContainsFunc(h.name, unicode.IsControl) {
-		h.name = cleanName(h.name)
-	}
-	b.note(h, AboutName, "", "compat")
-	h.vars = look.Vars
-	for _, f := range look.Vars {
-		b.note(h, AboutVariable, f.Key, "compat")
-	}
-	rank := 0
-	if b.rules.Style.KeepOrder {
-		b.lastRank++
-		rank = b.lastRank
-	}
-	for _, name := range look.Groups {
-		b.join(h, b.derivedGroup(true, name), rank, "compat")
-	}
+	return &describe.Style{Describe: present, Shared: s.Shared, KeepOrder: s.KeepOrder}
 }

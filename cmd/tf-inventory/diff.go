@@ -9,11 +9,12 @@ import (
 	"slices"
 	"strings"
 
+	tfinventory "github.com/tf-inventory/tf-inventory"
+
 	"github.com/spf13/pflag"
 	"github.com/tidwall/gjson"
 
 	"github.com/tf-inventory/tf-inventory/internal/jobs/diff"
-	"github.com/tf-inventory/tf-inventory/internal/source"
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -80,7 +81,7 @@ func defineDiff(flags *pflag.FlagSet) func(*session) error {
 type side struct {
 	inventory *inventory.Inventory
 	plan      []byte // if it was a plan; the inventory is then its prior state's
-	loaded    []source.Loaded
+	states    []tfinventory.State
 }
 
 func (s *session) compare() (*diff.Report, error) {
@@ -110,10 +111,10 @@ func (s *session) compare() (*diff.Report, error) {
 		return nil, err
 	}
 	var unknown []string
-	if after.loaded[0].State, unknown, err = diff.Planned(after.plan, mapper.Keep); err != nil {
-		return nil, fmt.Errorf("%s: %w", after.loaded[0].Location, err)
+	if after.states[0].State, unknown, err = diff.Planned(after.plan, mapper.Keep); err != nil {
+		return nil, fmt.Errorf("%s: %w", after.states[0].Location, err)
 	}
-	planned, err := s.mapStates(mapper, after.loaded, nil)
+	planned, err := s.Map(after.states, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -134,7 +135,7 @@ func (s *session) readSide(arg string) (*side, error) {
 		return nil, err
 	}
 	if workspace != "" {
-		s.Options.Workspace = workspace
+		s.Workspace = workspace
 	}
 	s.Rules.AllowEmpty = true // before the first apply, or after a destroy
 
@@ -151,7 +152,7 @@ func (s *session) readSide(arg string) (*side, error) {
 			return &side{inventory: saved}, nil
 		}
 		if path == "-" || !info.Mode().IsRegular() { // it cannot be read twice
-			s.Sources, s.Options.Stdin = source.Specs("-"), bytes.NewReader(text)
+			s.Sources, s.Stdin = tfinventory.Paths("-"), bytes.NewReader(text)
 		}
 	}
 	isPlan := gjson.GetBytes(text, "planned_values").IsObject()
@@ -163,17 +164,17 @@ func (s *session) readSide(arg string) (*side, error) {
 	if s.Rules = rules; err != nil {
 		return nil, err
 	}
-	if built.loaded[0].State.Format != tfstate.FormatPlan {
+	if built.states[0].State.Format != tfstate.FormatPlan {
 		text = nil
 	}
-	return &side{built.Inventory, text, built.loaded}, nil
+	return &side{built.Inventory, text, built.states}, nil
 }
 
 func (s *session) slurp(path string) ([]byte, error) {
 	if path != "-" {
-		return decode.File(path, s.Options.MaxSize)
+		return decode.File(path, s.MaxSize)
 	}
-	text, err := decode.Reader(os.Stdin, s.Options.MaxSize)
+	text, err := decode.Reader(os.Stdin, s.MaxSize)
 	if err != nil {
 		return nil, err
 	}

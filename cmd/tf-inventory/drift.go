@@ -7,8 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
+
+	tfinventory "github.com/tf-inventory/tf-inventory"
 
 	"github.com/spf13/pflag"
 
@@ -82,8 +85,8 @@ func (s *session) checkDrift(f driftFlags) *drift.Report {
 		report.Fail("reading the state", err)
 		return report
 	}
-	finder := &cli.Finder{Binary: s.Options.Binary, Install: s.Options.InstallTerraform}
-	for _, l := range built.loaded {
+	finder := &cli.Finder{Binary: s.Binary, Install: s.InstallTerraform}
+	for _, l := range built.states {
 		if err := s.plan(report, finder, l, f.planArgs); err != nil {
 			report.Fail(fmt.Sprintf("planning %s (%s)", cmp.Or(l.Dir, l.Location), cmp.Or(l.Workspace, "default")), err)
 		}
@@ -91,7 +94,7 @@ func (s *session) checkDrift(f driftFlags) *drift.Report {
 	for _, playbook := range f.playbooks {
 		text, err := render.Render("yaml", built.Inventory, render.Options{})
 		if err == nil {
-			err = report.Check(s.ctx, drift.Inventory{YAML: text, Dir: s.inventoryDir()}, playbook, f.playbookArgs)
+			err = report.Check(s.ctx, drift.Inventory{YAML: text, Dir: filepath.Dir(s.File)}, playbook, f.playbookArgs)
 		}
 		if err != nil {
 			report.Fail("checking "+playbook, err)
@@ -100,7 +103,7 @@ func (s *session) checkDrift(f driftFlags) *drift.Report {
 	return report
 }
 
-func (s *session) plan(report *drift.Report, finder *cli.Finder, l source.Loaded, args []string) error {
+func (s *session) plan(report *drift.Report, finder *cli.Finder, l tfinventory.State, args []string) error {
 	if l.Dir == "" {
 		return errors.New("only a Terraform directory can be planned; give that as the source")
 	}
@@ -108,5 +111,5 @@ func (s *session) plan(report *drift.Report, finder *cli.Finder, l source.Loaded
 	if err != nil {
 		return err
 	}
-	return source.Redact(report.Plan(s.ctx, &cli.Terraform{Binary: binary, Dir: l.Dir, Limit: s.Options.MaxSize}, l.Workspace, args))
+	return source.Redact(report.Plan(s.ctx, &cli.Terraform{Binary: binary, Dir: l.Dir, Limit: s.MaxSize}, l.Workspace, args))
 }

@@ -53,9 +53,9 @@ func defineExplain(flags *pflag.FlagSet) func(*session) error {
 			}
 		})
 		if err != nil {
-			return err
+			return s.withNeighbours(err)
 		}
-		account.Sources, account.Result = built.loaded, built.Result
+		account.Sources, account.Result = built.states, built.Result
 		var text string
 		switch {
 		case len(*playbooks) > 0:
@@ -64,7 +64,7 @@ func defineExplain(flags *pflag.FlagSet) func(*session) error {
 			text, err = account.Host(*host)
 		default:
 			text = account.Overview()
-			if s.implicit && len(built.Inventory.Hosts) == 0 {
+			if s.isImplicit() && len(built.Inventory.Hosts) == 0 {
 				if nearby := terraformNearby(); len(nearby) > 0 {
 					text += "\nTerraform files are in: " + words.Line(words.List(nearby, 10)) + "\n"
 				}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	tfinventory "github.com/tf-inventory/tf-inventory"
+
 	"github.com/spf13/pflag"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/playbook"
@@ -52,7 +54,7 @@ func initialise(s *session) error {
 	if slices.Contains(paths, "-") {
 		return errors.New("a config cannot read standard input; name a file or a directory")
 	}
-	if slices.ContainsFunc(paths, secret.Text) || slices.ContainsFunc(s.Options.BackendConfig, isCredential) {
+	if slices.ContainsFunc(paths, secret.Text) || slices.ContainsFunc(s.BackendConfig, isCredential) {
 		return errors.New("init does not write credentials into a config; pass them in the backend's environment variables")
 	}
 
@@ -103,12 +105,15 @@ func (s *session) findSources() (paths []string, built *outcome, err error) {
 		if err := s.configure(candidates); err != nil {
 			return err
 		}
-		s.implicit, paths = false, nil
+		if s.isImplicit() {
+			s.Sources = tfinventory.Paths(".")
+		}
+		paths = nil
 		for _, spec := range s.Sources {
 			paths = append(paths, spec.Path)
 		}
 		built, err = s.build(nil)
-		return err
+		return s.withNeighbours(err)
 	}
 	if err = try(s.args); !lacksHosts(err) || !slices.Equal(paths, []string{"."}) || len(s.args) > 0 {
 		return paths, built, err

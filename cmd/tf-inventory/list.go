@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/tf-inventory/tf-inventory/internal/config/compat"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/render"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -49,7 +50,8 @@ func defineList(flags *pflag.FlagSet) func(*session) error {
 		if *graph {
 			*format = "graph"
 		}
-		chosen, err := choose("format", cmp.Or(s.Format, *format), append([]string{"json"}, render.Formats()...)...)
+		theirs := compat.Given(flags)
+		chosen, err := choose("format", cmp.Or(theirs.Format(), *format), append([]string{"json"}, render.Formats()...)...)
 		if err != nil {
 			return err
 		}
@@ -68,11 +70,11 @@ func defineList(flags *pflag.FlagSet) func(*session) error {
 		case oneHost:
 			h := cmp.Or(inv.Host(*host), &inventory.Host{})
 			result.Write(append(inventory.AppendJSON(nil, h.Vars), '\n'))
-		case s.Print != nil:
-			err = s.Print(&result, inv)
+		case theirs.Printer() != nil:
+			err = theirs.Printer()(&result, inv)
 		case chosen != "json":
 			var text []byte
-			text, err = render.Render(chosen, inv, render.Options{Surroundings: s.surroundings, Colour: toTerminal && colour()})
+			text, err = render.Render(chosen, inv, render.Options{Surroundings: s.Surroundings, Colour: toTerminal && colour()})
 			result.Write(text)
 			indent = false
 		case !indent && *out == "": // how Ansible runs it: nothing can fail now, so stream

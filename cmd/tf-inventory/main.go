@@ -63,7 +63,8 @@ func main() {
 }
 
 func run(ctx context.Context, called string, args []string) error {
-	s := &session{ctx: ctx, called: called, collector: deferCollection()}
+	s := &session{ctx: ctx, called: called}
+	deferCollection()
 	// An executable config arrives first, through its #! line.
 	if len(args) > 0 && config.Is(args[0]) {
 		s.configFile, args = args[0], args[1:]

@@ -65,8 +65,8 @@ func surface(t *testing.T) []string {
 	for _, k := range config.Keys {
 		lines = append(lines, strings.TrimSpace("key "+k.Name+" "+k.Variable()))
 	}
-	for _, name := range []string{"inventory", "mapping", "tfstate"} {
-		paths, _ := filepath.Glob(filepath.Join("..", "..", name, "*.go"))
+	for name, dir := range map[string]string{"tfinventory": ".", "inventory": "inventory", "mapping": "mapping", "tfstate": "tfstate"} {
+		paths, _ := filepath.Glob(filepath.Join(testenv.Root(), dir, "*.go"))
 		set := token.NewFileSet()
 		var files []*ast.File
 		for _, path := range slices.DeleteFunc(paths, func(p string) bool { return strings.HasSuffix(p, "_test.go") }) {

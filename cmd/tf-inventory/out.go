@@ -17,7 +17,7 @@ func (s *session) replace(path string, built *outcome, content []byte) error {
 	}
 	if old, err := os.Stat(path); err == nil {
 		inputs := []string{s.File}
-		for _, l := range built.loaded {
+		for _, l := range built.states {
 			inputs = append(inputs, l.Location)
 		}
 		for _, input := range inputs {

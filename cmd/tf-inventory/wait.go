@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -45,7 +46,8 @@ func defineWait(flags *pflag.FlagSet) func(*session) error {
 		}
 		defer show("")
 		show("Waiting for the state")
-		s.Options.LockTimeout, s.Options.Timeout = limit, min(s.Options.Timeout, limit)
+		s.LockTimeout = limit
+		s.Timeout = cmp.Or(min(s.Timeout, limit), -1)
 		built, err := s.inventory()
 		if err != nil {
 			return err
@@ -55,7 +57,7 @@ func defineWait(flags *pflag.FlagSet) func(*session) error {
 		total := len(built.Inventory.Hosts)
 		progress := func(ready int) { show(fmt.Sprintf("%d of %s ready", ready, words.Count(total, "host"))) }
 		progress(0)
-		late := probe.Wait(ctx, built.Inventory, s.surroundings(), progress)
+		late := probe.Wait(ctx, built.Inventory, s.Surroundings(), progress)
 		if show(""); len(late) == 0 {
 			return write([]byte(words.Count(total, "host") + " ready.\n"))
 		}

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/spf13/pflag"
-
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
@@ -16,10 +14,10 @@ func load(t testing.TB, dir, text string) (*Config, error) {
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	c, err := Load(path, "tf-inventory", pflag.NewFlagSet("", pflag.ContinueOnError))
+	c, err := Load(path, nil)
 	if err == nil {
 		if _, err = mapping.Compile(c.Rules); err != nil {
-			err = c.Locate(err)
+			err = c.Origins.Locate(err)
 		}
 	}
 	return c, err

@@ -3,7 +3,6 @@ package config
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -78,7 +77,7 @@ func (c *Config) eachPair(n *yaml.Node, path string, f func(key, value *yaml.Nod
 	pairs, err := yamlfile.Pairs(n)
 	for i := 0; i < len(pairs) && err == nil; i++ {
 		below := strings.TrimPrefix(path+"."+pairs[i].Key.Value, ".")
-		c.origins[below] = fmt.Sprintf("%s:%d", c.File, pairs[i].Key.Line)
+		c.Origins[below] = origin{c.File, pairs[i].Key.Line}
 		err = f(pairs[i].Key, pairs[i].Value, below)
 	}
 	return err
@@ -101,7 +100,7 @@ func decodeList[V any](c *Config, n *yaml.Node, path string, into *[]V) error {
 	*into = make([]V, len(items))
 	for i, item := range items {
 		below := path + "." + strconv.Itoa(i)
-		c.origins[below] = fmt.Sprintf("%s:%d", c.File, item.Line)
+		c.Origins[below] = origin{c.File, item.Line}
 		if err := c.decode(item, below, &(*into)[i]); err != nil {
 			return err
 		}

@@ -1,19 +1,14 @@
 package config
 
 import (
-	"errors"
 	"fmt"
-	"math"
-	"os"
-	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/pflag"
 
+	"github.com/tf-inventory/tf-inventory/internal/config/compat"
 	"github.com/tf-inventory/tf-inventory/internal/source"
-	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -68,103 +63,20 @@ func (k *Key) split(values []string, whole bool) []string {
 	return items
 }
 
-func (c *Config) override(flags *pflag.FlagSet) error {
+// FromFlags returns what the parsed flags set.
+func FromFlags(flags *pflag.FlagSet) []Override {
+	var overrides []Override
 	for i := range Keys {
 		k := &Keys[i]
-		var fromVariable []string
-		if value := os.Getenv(k.Variable()); value != "" {
-			fromVariable = k.split([]string{value}, false)
-		}
-		for _, layer := range []struct {
-			origin string
-			values []string
-		}{{k.Variable(), fromVariable}, {"--" + k.Flag(), k.flagValues(flags)}} {
-			if layer.values == nil {
-				continue
-			}
-			field := k.field(c)
-			if k.Name == "workspace" { // this one beats a source's own, and the config's does not
-				field = &c.Options.Workspace
-			}
-			if err := set(field, layer.values); err != nil {
-				return fmt.Errorf("%s: %w", layer.origin, err)
-			}
-			for path := range c.origins {
-				if strings.HasPrefix(path, k.Name+".") {
-					delete(c.origins, path)
-				}
-			}
-			c.origins[k.Name] = layer.origin
+		values := k.flagValues(flags)
+		if values != nil {
+			overrides = append(overrides, Override{Key: k.Name, Values: values, From: "--" + k.Flag()})
 		}
 	}
-	return nil
-}
-
-// set stores text in a field. Of several values for a single one, the last counts.
-func set(field any, values []string) (err error) {
-	last := ""
-	if len(values) > 0 {
-		last = values[len(values)-1]
+	for name, value := range compat.Given(flags) {
+		overrides = append(overrides, Override{Key: name, Values: []string{value}})
 	}
-	switch f := field.(type) {
-	case *string:
-		*f = last
-	case **string:
-		*f = &last
-	case *[]string:
-		*f = values
-	case *bool:
-		*f, err = parseBool(last)
-	case **bool:
-		*f = new(bool)
-		**f, err = parseBool(last)
-	case *time.Duration:
-		*f, err = ParseDuration(last)
-	case *int64:
-		*f, err = parseSize(last)
-	case *[]source.Spec:
-		*f = source.Specs(values...)
-	case *inventory.Map:
-		for _, pair := range values {
-			name, value, ok := strings.Cut(pair, "=")
-			if !ok || name == "" {
-				return errors.New("expected NAME=VALUE")
-			}
-			f.Set(name, yamlfile.Text(value))
-		}
-	}
-	return err
-}
-
-func parseBool(text string) (bool, error) {
-	if value, ok := yamlfile.Bool(text); ok || text == "0" || text == "1" {
-		return value || text == "1", nil
-	}
-	return false, fmt.Errorf("%q is neither true nor false", text)
-}
-
-// ParseDuration reads a time such as 90s or 5m. A bare number counts seconds.
-func ParseDuration(text string) (time.Duration, error) {
-	spelt := strings.ToLower(strings.ReplaceAll(text, " ", ""))
-	if _, err := strconv.ParseFloat(spelt, 64); err == nil {
-		spelt += "s"
-	}
-	d, err := time.ParseDuration(spelt)
-	if err != nil || d < 0 {
-		return 0, fmt.Errorf("%q is not a time such as 30s or 5m", text)
-	}
-	return d, nil
-}
-
-func parseSize(text string) (int64, error) {
-	spelt := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(text, " ", "")), "b"), "i")
-	digits := strings.TrimRight(spelt, "kmgt")
-	power := slices.Index([]string{"", "k", "m", "g", "t"}, spelt[len(digits):])
-	n, err := strconv.ParseFloat(digits, 64)
-	if size := n * math.Pow(1024, float64(power)); err == nil && power >= 0 && size >= 1 && size < 1<<60 {
-		return int64(size), nil
-	}
-	return 0, fmt.Errorf("%q is not a size such as 500MiB or 4GiB", text)
+	return overrides
 }
 
 // FlagsAsYAML returns the settings that flags gave, as lines of a config.

@@ -163,8 +163,5 @@ func (l *loader) parse(body io.Reader) (*tfstate.State, error) {
 	if err != nil {
 		return nil, err
 	}
-	if l.Meter != nil {
-		text = io.TeeReader(text, l.Meter)
-	}
 	return tfstate.Read(text, l.Keep)
 }

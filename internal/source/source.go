@@ -56,8 +56,6 @@ type Options struct {
 	Stdin       io.Reader
 	Keep        func(resourceType, attribute string) bool
 	OutputsOnly bool
-	// Meter, if set, is written all the state that is read, from any goroutine.
-	Meter io.Writer
 	// NameValues names a bare value after its file.
 	NameValues bool
 }

@@ -21,6 +21,22 @@ type Connection struct {
 	SkipHostKeys bool
 }
 
+// Variables are those that make a connection.
+var Variables = []string{
+	"ansible_connection",
+	"ansible_host", "ansible_ssh_host",
+	"ansible_port", "ansible_ssh_port",
+	"ansible_user", "ansible_ssh_user",
+	"ansible_private_key_file", "ansible_ssh_private_key_file",
+	"ansible_ssh_common_args", "ansible_ssh_extra_args",
+	"ansible_host_key_checking", "ansible_ssh_host_key_checking",
+}
+
+// In returns the connection of one of a view's hosts.
+func In(view *inventory.View, h *inventory.Host) Connection {
+	return Of(h.Name, view.Pick(h, Variables...))
+}
+
 // Of returns the connection of a host with these effective variables.
 func Of(name string, vars inventory.Map) Connection {
 	plugin := cmp.Or(vars.Text("ansible_connection"), "ssh")
@@ -48,7 +64,7 @@ func ByHost(inv *inventory.Inventory, around inventory.Surroundings) map[string]
 	view := inventory.NewView(inv, around)
 	connections := make(map[string]Connection, len(inv.Hosts))
 	for _, h := range inv.Hosts {
-		connections[h.Name] = Of(h.Name, view.Vars(h))
+		connections[h.Name] = In(view, h)
 	}
 	return connections
 }

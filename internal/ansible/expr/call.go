@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/nikolalohinski/gonja/v2/nodes"
-
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 )
 
@@ -19,12 +17,12 @@ type function struct {
 	params string
 	// lenient functions also take values that are or hold undefined ones.
 	lenient bool
-	call    func(r *run, subject any, args []any) (any, error)
+	call    func(r *Evaluator, subject any, args []any) (any, error)
 }
 
 // plain wraps a function of the subject alone.
 func plain(f func(subject any) (any, error)) function {
-	return function{call: func(_ *run, v any, _ []any) (any, error) { return f(v) }}
+	return function{call: func(_ *Evaluator, v any, _ []any) (any, error) { return f(v) }}
 }
 
 // bind puts arguments in the order of f's parameters, leaving gaps as zero values.
@@ -53,8 +51,11 @@ func bind[T any](name string, f function, args []T, named map[string]T) ([]T, er
 	return bound, nil
 }
 
-func find(kind string, table map[string]function, name string) (function, error) {
-	f, ok := table[strings.TrimPrefix(name, "ansible.builtin.")]
+const builtinPrefix = "ansible.builtin."
+
+func find(kind callKind, name string) (function, error) {
+	table := tables()[kind]
+	f, ok := table[strings.TrimPrefix(name, builtinPrefix)]
 	if !ok {
 		return f, fmt.Errorf("the %s %q is unknown or %w (the nearest is %s)",
 			kind, name, ErrUnsupported, words.Nearest(name, slices.Sorted(maps.Keys(table))))
@@ -63,37 +64,59 @@ func find(kind string, table map[string]function, name string) (function, error)
 }
 
 // invoke calls f with evaluated arguments.
-func (r *run) invoke(f function, subject any, args []any) (any, error) {
+func (r *Evaluator) invoke(f function, subject any, args []any) (any, error) {
 	if !f.lenient {
-		if err := errors.Join(whole(subject), whole(args)); err != nil {
+		if err := errors.Join(r.whole(subject), r.allWhole(args)); err != nil {
 			return nil, err
 		}
 	}
 	return r.charged(f.call(r, subject, args))
 }
 
-func (c *compiler) invocation(name string, f function, subject node, args []nodes.Expression, named map[string]nodes.Expression) node {
-	trees, err := bind(name, f, args, named)
+func (c *compiler) call(t call) node {
+	f, err := find(t.kind, t.name)
 	if err != nil {
 		return c.fail(err)
 	}
-	c.checkConstants(name, trees)
-	compiled := make([]node, len(trees))
-	for i, tree := range trees {
-		if tree != nil {
-			compiled[i] = c.node(tree)
+	subject, path := c.access(t.subject)
+	switch {
+	case t.name == "map" && t.named["attribute"] != nil:
+		t.name, f = "map(attribute=...)", mapAttribute
+	case t.name == "regex_search" && len(t.args) > 1:
+		f = regexSearchGroups
+	case t.name == "get" && len(t.args) > 0:
+		key, isConstant := t.args[0].(literal)
+		if isConstant {
+			c.extend(path, key.value)
 		}
 	}
-	values := make([]any, len(trees))
-	return func(r *run) (any, error) {
-		v, err := subject(r)
-		for i, arg := range compiled {
-			if values[i] = omitted; arg != nil && err == nil {
-				values[i], err = arg(r)
-			}
+	args, err := bind(t.name, f, t.args, t.named)
+	if err != nil {
+		return c.fail(err)
+	}
+	if err := checkConstants(t.name, args); err != nil {
+		return c.fail(err)
+	}
+	for i := range args {
+		if args[i] == nil {
+			args[i] = literal{omitted}
 		}
+	}
+	return invocation(f, subject, c.nodes(args))
+}
+
+func invocation(f function, subject node, args []node) node {
+	return func(r *Evaluator) (any, error) {
+		v, err := subject(r)
 		if err != nil {
 			return nil, err
+		}
+		values := r.scratch(len(args))
+		for i, arg := range args {
+			values[i], err = arg(r)
+			if err != nil {
+				return nil, err
+			}
 		}
 		return r.invoke(f, v, values)
 	}
@@ -113,75 +136,35 @@ func or(arg, fallback any) any {
 
 // checkConstants finds at once the faults in arguments that name a filter, a
 // test or a pattern, which would otherwise show only on some hosts.
-func (c *compiler) checkConstants(name string, args []nodes.Expression) {
-	check := func(i int, f func(string) error) {
-		if i < len(args) {
-			v, _ := c.literal(args[i])
-			if text, ok := v.(string); ok {
-				if err := f(text); err != nil {
-					c.fail(err)
-				}
-			}
-		}
+func checkConstants(name string, args []tree) error {
+	place := 0
+	if name == "selectattr" || name == "rejectattr" {
+		place = 1
 	}
-	isTest := func(name string) error { _, err := find("test", tests(), name); return err }
+	if place >= len(args) {
+		return nil
+	}
+	arg, _ := args[place].(literal)
+	text, isText := arg.value.(string)
+	if !isText {
+		return nil
+	}
+	var err error
 	switch name {
 	case "map":
-		check(0, func(name string) error { _, err := find("filter", filters(), name); return err })
-	case "select", "reject":
-		check(0, isTest)
-	case "selectattr", "rejectattr":
-		check(1, isTest)
+		_, err = find(filterCall, text)
+	case "select", "reject", "selectattr", "rejectattr":
+		_, err = find(testCall, text)
 	case "regex_replace", "regex_search", "regex_findall", "match", "search", "regex":
-		check(0, func(text string) error { _, err := compilePattern(text, false, false); return err })
+		_, err = compilePattern(patternKey{source: text})
 	}
-}
-
-func (c *compiler) filter(subject node, call *nodes.FilterCall) node {
-	name, negated := strings.CutPrefix(call.Name, notPrefix)
-	name, isTest := strings.CutPrefix(name, testPrefix)
-	kind, table := "filter", filters()
-	if isTest || negated {
-		kind, table = "test", tests()
-	}
-	f, err := find(kind, table, name)
-	if err != nil {
-		return c.fail(err)
-	}
-	switch {
-	case name == "map" && call.Kwargs["attribute"] != nil:
-		name, f = "map(attribute=...)", mapAttribute
-	case name == "regex_search" && len(call.Args) > 1:
-		f = regexSearchGroups
-	}
-	compiled := c.invocation(name, f, subject, call.Args, call.Kwargs)
-	if !negated {
-		return compiled
-	}
-	return func(r *run) (any, error) {
-		v, err := r.defined(compiled)
-		return !Truthy(v), err
-	}
-}
-
-func (c *compiler) method(method *nodes.GetAttribute, call *nodes.Call) node {
-	f, err := find("method", methods(), method.Attribute)
-	if err != nil {
-		return c.fail(err)
-	}
-	subject, path := c.access(method.Node)
-	if method.Attribute == "get" && len(call.Args) > 0 {
-		if key, ok := c.literal(call.Args[0]); ok {
-			c.extend(path, key)
-		}
-	}
-	return c.invocation(method.Attribute, f, subject, call.Args, call.Kwargs)
+	return err
 }
 
 // byName calls a filter or test that an argument names, as map and select do.
-func (r *run) byName(kind string, table map[string]function, subject any, nameAndArgs []any) (any, error) {
+func (r *Evaluator) byName(kind callKind, subject any, nameAndArgs []any) (any, error) {
 	name := Text(nameAndArgs[0])
-	f, err := find(kind, table, name)
+	f, err := find(kind, name)
 	if err != nil {
 		return nil, err
 	}

@@ -1,21 +1,16 @@
 package expr
 
 import (
-	"errors"
-	"fmt"
-	"strconv"
-
-	"github.com/nikolalohinski/gonja/v2/nodes"
-	"github.com/nikolalohinski/gonja/v2/tokens"
-
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
-// A compiler turns gonja's tree into closures. Its first error sticks.
+// A node is a compiled part of an expression.
+type node func(*Evaluator) (any, error)
+
+// A compiler turns a tree into closures. Its first error sticks.
 type compiler struct {
-	literals []string
-	paths    [][]string
-	err      error
+	paths [][]string
+	err   error
 }
 
 func (c *compiler) fail(err error) node {
@@ -25,168 +20,140 @@ func (c *compiler) fail(err error) node {
 	return nil
 }
 
-func constant(v any) node { return func(*run) (any, error) { return v, nil } }
+func constant(v any) node { return func(*Evaluator) (any, error) { return v, nil } }
 
-// literal returns the value of a tree that is a constant scalar.
-func (c *compiler) literal(tree nodes.Node) (any, bool) {
-	switch n := tree.(type) {
-	case *nodes.String:
-		index, _ := strconv.Atoi(n.Val)
-		return c.literals[index], true
-	case *nodes.Integer:
-		return int64(n.Val), true
-	case *nodes.Float:
-		return n.Val, true
-	case *nodes.Bool:
-		return n.Val, true
-	case *nodes.None:
-		return nil, n.Location.Val == "None"
-	case *nodes.Name:
-		return nil, n.Name.Val == "none"
+// node compiles a tree. A part that was left out is None.
+func (c *compiler) node(t tree) node {
+	switch t := t.(type) {
+	case literal:
+		return constant(t.value)
+	case name, item:
+		compiled, _ := c.access(t)
+		return compiled
+	case slicing:
+		return c.apply(slice, t.of, t.start, t.end, t.step)
+	case listing:
+		return c.list(t.items)
+	case dictionary:
+		return c.dictionary(t)
+	case unary:
+		return c.unary(t)
+	case binary:
+		return c.binary(t)
+	case choice:
+		return c.choice(t)
+	case call:
+		return c.call(t)
 	}
-	return nil, false
+	return constant(nil)
 }
 
-func (c *compiler) node(tree nodes.Node) node {
-	if v, ok := c.literal(tree); ok {
-		return constant(v)
+func (c *compiler) nodes(trees []tree) []node {
+	compiled := make([]node, len(trees))
+	for i, t := range trees {
+		compiled[i] = c.node(t)
 	}
-	switch n := tree.(type) {
-	case *nodes.Name, *nodes.GetAttribute, *nodes.GetItem:
-		compiled, _ := c.access(n)
-		return compiled
-	case *nodes.GetSlice:
-		return c.apply(slice, n.Node, n.Start, n.End, n.Step)
-	case *nodes.List:
-		return c.list(n.Val)
-	case *nodes.Dict:
-		return c.dict(n)
-	case *nodes.Negation:
-		return c.apply(func(_ *run, v []any) (any, error) { return !Truthy(v[0]), nil }, n.Term)
-	case *nodes.UnaryExpression:
-		return c.apply(func(r *run, v []any) (any, error) {
-			if f, ok := v[0].(float64); ok && n.Negative {
-				return -f, nil
-			}
-			return arithmetic(r, n.Operator.Val, int64(0), v[0])
-		}, n.Term)
-	case *nodes.BinaryExpression:
-		return c.binary(n)
-	case *nodes.FilteredExpression:
-		compiled := c.node(n.Expression)
-		for _, f := range n.Filters {
-			compiled = c.filter(compiled, f)
-		}
-		return compiled
-	case *nodes.Call:
-		return c.call(n)
-	}
-	return c.fail(errors.New("syntax error"))
+	return compiled
 }
+
+// noPath stands for the path of a value that no name and constant keys lead to.
+const noPath = -1
 
 // access compiles a name or a look-up. While the keys are constant it extends
-// the name's entry in c.paths, whose index it returns; otherwise -1.
-func (c *compiler) access(tree nodes.Node) (node, int) {
-	var from, keyTree nodes.Node
-	var key any
-	isConstant := true
-	switch n := tree.(type) {
-	case *nodes.Name:
-		name := n.Name.Val
-		missing := any(undefined(name))
-		c.paths = append(c.paths, []string{name})
-		return func(r *run) (any, error) {
-			v, ok := r.scope(name)
-			if _, isTemplate := v.(inventory.Template); isTemplate {
-				return nil, unsupported("reading " + name + ", which is a template,")
-			} else if !ok {
-				return missing, nil
-			}
-			return v, nil
-		}, len(c.paths) - 1
-	case *nodes.GetAttribute:
-		if from, key = n.Node, any(n.Attribute); n.Attribute == "" {
-			key = int64(n.Index)
+// the name's entry in c.paths, whose index it returns.
+func (c *compiler) access(t tree) (node, int) {
+	switch t := t.(type) {
+	case name:
+		c.paths = append(c.paths, []string{string(t)})
+		return variable(string(t)), len(c.paths) - 1
+	case item:
+		container, path := c.access(t.of)
+		key, isConstant := t.key.(literal)
+		if !isConstant {
+			return lookingUp(container, c.node(t.key), undefined("an item")), noPath
 		}
-	case *nodes.GetItem:
-		from, keyTree = n.Node, n.Arg
-		key, isConstant = c.literal(keyTree)
-	default:
-		return c.node(tree), -1
+		return lookingUp(container, constant(key.value), undefined(c.extend(path, key.value))), path
 	}
-	container, path := c.access(from)
-	keyNode, missing := constant(key), any(undefined("an item"))
-	if isConstant {
-		missing = undefined(c.extend(path, key))
-	} else {
-		keyNode, path = c.node(keyTree), -1
+	return c.node(t), noPath
+}
+
+func variable(name string) node {
+	missing := any(undefined(name))
+	return func(r *Evaluator) (any, error) {
+		v, found := r.scope(name)
+		if !found {
+			return missing, nil
+		}
+		if isA[inventory.Template](v) {
+			return nil, unsupported("reading " + name + ", which is a template,")
+		}
+		return v, nil
 	}
-	return func(r *run) (any, error) {
+}
+
+func lookingUp(container, key node, missing any) node {
+	return func(r *Evaluator) (any, error) {
 		v, err := container(r)
-		if _, isUndefined := v.(undefined); isUndefined || err != nil {
+		if err != nil || isA[undefined](v) {
 			return v, err
 		}
-		key, err := r.defined(keyNode)
-		if found, ok := lookUp(v, key); ok || err != nil {
-			return found, err
+		k, err := r.defined(key)
+		if err != nil {
+			return nil, err
 		}
-		return missing, nil
-	}, path
+		found, ok := r.lookUp(v, k)
+		if !ok {
+			return missing, nil
+		}
+		return found, nil
+	}
 }
 
 // extend adds a key to a path, and returns a name for what it leads to.
 func (c *compiler) extend(path int, key any) string {
-	name := Text(key)
-	if path >= 0 {
-		name = c.paths[path][len(c.paths[path])-1] + "." + name
-		c.paths[path] = append(c.paths[path], Text(key))
+	if path == noPath {
+		return Text(key)
 	}
-	return name
+	steps := c.paths[path]
+	c.paths[path] = append(steps, Text(key))
+	return steps[len(steps)-1] + "." + Text(key)
 }
 
-// apply compiles a function of operands that must all be defined. A nil operand is None.
-func (c *compiler) apply(f func(*run, []any) (any, error), operands ...nodes.Node) node {
-	compiled := make([]node, len(operands))
-	for i, operand := range operands {
-		if compiled[i] = constant(nil); operand != nil {
-			compiled[i] = c.node(operand)
-		}
-	}
-	values := make([]any, len(operands)) // reused, as nothing recurses
-	return func(r *run) (v any, err error) {
+// apply compiles a function of operands that must all be defined.
+func (c *compiler) apply(f func(*Evaluator, []any) (any, error), operands ...tree) node {
+	compiled := c.nodes(operands)
+	return func(r *Evaluator) (any, error) {
+		values := r.scratch(len(compiled))
 		for i, operand := range compiled {
-			if values[i], err = r.defined(operand); err != nil {
+			v, err := r.defined(operand)
+			if err != nil {
 				return nil, err
 			}
+			values[i] = v
 		}
 		return r.charged(f(r, values))
 	}
 }
 
 // list lets undefined members through, as Ansible does: they fail when used.
-func (c *compiler) list(items []nodes.Expression) node {
-	compiled := make([]node, len(items))
-	for i, item := range items {
-		compiled[i] = c.node(item)
-	}
-	return func(r *run) (_ any, err error) {
+func (c *compiler) list(items []tree) node {
+	compiled := c.nodes(items)
+	return func(r *Evaluator) (any, error) {
 		list := make([]any, len(compiled))
-		for i, item := range compiled {
-			if list[i], err = item(r); err != nil {
+		for i, member := range compiled {
+			v, err := member(r)
+			if err != nil {
 				return nil, err
 			}
+			list[i] = v
 		}
 		return r.charged(list, nil)
 	}
 }
 
-func (c *compiler) dict(n *nodes.Dict) node {
-	var items []nodes.Expression
-	for _, pair := range n.Pairs {
-		items = append(items, pair.Key, pair.Value)
-	}
-	pairs := c.list(items)
-	return func(r *run) (any, error) {
+func (c *compiler) dictionary(t dictionary) node {
+	pairs := c.list(t)
+	return func(r *Evaluator) (any, error) {
 		v, err := pairs(r)
 		flat, _ := v.([]any)
 		m := make(inventory.Map, 0, len(flat)/2)
@@ -204,40 +171,36 @@ func (c *compiler) dict(n *nodes.Dict) node {
 	}
 }
 
-func isComparison(n *nodes.BinaryExpression) bool {
-	switch n.Operator.Token.Type {
-	case tokens.Equals, tokens.Ne, tokens.LowerThan, tokens.LowerThanOrEqual, tokens.GreaterThan, tokens.GreaterThanOrEqual:
-		return true
-	default:
-		return false
-	}
+func (c *compiler) unary(t unary) node {
+	return c.apply(func(r *Evaluator, v []any) (any, error) {
+		if t.operator == "not" {
+			return !Truthy(v[0]), nil
+		}
+		fraction, isFraction := v[0].(float64)
+		if isFraction && t.operator == "-" {
+			return -fraction, nil // 0 - 0.0 would lose the sign
+		}
+		return arithmetic(r, t.operator, int64(0), v[0])
+	}, t.operand)
 }
 
-func (c *compiler) binary(n *nodes.BinaryExpression) node {
-	op := n.Operator.Token.Val
-	switch {
-	case n.Left == nil || n.Right == nil:
-		return c.fail(errIncomplete)
-	case op == "and" || op == "or":
-		return either(c.node(n.Left), c.node(n.Right), op == "or")
-	case isComparison(n):
-		relate := func(_ *run, v []any) (any, error) { return relation(op, v[0], v[1]) }
-		if chain, ok := n.Left.(*nodes.BinaryExpression); ok && isComparison(chain) { // a < b < c
-			return either(c.binary(chain), c.apply(relate, chain.Right, n.Right), false)
-		}
-		return c.apply(relate, n.Left, n.Right)
-	case op == "%" && pseudoCall(n.Right) == tupleCall:
-		return c.apply(func(_ *run, v []any) (any, error) {
-			args, _ := v[1].([]any)
-			return format(v[0], args)
-		}, n.Left, n.Right)
+func (c *compiler) binary(t binary) node {
+	switch t.operator {
+	case "and", "or":
+		return either(c.node(t.left), c.node(t.right), t.operator == "or")
+	case "==", "!=", "<", "<=", ">", ">=", "in", "not in":
+		return c.apply(func(r *Evaluator, v []any) (any, error) { return r.relation(t.operator, v[0], v[1]) }, t.left, t.right)
 	}
-	return c.apply(func(r *run, v []any) (any, error) { return arithmetic(r, op, v[0], v[1]) }, n.Left, n.Right)
+	list, _ := t.right.(listing)
+	if t.operator == "%" && list.isTuple {
+		return c.apply(func(_ *Evaluator, v []any) (any, error) { return format(v[0], v[1:]) }, append([]tree{t.left}, list.items...)...)
+	}
+	return c.apply(func(r *Evaluator, v []any) (any, error) { return arithmetic(r, t.operator, v[0], v[1]) }, t.left, t.right)
 }
 
 // either gives left if its truth is stopAt, and otherwise right.
 func either(left, right node, stopAt bool) node {
-	return func(r *run) (any, error) {
+	return func(r *Evaluator) (any, error) {
 		v, err := r.defined(left)
 		if err != nil || Truthy(v) == stopAt {
 			return v, err
@@ -246,41 +209,19 @@ func either(left, right node, stopAt bool) node {
 	}
 }
 
-// pseudoCall returns the name of the function that tree calls, if it is a call by name.
-func pseudoCall(tree nodes.Node) string {
-	if call, ok := tree.(*nodes.Call); ok {
-		if name, ok := call.Func.(*nodes.Name); ok {
-			return name.Name.Val
-		}
+func (c *compiler) choice(t choice) node {
+	then := c.node(t.then)
+	condition := c.node(t.condition)
+	otherwise := constant(undefined("the missing else"))
+	if t.otherwise != nil {
+		otherwise = c.node(t.otherwise)
 	}
-	return ""
-}
-
-func (c *compiler) call(n *nodes.Call) node {
-	if method, ok := n.Func.(*nodes.GetAttribute); ok {
-		return c.method(method, n)
-	}
-	name := pseudoCall(n)
-	switch {
-	case name != groupCall && name != tupleCall && name != ifCall:
-		return c.fail(unsupported(fmt.Sprintf("the function %q", name)))
-	case len(n.Kwargs) > 0 || name == groupCall && len(n.Args) != 1:
-		return c.fail(errors.New("syntax error inside parentheses"))
-	case name == groupCall:
-		return c.node(n.Args[0])
-	case name == tupleCall:
-		return c.list(n.Args)
-	}
-	then, condition, otherwise := c.node(n.Args[0]), c.node(n.Args[1]), constant(undefined("the missing else"))
-	if len(n.Args) > 2 {
-		otherwise = c.node(n.Args[2])
-	}
-	return func(r *run) (any, error) {
+	return func(r *Evaluator) (any, error) {
 		v, err := r.defined(condition)
-		switch {
-		case err != nil:
+		if err != nil {
 			return nil, err
-		case Truthy(v):
+		}
+		if Truthy(v) {
 			return then(r)
 		}
 		return otherwise(r)

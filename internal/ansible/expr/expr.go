@@ -1,9 +1,8 @@
 // Package expr evaluates a subset of Jinja expressions as Ansible does.
 //
-// gonja lexes and parses. Its evaluator is not used, because it differs from
-// Ansible on null, undefined, division and more: the tree is compiled to
-// closures with Python's semantics instead. Nothing here loops without bound
-// or reaches a file, a command or the environment.
+// An expression is parsed to a tree, and that is compiled to closures with
+// Python's semantics for null, undefined, division and the rest. Nothing here
+// loops without bound or reaches a file, a command or the environment.
 package expr
 
 import (
@@ -12,13 +11,12 @@ import (
 	"strings"
 )
 
-// Expr is a compiled expression. It is not safe for concurrent use.
+// Expr is a compiled expression. It does not change, so any number of Evaluators may share it.
 type Expr struct {
 	// Paths are the names that it uses, each with the constant keys that follow it.
 	Paths [][]string
 
 	root node
-	run  run
 }
 
 // Scope supplies the value of a name, in the types of an inventory.Map.
@@ -36,6 +34,20 @@ type undefined string
 
 func (u undefined) Error() string { return string(u) + " is undefined" }
 
+// Compile compiles an expression.
+func Compile(source string) (*Expr, error) {
+	parsed, err := parse(source)
+	if err != nil {
+		return nil, err
+	}
+	var c compiler
+	root := c.node(parsed)
+	if c.err != nil {
+		return nil, c.err
+	}
+	return &Expr{root: root, Paths: c.paths}, nil
+}
+
 // CompileTemplate compiles text with {{ expressions }} in it.
 func CompileTemplate(source string) (*Expr, error) {
 	parts := []string{"''"}
@@ -45,77 +57,11 @@ func CompileTemplate(source string) (*Expr, error) {
 		if opened != closed || strings.ContainsAny(text, `{'\`) {
 			return nil, unsupported("a template with more than text and {{ expressions }}")
 		}
-		if parts = append(parts, "'"+text+"'"); opened {
+		parts = append(parts, "'"+text+"'")
+		if opened {
 			parts = append(parts, "("+inner+")")
 		}
 		source = after
 	}
 	return Compile(strings.Join(parts, " ~ "))
-}
-
-// Compile compiles an expression.
-func Compile(source string) (e *Expr, err error) {
-	defer func() {
-		if recover() != nil { // the parser's, on input that it did not foresee
-			e, err = nil, errors.New("syntax error")
-		}
-	}()
-	tree, literals, err := parse(source)
-	if err != nil {
-		return nil, err
-	}
-	c := compiler{literals: literals}
-	root := c.node(tree)
-	if c.err != nil {
-		return nil, c.err
-	}
-	return &Expr{root: root, Paths: c.paths}, nil
-}
-
-// Eval returns the expression's value.
-func (e *Expr) Eval(scope Scope) (any, error) {
-	e.run = run{scope: scope, budget: budget}
-	return e.run.defined(e.root)
-}
-
-// A node is a compiled part of an expression.
-type node func(*run) (any, error)
-
-// budget bounds the bytes and elements that one evaluation may produce or compare.
-const budget = 16 << 20
-
-type run struct {
-	scope  Scope
-	budget int
-}
-
-var errTooLarge = unsupported("a result this large")
-
-// spend takes count times size from the budget.
-func (r *run) spend(count, size int) error {
-	if size > 0 && count > r.budget/size {
-		return errTooLarge
-	}
-	r.budget -= count * size
-	return nil
-}
-
-// charged takes the size of a result from the budget.
-func (r *run) charged(v any, err error) (any, error) {
-	if err == nil {
-		err = r.spend(1, weight(v, r.budget))
-	}
-	return v, err
-}
-
-// defined evaluates n and refuses a result that is or holds an undefined value.
-func (r *run) defined(n node) (any, error) {
-	v, err := n(r)
-	if err == nil {
-		err = whole(v)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return v, nil
 }

@@ -52,7 +52,7 @@ func TestFailures(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", source, err)
 		}
-		if _, err = e.Eval(names.Get); err == nil || errors.Is(err, ErrUnsupported) != isUnsupported || strings.Contains(err.Error(), "SECRET") {
+		if _, err = new(Evaluator).Eval(e, names.Get); err == nil || errors.Is(err, ErrUnsupported) != isUnsupported || strings.Contains(err.Error(), "SECRET") {
 			t.Errorf("%s: %v", source, err)
 		}
 	}
@@ -60,7 +60,7 @@ func TestFailures(t *testing.T) {
 
 func TestReferencesInBothSpellings(t *testing.T) {
 	e, err := Compile(`s | regex_replace('\b(\w+)-(\\d)', '\2\\1 \'x\'')`)
-	if v, _ := e.Eval(names.Get); err != nil || v != "1SECRET 'x'" {
+	if v, _ := new(Evaluator).Eval(e, names.Get); err != nil || v != "1SECRET 'x'" {
 		t.Errorf("got %q, %v", v, err)
 	}
 }
@@ -89,7 +89,7 @@ func FuzzEval(f *testing.F) {
 		for _, compile := range []func(string) (*Expr, error){Compile, CompileTemplate} {
 			if e, err := compile(source); err == nil {
 				before := Repr(names)
-				v, err := e.Eval(names.Get)
+				v, err := new(Evaluator).Eval(e, names.Get)
 				if text := string(inventory.AppendJSON(nil, v)); err == nil && Repr(inventory.ParseValue(text)) == "None" && v != nil || Repr(names) != before {
 					t.Fatalf("the result is %s, and the names are %s", text, Repr(names))
 				}

@@ -15,30 +15,31 @@ import (
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
-// The tables are built on first use: most runs have no expression.
 var (
-	tablesOnce                           sync.Once
-	filterTable, testTable, methodsTable map[string]function
+	tablesOnce sync.Once
+	byKind     map[callKind]map[string]function
 )
 
-func buildTables() {
-	filterTable, testTable, methodsTable = scalarFilters(), allTests(), allMethods()
-	maps.Copy(filterTable, textFilters())
-	maps.Copy(filterTable, listFilters())
-	maps.Copy(filterTable, regexFilters())
+// tables builds the functions on first use: most runs have no expression.
+func tables() map[callKind]map[string]function {
+	tablesOnce.Do(func() {
+		filters := scalarFilters()
+		maps.Copy(filters, textFilters())
+		maps.Copy(filters, listFilters())
+		maps.Copy(filters, regexFilters())
+		byKind = map[callKind]map[string]function{filterCall: filters, testCall: allTests(), methodCall: allMethods()}
+	})
+	return byKind
 }
-
-func filters() map[string]function { tablesOnce.Do(buildTables); return filterTable }
-func tests() map[string]function   { tablesOnce.Do(buildTables); return testTable }
-func methods() map[string]function { tablesOnce.Do(buildTables); return methodsTable }
 
 // Names lists the supported filters, tests and methods.
 func Names() (filterNames, testNames, methodNames []string) {
-	return slices.Sorted(maps.Keys(filters())), slices.Sorted(maps.Keys(tests())), slices.Sorted(maps.Keys(methods()))
+	names := func(kind callKind) []string { return slices.Sorted(maps.Keys(tables()[kind])) }
+	return names(filterCall), names(testCall), names(methodCall)
 }
 
 func scalarFilters() map[string]function {
-	fallback := function{"[default_value boolean", true, func(_ *run, v any, args []any) (any, error) {
+	fallback := function{"[default_value boolean", true, func(_ *Evaluator, v any, args []any) (any, error) {
 		if _, missing := v.(undefined); missing || Truthy(args[1]) && !Truthy(v) {
 			return or(args[0], ""), nil
 		}
@@ -47,7 +48,7 @@ func scalarFilters() map[string]function {
 	return map[string]function{
 		"default": fallback,
 		"d":       fallback,
-		"ternary": {"true_val false_val [none_val", true, func(_ *run, v any, args []any) (any, error) {
+		"ternary": {"true_val false_val [none_val", true, func(_ *Evaluator, v any, args []any) (any, error) {
 			switch u, missing := v.(undefined); {
 			case missing:
 				return nil, u
@@ -65,19 +66,19 @@ func scalarFilters() map[string]function {
 			return equal(v, true), nil
 		}),
 		"int": {"[default", false, toInteger},
-		"float": {"[default", false, func(_ *run, v any, args []any) (any, error) {
+		"float": {"[default", false, func(_ *Evaluator, v any, args []any) (any, error) {
 			if f, ok := toFloat(v); ok {
 				return onFloats("+", f, 0)
 			}
 			return or(args[0], 0.0), nil
 		}},
-		"abs": {call: func(r *run, v any, _ []any) (any, error) {
+		"abs": {call: func(r *Evaluator, v any, _ []any) (any, error) {
 			if n, _ := number(v); n < 0 {
 				return arithmetic(r, "-", int64(0), v)
 			}
 			return arithmetic(r, "-", v, int64(0))
 		}},
-		"round": {"[precision", false, func(_ *run, v any, args []any) (any, error) {
+		"round": {"[precision", false, func(_ *Evaluator, v any, args []any) (any, error) {
 			digits, ok := integer(or(args[0], int64(0)))
 			if !ok || digits < 0 || digits > 20 {
 				return nil, unsupported("this precision")
@@ -132,7 +133,7 @@ func toFloat(v any) (float64, bool) {
 	return number(v)
 }
 
-func toInteger(_ *run, v any, args []any) (any, error) {
+func toInteger(_ *Evaluator, v any, args []any) (any, error) {
 	if n, err := strconv.ParseInt(strings.TrimSpace(Text(v)), 10, 64); err == nil {
 		return n, nil
 	}

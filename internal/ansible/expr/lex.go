@@ -6,78 +6,128 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-
-	"github.com/nikolalohinski/gonja/v2/config"
-	"github.com/nikolalohinski/gonja/v2/nodes"
-	"github.com/nikolalohinski/gonja/v2/parser"
-	"github.com/nikolalohinski/gonja/v2/tokens"
+	"unicode/utf8"
 )
 
-const maxSource = 8 << 10
+type tokenKind int
 
-// parse returns the tree of one expression. Its string nodes hold indexes into literals.
-func parse(source string) (tree nodes.Expression, literals []string, err error) {
-	if len(source) > maxSource {
-		return nil, nil, fmt.Errorf("an expression may have %d bytes at most", maxSource)
-	}
-	if strings.HasPrefix(strings.TrimSpace(source), "{{") {
-		return nil, nil, errors.New("write the expression without {{ and }}")
-	}
-	masked, literals, err := maskStrings(source)
-	if err != nil {
-		return nil, nil, err
-	}
-	cfg := config.New()
-	flat, err := lex(masked, cfg)
-	if err != nil {
-		return nil, nil, err
-	}
-	var m mender
-	m.expression(group(&flat))
-	if m.err != nil {
-		return nil, nil, m.err
-	}
-	// No loader and no control structures: only an expression can be parsed.
-	p := parser.NewParser("", tokens.NewStream(append(m.out, &tokens.Token{Type: tokens.EOF})), cfg, nil, nil)
-	if tree, err = p.ParseExpression(); err != nil || tree == nil || !p.Stream().EOF() {
-		if at := p.Current(); at != nil && at.Val != "" && at.Type != tokens.String {
-			return nil, nil, fmt.Errorf("syntax error near %q", at.Val)
-		}
-		return nil, nil, errIncomplete
-	}
-	return tree, literals, nil
+const (
+	endToken tokenKind = iota
+	wordToken
+	signToken
+	stringToken
+	numberToken
+)
+
+type token struct {
+	kind   tokenKind
+	text   string // of a string, its value
+	column int
 }
 
-var errIncomplete = errors.New("syntax error: the expression is incomplete")
+// signs lists the longer ones first.
+var signs = []string{
+	"**", "//", "==", "!=", "<=", ">=",
+	"+", "-", "*", "/", "%", "~", "<", ">", "=", "|", ",", ":", ".", "(", ")", "[", "]", "{", "}",
+}
 
-// maskStrings swaps each string for its index, as gonja refuses most
-// backslashes. It also refuses the characters that gonja's lexer would drop.
-func maskStrings(source string) (masked string, literals []string, err error) {
-	var b strings.Builder
-	runes := []rune(source)
-	for i := 0; i < len(runes); i++ {
-		switch r := runes[i]; {
-		case r == '\'' || r == '"':
-			start := i + 1
-			for i++; i < len(runes) && runes[i] != r; i++ {
-				if runes[i] == '\\' {
-					i++
-				}
-			}
-			if i >= len(runes) {
-				return "", nil, errors.New("syntax error: a string has no closing quote")
-			}
-			fmt.Fprintf(&b, "'%d'", len(literals))
-			literals = append(literals, unescape(string(runes[start:i])))
-		case unicode.IsSpace(r):
-			b.WriteByte(' ')
-		case unicode.IsLetter(r) || r >= '0' && r <= '9' || strings.ContainsRune("_,|+-~:.%/<>*!=(){}[]", r):
-			b.WriteRune(r)
-		default:
-			return "", nil, fmt.Errorf("syntax error near %q", string(r))
+var errUnbalanced = errors.New("syntax error: unbalanced brackets")
+
+// lex splits an expression into tokens, of which the last is an endToken.
+func lex(source string) ([]token, error) {
+	var tokens []token
+	rest := strings.TrimLeftFunc(source, unicode.IsSpace)
+	for rest != "" {
+		afterDot := len(tokens) > 0 && tokens[len(tokens)-1].isSign(".")
+		next, size, err := scan(rest, afterDot)
+		if err != nil {
+			return nil, err
+		}
+		next.column = len(source) - len(rest) + 1
+		tokens = append(tokens, next)
+		rest = strings.TrimLeftFunc(rest[size:], unicode.IsSpace)
+	}
+	if !isBalanced(tokens) {
+		return nil, errUnbalanced
+	}
+	return append(tokens, token{kind: endToken}), nil
+}
+
+func (t token) isSign(text string) bool { return t.kind == signToken && t.text == text }
+
+// scan reads the token at the start of text, and returns its length too.
+func scan(text string, afterDot bool) (token, int, error) {
+	first, _ := utf8.DecodeRuneInString(text)
+	switch {
+	case first == '\'' || first == '"':
+		return scanString(text)
+	case isDigit(first):
+		size := numberLength(text, afterDot)
+		return token{kind: numberToken, text: text[:size]}, size, nil
+	case isWordRune(first):
+		size := prefixLength(text, isWordRune)
+		return token{kind: wordToken, text: text[:size]}, size, nil
+	}
+	for _, sign := range signs {
+		if strings.HasPrefix(text, sign) {
+			return token{kind: signToken, text: sign}, len(sign), nil
 		}
 	}
-	return b.String(), literals, nil
+	return token{}, 0, fmt.Errorf("syntax error near %q", string(first))
+}
+
+func isDigit(r rune) bool    { return r >= '0' && r <= '9' }
+func isWordRune(r rune) bool { return r == '_' || isDigit(r) || unicode.IsLetter(r) }
+
+func prefixLength(text string, holds func(rune) bool) int {
+	return len(text) - len(strings.TrimLeftFunc(text, holds))
+}
+
+// numberLength measures the number at the start of text. After a dot it is an index, as in a.0.1.
+func numberLength(text string, afterDot bool) int {
+	size := prefixLength(text, isWordRune)
+	if afterDot {
+		return size
+	}
+	if strings.HasPrefix(text[size:], ".") {
+		size += 1 + prefixLength(text[size+1:], isWordRune)
+	}
+	endsInExponent := strings.ContainsAny(text[size-1:size], "eE") && !strings.ContainsAny(text[:size], "xX")
+	if endsInExponent && startsWithSignedDigit(text[size:]) {
+		size += 1 + prefixLength(text[size+1:], isDigit)
+	}
+	return size
+}
+
+func startsWithSignedDigit(text string) bool {
+	return len(text) > 1 && strings.Contains("+-", text[:1]) && isDigit(rune(text[1]))
+}
+
+func parseNumber(text string) (any, error) {
+	whole, err := strconv.ParseInt(text, 0, 64)
+	if err == nil {
+		return whole, nil
+	}
+	if errors.Is(err, strconv.ErrRange) {
+		return nil, errOverflow
+	}
+	fraction, err := strconv.ParseFloat(text, 64)
+	if err != nil || !strings.ContainsAny(text, ".eE") {
+		return nil, fmt.Errorf("syntax error near %q", text)
+	}
+	return fraction, nil
+}
+
+func scanString(text string) (token, int, error) {
+	for i := 1; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case text[0]:
+			return token{kind: stringToken, text: unescape(text[1:i])}, i + 1, nil
+		}
+	}
+	return token{}, 0, errors.New("syntax error: a string has no closing quote")
 }
 
 // unescape follows Python, which leaves an unknown escape such as \d as it is.
@@ -87,10 +137,14 @@ func unescape(text string) string {
 	var b strings.Builder
 	for text != "" {
 		r, _, rest, err := strconv.UnquoteChar(text, 0)
-		switch escaped := strings.TrimPrefix(text[:min(2, len(text))], `\`); {
-		case text[0] == '\\' && (escaped == `'` || escaped == `"`):
+		escaped := ""
+		if len(text) > 1 && text[0] == '\\' {
+			escaped = text[1:2]
+		}
+		switch {
+		case escaped == `'` || escaped == `"`:
 			r, rest = rune(text[1]), text[2:]
-		case err != nil || text[0] == '\\' && strings.ContainsAny(escaped, "b0123456789"):
+		case err != nil || strings.ContainsAny(escaped, "b0123456789"):
 			r, rest = rune(text[0]), text[1:]
 		}
 		b.WriteRune(r)
@@ -99,38 +153,23 @@ func unescape(text string) string {
 	return b.String()
 }
 
-var keywords = map[string]tokens.Type{"in": tokens.In, "is": tokens.Is, "and": tokens.And, "or": tokens.Or, "not": tokens.Not}
-
-// lex returns the tokens of one expression, whose brackets are balanced.
-func lex(masked string, cfg *config.Config) ([]*tokens.Token, error) {
-	var flat []*tokens.Token
-	errUnbalanced := errors.New("syntax error: unbalanced brackets or a stray character")
-	for _, pair := range []string{"()", "[]", "{}"} { // gonja's lexer lets an open one pass
-		if strings.Count(masked, pair[:1]) != strings.Count(masked, pair[1:]) {
-			return nil, errUnbalanced
+func isBalanced(tokens []token) bool {
+	closers := map[string]string{"(": ")", "[": "]", "{": "}"}
+	var awaited []string
+	for _, t := range tokens {
+		if t.kind != signToken {
+			continue
+		}
+		switch t.text {
+		case "(", "[", "{":
+			awaited = append(awaited, closers[t.text])
+		case ")", "]", "}":
+			last := len(awaited) - 1
+			if last < 0 || awaited[last] != t.text {
+				return false
+			}
+			awaited = awaited[:last]
 		}
 	}
-	stream := tokens.LexAll("{{ "+masked+" }}", cfg)
-	for stream.Next(); !stream.End() && stream.Current().Type != tokens.VariableEnd; {
-		t := stream.Next()
-		afterDot := len(flat) > 0 && flat[len(flat)-1].Type == tokens.Dot
-		keyword, isKeyword := keywords[t.Val]
-		switch {
-		case afterDot && t.Type == tokens.Float: // the indexes in a.0.1
-			first, second, _ := strings.Cut(t.Val, ".")
-			flat = append(flat, token(tokens.Integer, first), token(tokens.Dot, "."))
-			t = token(tokens.Integer, second)
-		case isKeyword && afterDot:
-			t.Type = tokens.Name
-		case isKeyword: // gonja knows them only before a space
-			t.Type = keyword
-		}
-		flat = append(flat, t)
-	}
-	if end := stream.Current(); end.Type != tokens.VariableEnd || end.Pos != len("{{ "+masked+" ") {
-		return nil, errUnbalanced
-	}
-	return flat, nil
+	return len(awaited) == 0
 }
-
-func token(kind tokens.Type, text string) *tokens.Token { return &tokens.Token{Type: kind, Val: text} }

@@ -6,14 +6,15 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
-type listFunc func(r *run, items, args []any) (any, error)
+type listFunc func(r *Evaluator, items, args []any) (any, error)
 
 func onList(params string, lenient bool, f listFunc) function {
-	return function{params, lenient, func(r *run, v any, args []any) (any, error) {
+	return function{params, lenient, func(r *Evaluator, v any, args []any) (any, error) {
 		items, err := elements(v)
 		if err != nil {
 			return nil, err
@@ -25,7 +26,7 @@ func onList(params string, lenient bool, f listFunc) function {
 // orNothing makes f take none for an empty list, as Jinja's map and select do.
 func orNothing(f function) function {
 	call := f.call
-	f.call = func(r *run, v any, args []any) (any, error) {
+	f.call = func(r *Evaluator, v any, args []any) (any, error) {
 		if !Truthy(v) {
 			return []any{}, nil
 		}
@@ -35,31 +36,31 @@ func orNothing(f function) function {
 }
 
 func listFilters() map[string]function {
-	length := onList("", true, func(_ *run, items, _ []any) (any, error) { return int64(len(items)), nil })
+	length := function{lenient: true, call: lengthOf}
 	return map[string]function{
 		"length": length,
 		"count":  length,
-		"list":   onList("", true, func(_ *run, items, _ []any) (any, error) { return items, nil }),
-		"first":  onList("", true, func(_ *run, items, _ []any) (any, error) { return end(items, 0), nil }),
-		"last":   onList("", true, func(_ *run, items, _ []any) (any, error) { return end(items, len(items)-1), nil }),
-		"join":   {params: "[d", call: func(r *run, v any, args []any) (any, error) { return join(r, v, Text(or(args[0], ""))) }},
-		"reverse": {call: func(r *run, v any, _ []any) (any, error) {
+		"list":   onList("", true, func(_ *Evaluator, items, _ []any) (any, error) { return items, nil }),
+		"first":  onList("", true, func(_ *Evaluator, items, _ []any) (any, error) { return end(items, 0), nil }),
+		"last":   onList("", true, func(_ *Evaluator, items, _ []any) (any, error) { return end(items, len(items)-1), nil }),
+		"join":   {params: "[d", call: func(_ *Evaluator, v any, args []any) (any, error) { return join(v, Text(or(args[0], ""))) }},
+		"reverse": {call: func(r *Evaluator, v any, _ []any) (any, error) {
 			return slice(r, []any{v, nil, nil, int64(-1)})
 		}},
-		"sort": onList("[reverse case_sensitive attribute", false, func(_ *run, items, args []any) (any, error) {
+		"sort": onList("[reverse case_sensitive attribute", false, func(_ *Evaluator, items, args []any) (any, error) {
 			return sorted(items, Truthy(args[0]), Truthy(args[1]), args[2])
 		}),
 		"min": extreme(false),
 		"max": extreme(true),
-		"sum": onList("", false, func(r *run, items, _ []any) (total any, err error) {
+		"sum": onList("", false, func(r *Evaluator, items, _ []any) (total any, err error) {
 			total = int64(0)
 			for i := 0; i < len(items) && err == nil; i++ {
 				total, err = arithmetic(r, "+", total, items[i])
 			}
 			return total, err
 		}),
-		"unique": onList("", false, func(r *run, items, _ []any) (any, error) { return distinct(r, items, folded) }),
-		"union": onList("other", false, func(r *run, items, args []any) (any, error) {
+		"unique": onList("", false, func(r *Evaluator, items, _ []any) (any, error) { return distinct(r, items, folded) }),
+		"union": onList("other", false, func(r *Evaluator, items, args []any) (any, error) {
 			other, err := elements(args[0])
 			if err != nil {
 				return nil, err
@@ -68,9 +69,9 @@ func listFilters() map[string]function {
 		}),
 		"intersect":  against(true),
 		"difference": against(false),
-		"flatten":    onList("", false, func(_ *run, items, _ []any) (any, error) { return flatten([]any{}, items), nil }),
-		"map": orNothing(onList("filter [...", true, func(r *run, items, args []any) (any, error) {
-			return each(items, func(item any) (any, error) { return r.byName("filter", filters(), item, args) })
+		"flatten":    onList("", false, func(_ *Evaluator, items, _ []any) (any, error) { return flatten([]any{}, items), nil }),
+		"map": orNothing(onList("filter [...", true, func(r *Evaluator, items, args []any) (any, error) {
+			return each(items, func(item any) (any, error) { return r.byName(filterCall, item, args) })
 		})),
 		"select":     choose(true, false),
 		"reject":     choose(false, false),
@@ -82,8 +83,19 @@ func listFilters() map[string]function {
 	}
 }
 
+func lengthOf(_ *Evaluator, v any, _ []any) (any, error) {
+	switch v := v.(type) {
+	case inventory.Map:
+		return int64(len(v)), nil
+	case string:
+		return int64(utf8.RuneCountInString(v)), nil
+	}
+	items, err := elements(v)
+	return int64(len(items)), err
+}
+
 // mapAttribute is map(attribute=...).
-var mapAttribute = orNothing(onList("attribute [default", true, func(_ *run, items, args []any) (any, error) {
+var mapAttribute = orNothing(onList("attribute [default", true, func(_ *Evaluator, items, args []any) (any, error) {
 	return each(items, func(item any) (any, error) {
 		v := attribute(item, args[0])
 		if _, missing := v.(undefined); missing && or(args[1], nil) != nil {
@@ -158,14 +170,14 @@ func sorted(items []any, reverse, caseSensitive bool, by any) (_ []any, err erro
 }
 
 func extreme(highest bool) function {
-	return onList("", false, func(_ *run, items, _ []any) (any, error) {
+	return onList("", false, func(_ *Evaluator, items, _ []any) (any, error) {
 		items, err := sorted(items, highest, false, nil)
 		return end(items, 0), err
 	})
 }
 
-func distinct(r *run, items []any, key func(any) any) ([]any, error) {
-	if err := r.spend(len(items), weight(items, r.budget)/16); err != nil {
+func distinct(r *Evaluator, items []any, key func(any) any) ([]any, error) {
+	if err := r.spend(len(items), weight(items, maxResult)/16); err != nil {
 		return nil, err
 	}
 	var keys []any
@@ -180,7 +192,7 @@ func distinct(r *run, items []any, key func(any) any) ([]any, error) {
 
 // against keeps the items that are, or are not, in another list.
 func against(wanted bool) function {
-	return onList("other", false, func(r *run, items, args []any) (any, error) {
+	return onList("other", false, func(r *Evaluator, items, args []any) (any, error) {
 		other, err := elements(args[0])
 		if err = cmp.Or(err, r.spend(len(items), len(other))); err != nil {
 			return nil, err
@@ -210,7 +222,7 @@ func choose(wanted, byAttribute bool) function {
 	if byAttribute {
 		params = "attribute [..."
 	}
-	return orNothing(onList(params, true, func(r *run, items, args []any) (_ any, err error) {
+	return orNothing(onList(params, true, func(r *Evaluator, items, args []any) (_ any, err error) {
 		chosen := []any{}
 		for _, item := range items {
 			v, test := item, args
@@ -218,9 +230,9 @@ func choose(wanted, byAttribute bool) function {
 				v, test = attribute(item, args[0]), args[1:]
 			}
 			if len(test) > 0 {
-				v, err = r.byName("test", tests(), v, test)
+				v, err = r.byName(testCall, v, test)
 			}
-			if err = cmp.Or(err, whole(v)); err != nil {
+			if err = cmp.Or(err, r.whole(v)); err != nil {
 				return nil, err
 			}
 			if Truthy(v) == wanted {
@@ -231,7 +243,7 @@ func choose(wanted, byAttribute bool) function {
 	}))
 }
 
-func dictToItems(_ *run, v any, args []any) (any, error) {
+func dictToItems(_ *Evaluator, v any, args []any) (any, error) {
 	m, ok := v.(inventory.Map)
 	if !ok {
 		return nil, wrongType("dict2items", v)
@@ -243,7 +255,7 @@ func dictToItems(_ *run, v any, args []any) (any, error) {
 	return items, nil
 }
 
-func itemsToDict(r *run, items, args []any) (any, error) {
+func itemsToDict(r *Evaluator, items, args []any) (any, error) {
 	m := inventory.Map{}
 	if err := r.spend(len(items), len(items)); err != nil {
 		return nil, err
@@ -259,7 +271,7 @@ func itemsToDict(r *run, items, args []any) (any, error) {
 	return m, nil
 }
 
-func combine(r *run, v any, args []any) (any, error) {
+func combine(r *Evaluator, v any, args []any) (any, error) {
 	all := inventory.Map{}
 	for _, part := range flatten(nil, append([]any{v}, args...)) {
 		m, ok := part.(inventory.Map)

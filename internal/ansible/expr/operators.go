@@ -14,14 +14,14 @@ var (
 	errZero     = errors.New("division by zero")
 )
 
-func relation(op string, a, b any) (any, error) {
+func (r *Evaluator) relation(op string, a, b any) (any, error) {
 	switch op {
 	case "==":
 		return equal(a, b), nil
 	case "!=":
 		return !equal(a, b), nil
 	case "in", "not in":
-		found, err := contains(b, a)
+		found, err := r.contains(b, a)
 		return found == (op == "in"), err
 	}
 	order, err := compare(a, b)
@@ -43,7 +43,7 @@ func contains(container, member any) (bool, error) {
 	return false, wrongType("in", member, container)
 }
 
-func arithmetic(r *run, op string, a, b any) (any, error) {
+func arithmetic(r *Evaluator, op string, a, b any) (any, error) {
 	if op == "~" {
 		return Text(a) + Text(b), nil
 	}
@@ -70,8 +70,8 @@ func arithmetic(r *run, op string, a, b any) (any, error) {
 	case op == "*" && aWhole && (bText || bList):
 		return arithmetic(r, op, b, a)
 	case op == "*" && bWhole && (isText || isList):
-		times := int(min(max(n, 0), budget+1))
-		if err := r.spend(times, weight(a, r.budget)); err != nil {
+		times := int(min(max(n, 0), maxResult+1))
+		if err := checkSize(times, weight(a, maxResult)); err != nil {
 			return nil, err
 		}
 		if isText {
@@ -145,7 +145,7 @@ func onFloats(op string, x, y float64) (result float64, err error) {
 }
 
 // slice takes the subject, the start, the end and the step.
-func slice(_ *run, v []any) (any, error) {
+func slice(_ *Evaluator, v []any) (any, error) {
 	items, err := elements(v[0])
 	if _, isMap := v[0].(inventory.Map); isMap || err != nil {
 		return nil, wrongType("a slice", v[0])

@@ -2,6 +2,7 @@ package expr
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -22,24 +23,37 @@ type patternKey struct {
 	ignoreCase, multiline bool
 }
 
-var patterns sync.Map // patternKey to *pattern
-
 var errPattern = unsupported("a pattern that is not valid, or has a look-around or a back-reference,")
 
-func compilePattern(source string, ignoreCase, multiline bool) (*pattern, error) {
-	key := patternKey{source, ignoreCase, multiline}
-	if cached, ok := patterns.Load(key); ok {
-		p, _ := cached.(*pattern)
-		return p, nil
+// maxPatterns bounds the cache, as a pattern may be made anew for each host.
+const maxPatterns = 256
+
+func (r *Evaluator) pattern(key patternKey) (*pattern, error) {
+	cached := r.patterns[key]
+	if cached != nil {
+		return cached, nil
 	}
+	compiled, err := compilePattern(key)
+	if err != nil {
+		return nil, err
+	}
+	if r.patterns == nil || len(r.patterns) == maxPatterns {
+		r.patterns = map[patternKey]*pattern{}
+	}
+	r.patterns[key] = compiled
+	return compiled, nil
+}
+
+func compilePattern(key patternKey) (*pattern, error) {
+	source := key.source
 	if len(source) > maxSource || strings.Contains(source, "{,") || strings.Contains(source, "[:") && strings.Contains(source, ":]]") {
 		return nil, errPattern
 	}
 	translated := unicodeClasses(source)
-	if ignoreCase {
+	if key.ignoreCase {
 		translated = "(?i)" + translated
 	}
-	if multiline {
+	if key.multiline {
 		translated = "(?m)" + translated
 	}
 	re, err := regexp.Compile(translated)
@@ -50,7 +64,6 @@ func compilePattern(source string, ignoreCase, multiline bool) (*pattern, error)
 		after, _ := regexp.Compile(`\A(?s:.)(?:` + translated + `)`)
 		return after
 	})}
-	patterns.Store(key, p)
 	return p, nil
 }
 
@@ -84,8 +97,8 @@ func unicodeClasses(source string) string {
 }
 
 // prepare compiles a pattern, and refuses a subject on which the engines differ.
-func prepare(r *run, subject string, source, ignoreCase, multiline any) (*pattern, error) {
-	p, err := compilePattern(Text(source), Truthy(ignoreCase), Truthy(multiline))
+func prepare(r *Evaluator, subject string, source, ignoreCase, multiline any) (*pattern, error) {
+	p, err := r.pattern(patternKey{Text(source), Truthy(ignoreCase), Truthy(multiline)})
 	switch {
 	case err != nil:
 		return nil, err
@@ -97,10 +110,23 @@ func prepare(r *run, subject string, source, ignoreCase, multiline any) (*patter
 	return p, r.spend(len(subject), 1+len(p.source)/8)
 }
 
+// Each search may read the text to its end, as with a*b|a, so finding every match is not linear.
+const (
+	maxSearched = 64 << 20 // the matches times the text's length
+	maxMatches  = 100_000
+)
+
+var errTooManyMatches = limitError(fmt.Sprintf(
+	"a pattern would pass the limit of %d matches, or of %d MiB for their number times the text's length", maxMatches, maxSearched>>20))
+
 // all returns every match. Unlike Go, Python also finds an empty match right
 // after another: replacing ".*" gives the replacement twice.
-func (p *pattern) all(s string) [][]int {
-	found := p.FindAllStringSubmatchIndex(s, -1)
+func (p *pattern) all(s string) ([][]int, error) {
+	most := min(maxMatches, maxSearched/max(len(s), 1))
+	found := p.FindAllStringSubmatchIndex(s, most+1)
+	if len(found) > most {
+		return nil, errTooManyMatches
+	}
 	matches := make([][]int, 0, len(found))
 	for i, m := range found {
 		matches = append(matches, m)
@@ -117,7 +143,7 @@ func (p *pattern) all(s string) [][]int {
 			matches = append(matches, empty)
 		}
 	}
-	return matches
+	return matches, nil
 }
 
 func captured(s string, match []int, n int) string {
@@ -164,7 +190,7 @@ func (p *pattern) expand(b *strings.Builder, template, s string, match []int) er
 		default:
 			return unsupported("this escape in a replacement")
 		}
-		if template = rest; b.Len() > budget {
+		if template = rest; b.Len() > maxResult {
 			return errTooLarge
 		}
 	}
@@ -174,7 +200,7 @@ func (p *pattern) expand(b *strings.Builder, template, s string, match []int) er
 func regexFilters() map[string]function {
 	return map[string]function{
 		"regex_replace": onText("pattern [replacement ignorecase multiline count", regexReplace),
-		"regex_search": onText("regex [ignorecase multiline", func(r *run, s string, args []any) (any, error) {
+		"regex_search": onText("regex [ignorecase multiline", func(r *Evaluator, s string, args []any) (any, error) {
 			p, err := prepare(r, s, args[0], args[1], args[2])
 			if err != nil {
 				return nil, err
@@ -188,12 +214,15 @@ func regexFilters() map[string]function {
 	}
 }
 
-func regexReplace(r *run, s string, args []any) (any, error) {
+func regexReplace(r *Evaluator, s string, args []any) (any, error) {
 	p, err := prepare(r, s, args[0], args[2], args[3])
 	if err != nil {
 		return nil, err
 	}
-	matches := p.all(s)
+	matches, err := p.all(s)
+	if err != nil {
+		return nil, err
+	}
 	if limit := count(args[4]); limit > 0 {
 		matches = matches[:min(limit, len(matches))]
 	}
@@ -209,13 +238,17 @@ func regexReplace(r *run, s string, args []any) (any, error) {
 	return b.String() + s[done:], nil
 }
 
-func regexFindAll(r *run, s string, args []any) (any, error) {
+func regexFindAll(r *Evaluator, s string, args []any) (any, error) {
 	p, err := prepare(r, s, args[0], args[2], args[1])
 	if err != nil {
 		return nil, err
 	}
+	matches, err := p.all(s)
+	if err != nil {
+		return nil, err
+	}
 	found := []any{}
-	for _, match := range p.all(s) {
+	for _, match := range matches {
 		if p.NumSubexp() <= 1 {
 			found = append(found, captured(s, match, p.NumSubexp()))
 			continue
@@ -230,7 +263,7 @@ func regexFindAll(r *run, s string, args []any) (any, error) {
 }
 
 // regexSearchGroups is regex_search with references after the pattern.
-var regexSearchGroups = onText("regex [...", func(r *run, s string, args []any) (any, error) {
+var regexSearchGroups = onText("regex [...", func(r *Evaluator, s string, args []any) (any, error) {
 	p, err := prepare(r, s, args[0], nil, nil)
 	if err != nil {
 		return nil, err
@@ -252,7 +285,7 @@ var regexSearchGroups = onText("regex [...", func(r *run, s string, args []any) 
 })
 
 func patternTest(atStart bool) function {
-	return onText("pattern [ignorecase multiline", func(r *run, s string, args []any) (any, error) {
+	return onText("pattern [ignorecase multiline", func(r *Evaluator, s string, args []any) (any, error) {
 		p, err := prepare(r, s, args[0], args[1], args[2])
 		if err != nil {
 			return nil, err

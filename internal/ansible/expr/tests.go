@@ -15,10 +15,10 @@ func allTests() map[string]function {
 		})
 	}
 	presence := func(wanted bool) function {
-		return function{lenient: true, call: func(_ *run, v any, _ []any) (any, error) { return isA[undefined](v) != wanted, nil }}
+		return function{lenient: true, call: func(_ *Evaluator, v any, _ []any) (any, error) { return isA[undefined](v) != wanted, nil }}
 	}
 	remainder := func(params string, wanted int64) function {
-		return function{params: params, call: func(r *run, v any, args []any) (any, error) {
+		return function{params: params, call: func(r *Evaluator, v any, args []any) (any, error) {
 			if _, ok := number(v); !ok {
 				return nil, wrongType("%", v)
 			}
@@ -46,7 +46,7 @@ func allTests() map[string]function {
 		"even":        remainder("", 0),
 		"odd":         remainder("", 1),
 		"divisibleby": remainder("num", 0),
-		"contains":    {params: "value", call: func(_ *run, v any, args []any) (any, error) { return contains(v, args[0]) }},
+		"contains":    {params: "value", call: func(r *Evaluator, v any, args []any) (any, error) { return r.contains(v, args[0]) }},
 		"match":       patternTest(true),
 		"search":      patternTest(false),
 		"regex":       patternTest(false),
@@ -55,7 +55,7 @@ func allTests() map[string]function {
 		"==": {"eq", "equalto"}, "!=": {"ne"}, "<": {"lt", "lessthan"}, "<=": {"le"}, ">": {"gt", "greaterthan"}, ">=": {"ge"}, "in": nil,
 	} {
 		for _, name := range append(names, op) {
-			table[name] = function{params: "other", call: func(_ *run, v any, args []any) (any, error) { return relation(op, v, args[0]) }}
+			table[name] = function{params: "other", call: func(r *Evaluator, v any, args []any) (any, error) { return r.relation(op, v, args[0]) }}
 		}
 	}
 	return table

@@ -24,15 +24,15 @@ func recase(s string, ascii func(string) string, full func(language.Tag, ...case
 
 func isASCII(s string) bool { return !strings.ContainsFunc(s, func(r rune) bool { return r > '\x7f' }) }
 
-type textFunc func(r *run, s string, args []any) (any, error)
+type textFunc func(r *Evaluator, s string, args []any) (any, error)
 
 // onText is a filter, which takes any value as text. onString is a method, which needs a string.
 func onText(params string, f textFunc) function {
-	return function{params: params, call: func(r *run, v any, args []any) (any, error) { return f(r, Text(v), args) }}
+	return function{params: params, call: func(r *Evaluator, v any, args []any) (any, error) { return f(r, Text(v), args) }}
 }
 
 func onString(params string, f textFunc) function {
-	return function{params: params, call: func(r *run, v any, args []any) (any, error) {
+	return function{params: params, call: func(r *Evaluator, v any, args []any) (any, error) {
 		if s, ok := v.(string); ok {
 			return f(r, s, args)
 		}
@@ -41,7 +41,7 @@ func onString(params string, f textFunc) function {
 }
 
 func mapped(f func(string) string) textFunc {
-	return func(_ *run, s string, _ []any) (any, error) { return f(s), nil }
+	return func(_ *Evaluator, s string, _ []any) (any, error) { return f(s), nil }
 }
 
 func textFilters() map[string]function {
@@ -58,7 +58,7 @@ func textFilters() map[string]function {
 		"trim":     onText("[chars", strip(strings.Trim)),
 		"replace":  onText("old new [count", replace),
 		"split":    onString("[sep maxsplit", split),
-		"format":   {params: "[...", call: func(_ *run, v any, args []any) (any, error) { return format(Text(v), args) }},
+		"format":   {params: "[...", call: func(_ *Evaluator, v any, args []any) (any, error) { return format(Text(v), args) }},
 	}
 }
 
@@ -77,14 +77,14 @@ func allMethods() map[string]function {
 		})
 	}
 	return map[string]function{
-		"get": {"key [default", true, func(_ *run, v any, args []any) (any, error) {
+		"get": {"key [default", true, func(r *Evaluator, v any, args []any) (any, error) {
 			if _, ok := v.(inventory.Map); !ok {
 				return nil, wrongType("get", v)
 			}
-			if found, ok := lookUp(v, args[0]); ok {
+			if found, ok := r.lookUp(v, args[0]); ok {
 				return found, nil
 			}
-			return or(args[1], nil), whole(args[0])
+			return or(args[1], nil), r.whole(args[0])
 		}},
 		"keys":       onMap(func(f inventory.Field) any { return f.Key }),
 		"values":     onMap(func(f inventory.Field) any { return f.Value }),
@@ -98,12 +98,12 @@ func allMethods() map[string]function {
 		"split":      onString("[sep maxsplit", split),
 		"startswith": onString("prefix", affix(strings.HasPrefix)),
 		"endswith":   onString("suffix", affix(strings.HasSuffix)),
-		"join":       onString("items", func(r *run, s string, args []any) (any, error) { return join(r, args[0], s) }),
+		"join":       onString("items", func(_ *Evaluator, s string, args []any) (any, error) { return join(args[0], s) }),
 	}
 }
 
 func strip(trim func(s, cutset string) string) textFunc {
-	return func(_ *run, s string, args []any) (any, error) {
+	return func(_ *Evaluator, s string, args []any) (any, error) {
 		if or(args[0], nil) == nil {
 			return trim(s, " \t\n\r\v\f\u0085\u00a0\u3000"), nil
 		}
@@ -112,7 +112,7 @@ func strip(trim func(s, cutset string) string) textFunc {
 }
 
 func affix(has func(s, affix string) bool) textFunc {
-	return func(_ *run, s string, args []any) (any, error) {
+	return func(_ *Evaluator, s string, args []any) (any, error) {
 		choices, isTuple := args[0].([]any)
 		if !isTuple {
 			choices = args
@@ -123,23 +123,23 @@ func affix(has func(s, affix string) bool) textFunc {
 
 func count(arg any) int {
 	if n, ok := integer(arg); ok {
-		return int(min(n, budget))
+		return int(min(n, maxResult))
 	}
 	return -1
 }
 
-func replace(r *run, s string, args []any) (any, error) {
+func replace(_ *Evaluator, s string, args []any) (any, error) {
 	old, replacement := Text(args[0]), Text(args[1])
-	if err := r.spend(strings.Count(s, old), len(replacement)); err != nil {
+	if err := checkSize(strings.Count(s, old), len(replacement)); err != nil {
 		return nil, err
 	}
 	return strings.Replace(s, old, replacement, count(args[2])), nil
 }
 
-func split(_ *run, s string, args []any) (any, error) {
+func split(_ *Evaluator, s string, args []any) (any, error) {
 	limit := count(args[1])
 	switch separator := or(args[0], nil); {
-	case len(s) > budget/16:
+	case pieces(s, separator, limit) > maxResult/16:
 		return nil, errTooLarge
 	case separator == nil && limit < 0:
 		return listOf(strings.Fields(s)), nil
@@ -153,10 +153,26 @@ func split(_ *run, s string, args []any) (any, error) {
 	return listOf(strings.SplitN(s, Text(args[0]), limit)), nil
 }
 
-func join(r *run, v any, separator string) (any, error) {
+// pieces counts what splitting s gives, without making it.
+func pieces(s string, separator any, limit int) int {
+	n := 0
+	if separator == nil {
+		for range strings.FieldsSeq(s) {
+			n++
+		}
+	} else {
+		n = strings.Count(s, Text(separator)) + 1
+	}
+	if limit >= 0 {
+		return min(n, limit+1)
+	}
+	return n
+}
+
+func join(v any, separator string) (any, error) {
 	items, err := elements(v)
 	if err == nil {
-		err = r.spend(len(items), len(separator))
+		err = checkSize(len(items), len(separator))
 	}
 	if err != nil {
 		return nil, err

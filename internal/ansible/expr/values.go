@@ -107,35 +107,12 @@ func reprString(s string) string {
 	return b.String()
 }
 
-// whole returns an error if v is or holds what cannot be computed with.
-func whole(v any) error {
-	switch v := v.(type) {
-	case undefined:
-		return v
-	case inventory.Template:
-		return unsupported("reading a template")
-	case []any:
-		for _, item := range v {
-			if err := whole(item); err != nil {
-				return err
-			}
-		}
-	case inventory.Map:
-		for _, f := range v {
-			if err := whole(f.Value); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
 // weight measures v, and gives up soon after limit.
 func weight(v any, limit int) int {
 	total := 1
 	switch v := v.(type) {
 	case string:
-		total += len(v)
+		total = max(len(v), 1)
 	case []any:
 		for i := 0; i < len(v) && total <= limit; i++ {
 			total += 16 + weight(v[i], limit-total)
@@ -248,7 +225,7 @@ func elements(v any) ([]any, error) {
 			items = append(items, f.Key)
 		}
 	case string:
-		if len(v) > budget/16 {
+		if len(v) > maxResult/16 {
 			return nil, errTooLarge
 		}
 		for _, r := range v {

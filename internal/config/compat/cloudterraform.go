@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/expr"
+	"github.com/tf-inventory/tf-inventory/internal/config/settings"
 	"github.com/tf-inventory/tf-inventory/internal/source"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -31,7 +32,7 @@ func theirPath(dir, path string) string {
 }
 
 // Apply adjusts s to the file.
-func (p ProviderPlugin) Apply(s *Settings) {
+func (p ProviderPlugin) Apply(s *settings.Settings) {
 	s.Rules.HostsFrom, s.RootModuleOnly = []string{"declared"}, !p.SearchChildModules
 	if len(p.ProjectPaths) == 0 && p.StateFile != "" {
 		p.ProjectPaths = []string{"."}
@@ -56,7 +57,7 @@ type StatePlugin struct {
 type Hostname struct{ Name, Prefix, Separator string }
 
 // Apply adjusts s to the file.
-func (p StatePlugin) Apply(s *Settings) error {
+func (p StatePlugin) Apply(s *settings.Settings) error {
 	if p.BackendType == "" {
 		return errors.New("backend_type is missing")
 	}
@@ -70,7 +71,7 @@ func (p StatePlugin) Apply(s *Settings) error {
 			"aws_instance", "google_compute_instance", "azurerm_virtual_machine", "azurerm_linux_virtual_machine", "azurerm_windows_virtual_machine",
 		}, resourceType)
 	}
-	s.listMachines(mapping.Style{Adopts: lists, KeepOrder: true, Describe: func(m mapping.Machine) (mapping.Look, bool) {
+	listMachines(s, mapping.Style{Adopts: lists, KeepOrder: true, Describe: func(m mapping.Machine) (mapping.Look, bool) {
 		name := cmp.Or(p.hostname(m.Attributes), m.Resource.Type+"_"+m.Resource.Name)
 		return mapping.Look{Name: name, Vars: m.Attributes}, lists(m.Resource.Type)
 	}})

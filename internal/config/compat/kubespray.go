@@ -12,9 +12,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"github.com/tf-inventory/tf-inventory/internal/ansible/expr"
+	"github.com/tf-inventory/tf-inventory/internal/config/settings"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
 	"github.com/tf-inventory/tf-inventory/internal/source"
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
@@ -25,21 +24,16 @@ import (
 )
 
 // kubespray stands in for Kubespray's contrib/terraform/terraform.py.
-func kubespray(s *Settings, flags *pflag.FlagSet) (err error) {
-	root, _ := flags.GetString("root")
+func kubespray(s *settings.Settings, flags Flags) (err error) {
+	root := flags["root"]
 	if root != "" || len(s.Sources) == 0 && os.Getenv("TF_STATE") == "" {
 		if s.Sources, err = statesUnder(cmp.Or(root, os.Getenv("TERRAFORM_STATE_ROOT"), ".")); err != nil {
 			return err
 		}
 	}
-	if flags.Changed("hostfile") {
-		s.Print = printHostfile
-	} else if flags.Changed("nometa") {
-		s.Print = printWithoutMeta
-	}
 	floating := perState(floatingIPs)
 	underscores := strings.NewReplacer("+", "_", "-", "_", "=", "_", ".", "_", "/", "_", " ", "_")
-	s.listMachines(mapping.Style{KeepOrder: true, Describe: func(m mapping.Machine) (look mapping.Look, ok bool) {
+	listMachines(s, mapping.Style{KeepOrder: true, Describe: func(m mapping.Machine) (look mapping.Look, ok bool) {
 		switch m.Resource.Type {
 		case "openstack_compute_instance_v2":
 			look = describeOpenStack(m, floating(m.State))

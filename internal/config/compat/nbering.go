@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"os"
 
-	"github.com/spf13/pflag"
-
+	"github.com/tf-inventory/tf-inventory/internal/config/settings"
 	"github.com/tf-inventory/tf-inventory/internal/source"
 )
 
 // nbering stands in for nbering/terraform-inventory.
-func nbering(s *Settings, _ *pflag.FlagSet) error {
+func nbering(s *settings.Settings, _ Flags) error {
 	if s.Rules.HostsFrom == nil {
 		s.Rules.HostsFrom = []string{"declared"}
 	}

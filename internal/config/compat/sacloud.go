@@ -4,8 +4,7 @@ import (
 	"cmp"
 	"strconv"
 
-	"github.com/spf13/pflag"
-
+	"github.com/tf-inventory/tf-inventory/internal/config/settings"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/catalog"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -13,8 +12,8 @@ import (
 )
 
 // sacloud stands in for sacloud_inventory.py. The catalogue already has its opt-in tag.
-func sacloud(s *Settings, _ *pflag.FlagSet) error {
-	s.listMachines(mapping.Style{Describe: describeSakura})
+func sacloud(s *settings.Settings, _ Flags) error {
+	listMachines(s, mapping.Style{Describe: describeSakura})
 	return nil
 }
 

@@ -7,8 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spf13/pflag"
-
+	"github.com/tf-inventory/tf-inventory/internal/config/settings"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/source"
@@ -25,17 +24,14 @@ const addressKeys = `ipv4_address public_ip public_ipv6 ipaddress primary_ip ip_
 	network_interface.0.nat_ip_address network_interface.0.ip_address default_ipv4_address ssh_host`
 
 // terraformInventory stands in for adammck/terraform-inventory.
-func terraformInventory(s *Settings, flags *pflag.FlagSet) error {
+func terraformInventory(s *settings.Settings, flags Flags) error {
 	if path := cmp.Or(os.Getenv("TF_STATE"), os.Getenv("TI_TFSTATE")); path != "" && len(s.Sources) == 0 {
 		s.Sources = []source.Spec{{Path: path}}
-	}
-	if flags.Changed("inventory") {
-		s.Format = "ini"
 	}
 	addressKey, nameKey := os.Getenv("TF_KEY_NAME"), os.Getenv("TF_HOSTNAME_KEY_NAME")
 	keys := strings.Fields(addressKey + " " + addressKeys)
 	names := perState(namesByID)
-	s.listMachines(mapping.Style{
+	listMachines(s, mapping.Style{
 		KeepOrder: true,
 		Adopts:    catalog.New().Suspects,
 		Shared:    func(outputs inventory.Map) inventory.Map { return outputs },
@@ -52,7 +48,7 @@ func terraformInventory(s *Settings, flags *pflag.FlagSet) error {
 				flat.Set("ansible_host", at)
 			}
 			name, groups := cmp.Or(flat.Text(nameKey), at), tagGroups(m.Resource.Type, flat, names(m.State))
-			if s.Format == "ini" { // its INI has no attributes
+			if flags.Format() == "ini" { // its INI has no attributes
 				flat = slices.DeleteFunc(flat, func(f inventory.Field) bool { return f.Key != "ansible_host" })
 			}
 			base := baseName(m)

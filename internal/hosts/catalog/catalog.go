@@ -5,7 +5,7 @@
 package catalog
 
 import (
-	"maps"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -39,8 +39,10 @@ type Machine struct {
 
 	// Container marks what counts as a machine only where there is no other.
 	Container bool
-	// OptIn returns the tags that the type's machines need by default.
-	OptIn func() []string
+	// OptIn is the tags that the type's machines need by default.
+	OptIn []string
+	// OptInVariable names an environment variable whose list replaces OptIn.
+	OptInVariable string
 
 	// Adjust handles the odd case, from the attributes in Reads.
 	Adjust func(*Index, *tfstate.Resource, *Facts) error
@@ -104,13 +106,27 @@ type Catalog struct {
 func New() *Catalog {
 	c := &Catalog{machines: make(map[string]*Machine, 100), vendors: map[string]bool{}}
 	for _, p := range Providers() {
-		maps.Copy(c.machines, p.Machines)
 		c.pools = append(c.pools, p.Pools...)
-		for name := range p.Machines {
+		for name, m := range p.Machines {
+			c.machines[name] = m.withOptIn()
 			c.vendors[firstWord(name)] = true
 		}
 	}
 	return c
+}
+
+// withOptIn reads the environment, once, so that nothing that uses the catalogue depends on it.
+func (m *Machine) withOptIn() *Machine {
+	if m.OptInVariable == "" {
+		return m
+	}
+	tags, isSet := os.LookupEnv(m.OptInVariable)
+	if !isSet {
+		return m
+	}
+	changed := *m
+	changed.OptIn = strings.Fields(strings.ReplaceAll(tags, ",", " "))
+	return &changed
 }
 
 // Set describes a type, or with nil declares that it is no machine. It must

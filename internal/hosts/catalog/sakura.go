@@ -3,7 +3,6 @@ package catalog
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 
@@ -22,20 +21,13 @@ func sakura() Provider {
 	server := &Machine{
 		Name: Paths{"name"}, Zone: Paths{"zone"}, Tags: Paths{"tags"},
 		Secret: Paths{"disk_edit_parameter.*.note", "disk_edit_parameter.script"},
-		OptIn:  sakuraOptIn,
+		OptIn:  []string{"__with_sacloud_inventory"}, OptInVariable: "SACLOUD_INVENTORY_FILTER_TAGS",
 		Adjust: sakuraServer,
 		Reads: append(Paths{
 			"description", "nic", "base_interface", "network_interface.*.upstream", "additional_display_ipaddresses",
 		}, sakuraFirstNIC...),
 	}
 	return Provider{Title: "Sakura Cloud", Machines: map[string]*Machine{"sakuracloud_server": server, "sakura_server": server}}
-}
-
-func sakuraOptIn() []string {
-	if tags, set := os.LookupEnv("SACLOUD_INVENTORY_FILTER_TAGS"); set {
-		return strings.Fields(strings.ReplaceAll(tags, ",", " "))
-	}
-	return []string{"__with_sacloud_inventory"}
 }
 
 // SakuraNICs returns the address of each of a server's interfaces, "" where it has none.

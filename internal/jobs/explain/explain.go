@@ -9,8 +9,9 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	tfinventory "github.com/tf-inventory/tf-inventory"
+
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
-	"github.com/tf-inventory/tf-inventory/internal/source"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -20,7 +21,7 @@ import (
 // Account is a run and what was decided in it.
 type Account struct {
 	Config    string
-	Sources   []source.Loaded
+	Sources   []tfinventory.State
 	Decisions []mapping.Decision
 	Result    *mapping.Result
 	All       bool // list everything, however long
@@ -135,7 +136,7 @@ func (a *Account) subject(d mapping.Decision) string {
 	return d.Subject
 }
 
-func describe(s source.Loaded) string {
+func describe(s tfinventory.State) string {
 	parts := []string{map[tfstate.Format]string{
 		tfstate.FormatState: "state", tfstate.FormatShow: "show -json", tfstate.FormatPlan: "the prior state of a plan",
 		tfstate.FormatOutputs: "outputs", tfstate.FormatValue: "one output's value",

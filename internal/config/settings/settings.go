@@ -1,0 +1,17 @@
+// Package settings holds what a run is made of. A config file fills it in, and a compat mode adjusts it.
+package settings
+
+import (
+	"github.com/tf-inventory/tf-inventory/internal/source"
+	"github.com/tf-inventory/tf-inventory/mapping"
+)
+
+// Settings say what to read, how, and what to make of it.
+type Settings struct {
+	Sources []source.Spec
+	Options source.Options
+	Rules   mapping.Rules
+
+	// RootModuleOnly leaves out the resources of child modules.
+	RootModuleOnly bool
+}

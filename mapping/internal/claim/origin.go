@@ -1,0 +1,109 @@
+package claim
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tf-inventory/tf-inventory/internal/hosts/catalog"
+	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
+
+// A Source is one state and where it came from.
+type Source struct {
+	Name      string // for messages
+	Label     string // tells hosts of one name apart
+	Workspace string
+	State     *tfstate.State
+	Outputs   []tfstate.Output // the state's, with a name for a bare value
+}
+
+// PickOutputs returns the wanted outputs.
+func (s *Source) PickOutputs(wanted Selection) inventory.Map {
+	picked := inventory.Map{}
+	for _, out := range s.Outputs {
+		picked = wanted.add(picked, out.Name, out.Value, func([]string) bool { return out.Sensitive })
+	}
+	return picked
+}
+
+// Kind is the kind of thing that a host comes from.
+type Kind uint8
+
+// The kinds.
+const (
+	FromMachine Kind = iota
+	FromOutput
+	FromDeclaration
+)
+
+// An Origin is the thing in a state that a host comes from. Later stages know Terraform only through it.
+type Origin struct {
+	Source   *Source
+	Kind     Kind
+	Resource *tfstate.Resource // the machine or the declaration
+	Type     *catalog.Machine  // the machine's
+	Output   string            // the output's name
+	Entry    string            // and what it calls the host
+}
+
+// Subject returns what Terraform calls the thing.
+func (o *Origin) Subject() string {
+	if o.Resource == nil {
+		return OutputSubject(o.Output)
+	}
+	return o.Resource.Address()
+}
+
+// OutputSubject returns what Terraform calls an output.
+func OutputSubject(name string) string {
+	if name == "" {
+		return "output"
+	}
+	return "output." + name
+}
+
+// Block returns the name of the resource or the output.
+func (o *Origin) Block() string {
+	if o.Resource == nil {
+		return o.Output
+	}
+	return o.Resource.Name
+}
+
+// Key returns the count or for_each key, or "".
+func (o *Origin) Key() string {
+	if o.Resource == nil {
+		return ""
+	}
+	return o.Resource.Key.Text()
+}
+
+// Modules returns the module calls on the way to the resource.
+func (o *Origin) Modules() []tfstate.Step {
+	if o.Resource == nil {
+		return nil
+	}
+	return o.Resource.Path()
+}
+
+// Attribute returns an attribute of the machine, secret or not.
+func (o *Origin) Attribute(name string) tfstate.Value {
+	if o.Kind != FromMachine {
+		return tfstate.Value{}
+	}
+	return o.Resource.Get(name)
+}
+
+// IsSecret reports whether the state or the catalogue marks a path in the machine's attributes.
+func (o *Origin) IsSecret(path []string) bool { return o.Type.IsSecret(o.Resource, path) }
+
+// PickAttributes returns the wanted attributes of the machine, by name.
+func (o *Origin) PickAttributes(wanted Selection) inventory.Map {
+	var picked inventory.Map
+	for _, a := range o.Resource.Attributes {
+		picked = wanted.add(picked, a.Name, a.Value, o.IsSecret)
+	}
+	slices.SortFunc(picked, func(a, b inventory.Field) int { return cmp.Compare(a.Key, b.Key) })
+	return picked
+}

@@ -1,0 +1,98 @@
+package construct
+
+import (
+	"errors"
+
+	"github.com/tf-inventory/tf-inventory/internal/ansible/expr"
+	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/draft"
+)
+
+type keyedRule struct {
+	KeyedGroup
+	separator string
+	value     *rule
+	parent    *rule // nil unless ParentGroup is a template
+}
+
+func (p *pass) applyKeyed(k *keyedRule, h *draft.Host) error {
+	value, applies, err := p.eval(k.value, h)
+	if !applies {
+		return err
+	}
+	names, err := k.names(value, p.rules.Strict)
+	if err != nil {
+		return k.value.fault(h, err)
+	}
+	parent := k.ParentGroup
+	if k.parent != nil && len(names) > 0 {
+		value, applies, err = p.eval(k.parent, h)
+		if !applies {
+			return err
+		}
+		parent = expr.Text(value)
+	}
+	separator := k.separator
+	if k.Prefix == "" && p.rules.NoLeadingSeparator {
+		separator = ""
+	}
+	for _, name := range names {
+		name = k.Prefix + separator + name
+		if name == "" || name == "_meta" {
+			continue
+		}
+		g := p.group(name)
+		p.draft.Join(h, g, draft.Unranked, k.value.key)
+		if parent != "" {
+			p.group(parent).AddChild(g)
+		}
+	}
+	return nil
+}
+
+// names returns the group names for a key's value, without their prefix.
+func (k *keyedRule) names(value any, strict bool) ([]string, error) {
+	var names []string
+	switch v := value.(type) {
+	case []any:
+		for _, item := range v {
+			names = append(names, k.text(item))
+		}
+		return names, nil
+	case inventory.Map:
+		for _, f := range v {
+			names = append(names, k.pairName(f))
+		}
+		return names, nil
+	case string:
+		if v != "" {
+			return []string{v}, nil
+		}
+	}
+	switch {
+	case isBlank(value) && k.DefaultValue != nil:
+		return []string{*k.DefaultValue}, nil
+	case expr.Truthy(value):
+		return nil, errors.New("the key must give a string, a list or a map; add | string")
+	case strict:
+		return nil, errors.New("the key is empty")
+	}
+	return nil, nil
+}
+
+func (k *keyedRule) pairName(f inventory.Field) string {
+	trimsSeparator := k.TrailingSeparator != nil && !*k.TrailingSeparator
+	if trimsSeparator && isBlank(f.Value) {
+		return f.Key
+	}
+	return f.Key + k.separator + k.text(f.Value)
+}
+
+func (k *keyedRule) text(value any) string {
+	if isBlank(value) && k.DefaultValue != nil {
+		return *k.DefaultValue
+	}
+	return expr.Text(value)
+}
+
+func isBlank(value any) bool { return value == nil || value == any("") }

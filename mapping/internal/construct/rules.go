@@ -1,0 +1,155 @@
+// Package construct applies the user's rules to a draft: the config's groups,
+// hostnames, compose, filter, groups, keyed_groups and members.
+package construct
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tf-inventory/tf-inventory/internal/ansible/expr"
+	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/trace"
+)
+
+// Rules are the config keys of the same names.
+type Rules struct {
+	Vars      inventory.Map
+	GroupVars map[string]inventory.Map
+	Children  map[string][]string
+	Members   map[string][]string
+
+	Hostnames   []string
+	Compose     map[string]string
+	Filter      string
+	Groups      map[string]string
+	KeyedGroups []KeyedGroup
+
+	NoLeadingSeparator bool
+	VerbatimGroups     bool
+	Strict             bool
+}
+
+// KeyedGroup makes a group for each value of an expression.
+type KeyedGroup struct {
+	Key               string
+	Prefix            string
+	Separator         *string
+	ParentGroup       string
+	DefaultValue      *string
+	TrailingSeparator *bool
+}
+
+// A Program is compiled rules. It does not change, so builds may share it.
+type Program struct {
+	rules Rules
+
+	hostnames  []hostnameRule
+	compose    []*rule
+	filter     *rule
+	conditions []*rule
+	keyed      []keyedRule
+
+	names map[string]bool // that the expressions start from
+}
+
+// A rule is a compiled expression with its place in the config.
+type rule struct {
+	expr  *expr.Expr
+	key   string
+	makes string // the variable or group
+}
+
+// A hostnameRule is an expression, or else tag:KEY.
+type hostnameRule struct {
+	key        string
+	expression *rule
+	tag        string
+}
+
+// Compile checks the rules and compiles their expressions.
+func Compile(rules Rules) (*Program, error) {
+	if err := checkGlobs(rules.Members); err != nil {
+		return nil, err
+	}
+	c := &compiler{names: map[string]bool{}}
+	p := &Program{rules: rules, names: c.names}
+	for i, source := range rules.Hostnames {
+		p.hostnames = append(p.hostnames, c.hostname("hostnames."+strconv.Itoa(i), source))
+	}
+	p.compose = c.each("compose", rules.Compose)
+	if rules.Filter != "" {
+		p.filter = c.rule(expr.Compile, "filter", rules.Filter)
+	}
+	p.conditions = c.each("groups", rules.Groups)
+	for i, k := range rules.KeyedGroups {
+		p.keyed = append(p.keyed, c.keyed("keyed_groups."+strconv.Itoa(i), k))
+	}
+	if c.err != nil {
+		return nil, c.err
+	}
+	return p, nil
+}
+
+// Uses reports whether an expression starts from that name.
+func (p *Program) Uses(name string) bool { return p.names[name] }
+
+// A compiler's first error sticks.
+type compiler struct {
+	names map[string]bool
+	err   error
+}
+
+func (c *compiler) fail(key string, err error) {
+	if c.err == nil {
+		c.err = trace.Blame(key, err)
+	}
+}
+
+func (c *compiler) rule(compile func(string) (*expr.Expr, error), key, source string) *rule {
+	compiled, err := compile(source)
+	if err != nil {
+		c.fail(key, err)
+		return &rule{}
+	}
+	for _, path := range compiled.Paths {
+		c.names[path[0]] = true
+	}
+	return &rule{expr: compiled, key: key}
+}
+
+func (c *compiler) each(key string, sources map[string]string) []*rule {
+	var rules []*rule
+	for _, name := range sortedKeys(sources) {
+		r := c.rule(expr.Compile, key+"."+name, sources[name])
+		r.makes = name
+		rules = append(rules, r)
+	}
+	return rules
+}
+
+func (c *compiler) hostname(key, source string) hostnameRule {
+	tag, isTag := strings.CutPrefix(source, "tag:")
+	if isTag {
+		return hostnameRule{key: key, tag: tag}
+	}
+	return hostnameRule{key: key, expression: c.rule(expr.Compile, key, source)}
+}
+
+func (c *compiler) keyed(key string, k KeyedGroup) keyedRule {
+	if k.DefaultValue != nil && k.TrailingSeparator != nil {
+		c.fail(key, errors.New("default_value and trailing_separator exclude each other"))
+	}
+	keyed := keyedRule{KeyedGroup: k, separator: "_", value: c.rule(expr.Compile, key, k.Key)}
+	if k.Separator != nil {
+		keyed.separator = *k.Separator
+	}
+	if inventory.LooksLikeTemplate(k.ParentGroup) {
+		keyed.parent = c.rule(expr.CompileTemplate, key, k.ParentGroup)
+	}
+	return keyed
+}
+
+func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

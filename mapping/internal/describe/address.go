@@ -1,0 +1,63 @@
+package describe
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/internal/hosts/catalog"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/clean"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/draft"
+)
+
+func chooseAddress(d *draft.Draft, h *draft.Host, o *Options) {
+	facts := h.Facts
+	hasNothingToChoose := !h.IsMachine() && len(facts.Addresses) == 0
+	if hasNothingToChoose || h.Writes("ansible_host") {
+		return
+	}
+	hasAccess := facts.Extras != nil && facts.Access.Address.Text != ""
+	var chosen address.Address
+	found := true
+	switch {
+	case o.Preference != nil:
+		chosen, found = o.Preference.Choose(append(slices.Clip(facts.Addresses), nameAsAddress(h)))
+	case hasAccess && !h.HasExplicitRecord:
+		chosen = facts.Access.Address
+		deriveAccess(d, h, facts.Access)
+	case facts.Static:
+		chosen = facts.Addresses[0]
+	case len(facts.Addresses) > 0:
+		chosen, _ = address.Default.Choose(facts.Addresses)
+	default:
+		chosen = nameAsAddress(h)
+	}
+	h.AddressKind = chosen.Kind
+	h.LacksAddress = !found
+	if chosen.Text == "" {
+		return
+	}
+	from := chosen.From
+	if d.Tracing() && chosen.Kind != address.Name {
+		from = fmt.Sprintf("%s (%s)", from, chosen.Kind)
+	}
+	d.Derive(h, "ansible_host", chosen.Text, from)
+}
+
+// nameAsAddress has no text if the name cannot be a DNS name.
+func nameAsAddress(h *draft.Host) address.Address {
+	name, _ := address.Parse(clean.Host(cmp.Or(h.Facts.Name, h.Name)), address.Name)
+	name.Kind = address.Name
+	name.From = "its name"
+	return name
+}
+
+func deriveAccess(d *draft.Draft, h *draft.Host, access catalog.Access) {
+	if access.Port == 0 {
+		d.Derive(h, "ansible_connection", access.Connection, access.Address.From)
+		return
+	}
+	h.KeepsAddress = true
+	d.Derive(h, "ansible_port", access.Port, access.Address.From)
+}

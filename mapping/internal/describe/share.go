@@ -1,0 +1,84 @@
+package describe
+
+import (
+	"slices"
+
+	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/claim"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/draft"
+)
+
+// shareOutputs writes each state's outputs once, on a group: on every host they would cost Ansible seconds.
+func shareOutputs(d *draft.Draft, sources []*claim.Source, o *Options) {
+	groups := newStateGroups(d, sources)
+	for _, source := range sources {
+		for _, f := range sharedOutputs(source, o) {
+			g := groups.of(source)
+			if !g.Sets(f.Key) {
+				g.Set(f.Key, f.Value, "the state's outputs")
+			}
+		}
+	}
+	for _, h := range d.Candidates {
+		d.Join(h, groups.made[h.Origin.Source], draft.Unranked, "its state")
+	}
+}
+
+func sharedOutputs(source *claim.Source, o *Options) inventory.Map {
+	var shared inventory.Map
+	if o.Style != nil && o.Style.Shared != nil {
+		shared = slices.Clone(o.Style.Shared(source.PickOutputs(claim.Selection{All: true})))
+	}
+	if o.OutputVars.IsEmpty() {
+		return shared
+	}
+	outputs := source.PickOutputs(o.OutputVars)
+	if o.AllowTemplates {
+		claim.WithTemplates(outputs)
+	}
+	shared.Set("tf_outputs", outputs)
+	return shared
+}
+
+// stateGroups makes a group for each state that has something to share. A lone state uses all.
+type stateGroups struct {
+	draft   *draft.Draft
+	isAlone bool
+	labels  map[string]int // how many states have each
+	made    map[*claim.Source]*draft.Group
+	taken   map[*draft.Group]bool
+}
+
+func newStateGroups(d *draft.Draft, sources []*claim.Source) *stateGroups {
+	s := &stateGroups{
+		draft:   d,
+		isAlone: len(sources) == 1,
+		labels:  map[string]int{},
+		made:    map[*claim.Source]*draft.Group{},
+		taken:   map[*draft.Group]bool{},
+	}
+	for _, source := range sources {
+		s.labels[source.Label]++
+	}
+	return s
+}
+
+func (s *stateGroups) of(source *claim.Source) *draft.Group {
+	if s.isAlone {
+		return s.draft.WrittenGroup(inventory.All)
+	}
+	if s.made[source] != nil {
+		return s.made[source]
+	}
+	name := source.Label
+	if s.labels[name] > 1 {
+		name += "_" + source.Workspace
+	}
+	g := s.draft.DerivedGroup(draft.Safe, "state_", name)
+	for s.taken[g] {
+		g = s.draft.DerivedGroup(draft.Safe, g.Name, "_")
+	}
+	s.taken[g] = true
+	s.made[source] = g
+	return g
+}

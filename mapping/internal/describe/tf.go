@@ -1,0 +1,71 @@
+package describe
+
+import (
+	"slices"
+
+	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/internal/hosts/catalog"
+	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/claim"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/draft"
+)
+
+// tfValue returns the variable tf. It leaves out what is empty, as Ansible loads lean variables much faster.
+func tfValue(h *draft.Host, o *Options) inventory.Map {
+	if h.Origin.Kind == claim.FromDeclaration {
+		return nil // it stays as declared
+	}
+	tf := make(inventory.Map, 0, 7)
+	add := func(key string, value any) { tf = append(tf, inventory.Field{Key: key, Value: value}) }
+	addText := func(key, text string) {
+		if text != "" {
+			add(key, text)
+		}
+	}
+	if h.IsMachine() {
+		addText("address", h.Origin.Subject())
+		addText("type", h.Origin.Resource.Type)
+		addText("id", h.Facts.ID)
+		addText("zone", h.Facts.Zone)
+		addText("public_ip", address.First(h.Facts.Addresses, address.Public))
+		addText("private_ip", address.First(h.Facts.Addresses, address.Private))
+	}
+	tags := tagsValue(h.Facts.Tags)
+	if tags != nil {
+		add("tags", tags)
+	}
+	workspace := h.Origin.Source.Workspace
+	if h.IsMachine() || workspace != "default" {
+		addText("workspace", workspace)
+	}
+	if h.IsMachine() && !o.Attributes.IsEmpty() {
+		attributes := h.Origin.PickAttributes(o.Attributes)
+		if len(attributes) > 0 {
+			add("attributes", attributes)
+		}
+	}
+	return tf
+}
+
+// tagsValue returns a list of bare tags, a map of any others, or nil for none.
+func tagsValue(tags []catalog.Tag) any {
+	if slices.ContainsFunc(tags, func(t catalog.Tag) bool { return !t.Bare && !t.Secret }) {
+		pairs := make(inventory.Map, 0, len(tags))
+		for _, t := range tags {
+			if !t.Secret {
+				pairs.Set(t.Key, t.Value)
+			}
+		}
+		return pairs
+	}
+	var list []any
+	for _, t := range tags {
+		if !t.Secret {
+			list = append(list, t.Key)
+		}
+	}
+	if list == nil {
+		return nil
+	}
+	return list
+}

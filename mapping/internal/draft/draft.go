@@ -1,0 +1,88 @@
+// Package draft is the inventory while it is being made: one graph of hosts and
+// groups, their variables in layers, and a record of where each came from.
+package draft
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tf-inventory/tf-inventory/internal/text/natural"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/trace"
+)
+
+// A Draft is hosts and groups. Its methods keep the graph whole.
+type Draft struct {
+	// Candidates holds every machine, and every entry or declaration that is a host of its own.
+	// Those that are left out stay, to say why and to keep the others' names stable.
+	Candidates []*Host
+	Remarks    []Remark // on what is no candidate
+	Warnings   []string
+
+	tracing  bool
+	groups   map[string]*Group
+	lastRank int
+
+	derived map[string]*Group // by name before cleaning
+	scratch []byte
+
+	hosts  []*Host // in natural order, once Sort has listed them
+	roster *Roster // of hosts, until a membership changes
+}
+
+// A Remark may be about a host that comes from something else.
+type Remark struct {
+	trace.Remark
+	Host *Host
+}
+
+// New returns an empty draft. Only with tracing does it keep notes.
+func New(tracing bool) *Draft {
+	return &Draft{tracing: tracing, groups: map[string]*Group{}, derived: map[string]*Group{}}
+}
+
+// Tracing reports whether notes are kept, for a caller whose note is costly to word.
+func (d *Draft) Tracing() bool { return d.tracing }
+
+// Note records where a part of h came from. It touches nothing but h.
+func (d *Draft) Note(h *Host, about trace.Aspect, key, reason string) {
+	if d.tracing {
+		h.Notes = append(h.Notes, trace.Note{About: about, Key: key, Reason: reason})
+	}
+}
+
+// Remark records verdicts. One serves for all the entries of an output.
+func (d *Draft) Remark(remarks ...trace.Remark) {
+	for _, r := range remarks {
+		last := len(d.Remarks) - 1
+		if last < 0 || d.Remarks[last].Remark != r {
+			d.Remarks = append(d.Remarks, Remark{Remark: r})
+		}
+	}
+}
+
+// RemarkMerged records that a subject describes h too.
+func (d *Draft) RemarkMerged(h *Host, source, subject string) {
+	if d.tracing {
+		d.Remarks = append(d.Remarks, Remark{trace.Remark{Source: source, Subject: subject, Verdict: trace.Merged}, h})
+	}
+}
+
+// Warn adds a warning.
+func (d *Draft) Warn(format string, args ...any) {
+	d.Warnings = append(d.Warnings, fmt.Sprintf(format, args...))
+}
+
+// Included returns the candidates that nothing has left out so far.
+func (d *Draft) Included() []*Host {
+	return slices.DeleteFunc(slices.Clone(d.Candidates), func(h *Host) bool { return !h.Included() })
+}
+
+// Sort lists the hosts, once it is settled which they are and what they are called.
+func (d *Draft) Sort() {
+	d.hosts = d.Included()
+	natural.Sort(d.hosts, func(h *Host) string { return h.Name })
+	d.roster = nil
+}
+
+// Hosts returns what Sort listed.
+func (d *Draft) Hosts() []*Host { return d.hosts }

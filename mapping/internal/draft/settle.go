@@ -1,0 +1,106 @@
+package draft
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tf-inventory/tf-inventory/inventory"
+)
+
+// ErrMeta is the fault of a group that has the one name that an inventory's JSON reserves.
+var ErrMeta = errors.New("a group cannot be called _meta; rename it")
+
+// Settle checks the graph and resolves the layers of variables. Nothing may join a group afterwards.
+func (d *Draft) Settle() error {
+	if d.groups["_meta"] != nil {
+		return ErrMeta
+	}
+	groups := d.Groups()
+	cycle := findCycle(groups)
+	if cycle != nil {
+		return fmt.Errorf("these groups hold each other in a cycle: %s; remove one of the links", strings.Join(cycle, " > "))
+	}
+	roster := d.Roster()
+	hasOtherLogin := map[*Host]bool{}
+	for _, g := range groups {
+		if len(g.vars) == 0 {
+			continue
+		}
+		for _, h := range roster.Members(g) {
+			h.yieldTo(g)
+			if g.Sets("ansible_user") {
+				hasOtherLogin[h] = true
+			}
+		}
+	}
+	for _, g := range groups {
+		if g.Login != "" {
+			d.setLogin(g, roster.Own(g), hasOtherLogin)
+		}
+	}
+	return nil
+}
+
+// yieldTo drops the derived variables that g sets, since a host's variable would win over the user's word.
+func (h *Host) yieldTo(g *Group) {
+	h.Derived = slices.DeleteFunc(h.Derived, func(f inventory.Field) bool { return g.Sets(f.Key) })
+	if g.Sets("ansible_host") {
+		h.LacksAddress = false
+	}
+}
+
+// setLogin lets a login group set ansible_user for the hosts that have no other.
+// If all have another, it stays a group like any other.
+func (d *Draft) setLogin(g *Group, members []Member, hasOtherLogin map[*Host]bool) {
+	var leaving []*Host
+	for _, m := range members {
+		if hasOtherLogin[m.Host] || m.Host.Facts.Login != g.Login {
+			leaving = append(leaving, m.Host)
+		}
+	}
+	if len(leaving) == len(members) {
+		return
+	}
+	for _, h := range leaving {
+		d.Leave(h, g)
+	}
+	g.Set("ansible_user", g.Login, "the login that the state records")
+	g.Set("ansible_group_priority", int64(0), "") // so that it yields to its siblings
+}
+
+// findCycle returns the names round the first cycle of children, or nil.
+func findCycle(groups []*Group) []string {
+	finished := map[*Group]bool{} // false while its descendants are searched
+	var search func(g *Group, trail []string) []string
+	search = func(g *Group, trail []string) []string {
+		isFinished, isMet := finished[g]
+		if isFinished || len(g.children) == 0 {
+			return nil
+		}
+		if isMet {
+			return append(trail[slices.Index(trail, g.Name):], g.Name)
+		}
+		finished[g] = false
+		trail = append(trail, g.Name)
+		for _, child := range g.children {
+			if child.Name == inventory.All { // it is above every group already
+				return []string{child.Name, g.Name, child.Name}
+			}
+			cycle := search(child, trail)
+			if cycle != nil {
+				return cycle
+			}
+		}
+		finished[g] = true
+		return nil
+	}
+	for _, g := range groups {
+		cycle := search(g, nil)
+		if cycle != nil {
+			return cycle
+		}
+	}
+	return nil
+}

@@ -1,0 +1,84 @@
+package find
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tf-inventory/tf-inventory/internal/hosts/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/hosts/declared"
+	"github.com/tf-inventory/tf-inventory/internal/hosts/outputs"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/claim"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/clean"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/trace"
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
+
+func findEntries(set *claim.Set, o *Options) error {
+	for _, out := range set.Source.Outputs {
+		subject := claim.OutputSubject(out.Name)
+		skip := func(verdict trace.Verdict, reason string) {
+			remark := trace.Remark{Source: set.Source.Name, Subject: subject, Verdict: verdict, Reason: reason}
+			set.OutputsSkipped = append(set.OutputsSkipped, remark)
+		}
+		isNamed := slices.Contains(o.Outputs, out.Name)
+		switch {
+		case !set.Uses.Outputs:
+			skip(trace.NotChosen, "hosts do not come from this state's outputs; see hosts_from")
+			continue
+		case !isNamed && len(o.Outputs) > 0:
+			skip(trace.NotChosen, "outputs does not name it")
+			continue
+		case !isNamed && out.Sensitive:
+			skip(trace.Sensitive, "a sensitive output is read only when outputs (--output) names it")
+			continue
+		}
+		found, err := outputs.Parse(out, isNamed)
+		if err != nil {
+			return fmt.Errorf("%s: %w", subject, err)
+		}
+		if len(found.Entries) == 0 {
+			skip(trace.NoAddress, "it holds no IP address, record or inventory")
+		}
+		o.addFound(set, out, found)
+	}
+	return nil
+}
+
+func (o *Options) addFound(set *claim.Set, out tfstate.Output, found outputs.Found) {
+	for _, g := range found.Groups {
+		o.releaseTemplates(g.Vars)
+		set.OutputGroups = append(set.OutputGroups, claim.Group{
+			Subject: claim.OutputSubject(out.Name), Name: g.Name, Children: g.Children, Vars: g.Vars, Priority: declared.DefaultPriority,
+		})
+	}
+	set.Entries = slices.Grow(set.Entries, len(found.Entries))
+	for i := range found.Entries {
+		set.Entries = append(set.Entries, o.entry(out, &found.Entries[i]))
+	}
+}
+
+func (o *Options) entry(out tfstate.Output, parsed *outputs.Entry) claim.Entry {
+	parsed.Host = o.releaseTemplates(parsed.Host)
+	o.releaseTemplates(parsed.Vars)
+	e := claim.Entry{Entry: parsed, Output: out.Name, HostName: clean.HostOrAddress(parsed.Name)}
+	tags := parsed.Fields.Get("tags")
+	if !tags.Exists() {
+		return e
+	}
+	var facts catalog.Facts
+	facts.AddTags(tags, nil)
+	e.Tags = facts.Tags
+	missing := missingTag(e.Tags, o.RequireTags)
+	if missing != "" {
+		e.Exclusion = trace.Exclusion{Verdict: trace.Untagged, Reason: "it lacks the tag " + missing}
+	}
+	return e
+}
+
+// releaseTemplates applies allow_templates to a value that the user wrote in Terraform.
+func (o *Options) releaseTemplates(value any) any {
+	if !o.AllowTemplates {
+		return value
+	}
+	return claim.WithTemplates(value)
+}

@@ -1,0 +1,29 @@
+// Package parallel spreads the work on a long list over a few cores.
+package parallel
+
+import (
+	"cmp"
+	"runtime"
+	"sync"
+)
+
+const (
+	mostParts    = 4
+	smallestPart = 500
+)
+
+// InParts calls f on parts of a list of n items at once. f may touch only its own
+// items, so the result, and which error is returned, is that of one pass.
+func InParts(n int, f func(from, to int) error) error {
+	parts := min(runtime.GOMAXPROCS(0), mostParts, n/smallestPart)
+	if parts < 2 {
+		return f(0, n)
+	}
+	failures := make([]error, parts)
+	var group sync.WaitGroup
+	for i := range parts {
+		group.Go(func() { failures[i] = f(i*n/parts, (i+1)*n/parts) })
+	}
+	group.Wait()
+	return cmp.Or(failures...)
+}

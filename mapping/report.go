@@ -1,0 +1,99 @@
+package mapping
+
+import (
+	"slices"
+
+	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/draft"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/trace"
+)
+
+// report tells every verdict, and then where each part of each host came from.
+func report(d *draft.Draft, inv *inventory.Inventory, tell func(Decision)) {
+	for _, decision := range verdicts(d) {
+		tell(decision)
+	}
+	view := inventory.NewView(inv, inventory.Surroundings{})
+	for i, h := range d.Hosts() {
+		decision := Decision{Source: h.Origin.Source.Name, Subject: h.Origin.Subject(), Host: h.Name}
+		groups := view.Groups(h.Name)
+		// A later decision on one variable replaces an earlier one, so groups come first.
+		for _, note := range slices.Concat(inheritedNotes(d, h, groups), standingNotes(h, inv.Hosts[i], groups)) {
+			decision.About = Aspect(note.About)
+			decision.Key = note.Key
+			decision.Reason = note.Reason
+			tell(decision)
+		}
+	}
+}
+
+// verdicts returns what became of every candidate, and then of everything else.
+func verdicts(d *draft.Draft) []Decision {
+	all := make([]Decision, 0, len(d.Candidates)+len(d.Remarks))
+	for _, h := range d.Candidates {
+		all = append(all, verdictOn(h))
+	}
+	for _, r := range d.Remarks {
+		decision := Decision{Source: r.Source, Subject: r.Subject, Verdict: Verdict(r.Verdict), Reason: r.Reason}
+		if r.Host != nil {
+			decision.Host = r.Host.Name
+			decision.Reason = mergedReason(r.Host)
+		}
+		all = append(all, decision)
+	}
+	return all
+}
+
+func verdictOn(h *draft.Host) Decision {
+	decision := Decision{Source: h.Origin.Source.Name, Subject: h.Origin.Subject(), Host: h.Name, Verdict: IsHost}
+	fellBackOnName := h.AddressKind == address.Name && len(h.Facts.Addresses) == 0
+	switch {
+	case !h.Included():
+		decision.Verdict = Verdict(h.Exclusion.Verdict)
+		decision.Reason = h.Exclusion.Reason
+	case fellBackOnName && !h.Writes("ansible_host"):
+		decision.Verdict = NameOnly
+		decision.Reason = "the state holds no address for it, so its name must resolve"
+	}
+	return decision
+}
+
+func mergedReason(h *draft.Host) string {
+	if !h.Included() {
+		return "its machine is left out: " + string(h.Exclusion.Verdict)
+	}
+	return "it describes the same host as " + h.Origin.Subject()
+}
+
+// inheritedNotes speaks of the groups that hold h through a child, and of all its groups' variables.
+func inheritedNotes(d *draft.Draft, h *draft.Host, groups []*inventory.Group) []trace.Note {
+	var notes []trace.Note
+	for _, listed := range groups {
+		g := d.Group(listed.Name)
+		if g.Name != inventory.All && !h.IsIn(g) {
+			notes = append(notes, trace.Note{About: trace.Group, Key: g.Name, Reason: "a child group"})
+		}
+		for _, f := range listed.Vars {
+			if g.From(f.Key) != "" {
+				notes = append(notes, trace.Note{About: trace.Variable, Key: f.Key, Reason: g.From(f.Key) + ", on the group " + g.Name})
+			}
+		}
+	}
+	return notes
+}
+
+// standingNotes leaves out the notes on variables and groups that the host lost again.
+func standingNotes(h *draft.Host, listed *inventory.Host, groups []*inventory.Group) []trace.Note {
+	return slices.DeleteFunc(h.Notes, func(note trace.Note) bool {
+		switch note.About {
+		case trace.Variable:
+			_, isSet := listed.Vars.Get(note.Key)
+			return !isSet
+		case trace.Group:
+			return !slices.ContainsFunc(groups, func(g *inventory.Group) bool { return g.Name == note.Key })
+		default:
+			return false
+		}
+	})
+}

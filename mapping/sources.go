@@ -1,0 +1,65 @@
+package mapping
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/claim"
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
+
+// sources checks that the inputs have the outputs that the rules name.
+func (m *Mapper) sources(in []Input) ([]*claim.Source, error) {
+	sources := make([]*claim.Source, len(in))
+	var outputNames []string
+	for i, input := range in {
+		if input.State == nil {
+			return nil, fmt.Errorf("input %d (%s) has no State", i, input.Source)
+		}
+		sources[i] = &claim.Source{
+			Name:      input.Source,
+			Label:     input.Label,
+			Workspace: input.Workspace,
+			State:     input.State,
+			Outputs:   m.namedOutputs(input.State),
+		}
+		for _, out := range sources[i].Outputs {
+			outputNames = append(outputNames, out.Name)
+		}
+	}
+	if err := checkOutputNames("outputs", m.finding.Outputs, outputNames); err != nil {
+		return nil, err
+	}
+	var shared []string
+	for _, path := range m.describing.OutputVars.Named {
+		if len(path) > 1 || !claim.IsAll(path[0]) {
+			shared = append(shared, path[0])
+		}
+	}
+	return sources, checkOutputNames("output_vars", shared, outputNames)
+}
+
+// namedOutputs names a bare value after the output that the user asked for.
+func (m *Mapper) namedOutputs(state *tfstate.State) []tfstate.Output {
+	outputs := slices.Clone(state.Outputs)
+	for i := range outputs {
+		if outputs[i].Name == "" && len(m.finding.Outputs) == 1 {
+			outputs[i].Name = m.finding.Outputs[0]
+		}
+	}
+	return outputs
+}
+
+func checkOutputNames(key string, wanted, present []string) error {
+	for _, name := range wanted {
+		if len(present) == 0 {
+			return &RuleError{key, fmt.Errorf("no source has an output %q, or any other", name)}
+		}
+		if !slices.Contains(present, name) {
+			sorted := slices.Compact(slices.Sorted(slices.Values(present)))
+			return &RuleError{key, fmt.Errorf("no source has an output %q; there are: %s", name, words.List(sorted, 20))}
+		}
+	}
+	return nil
+}

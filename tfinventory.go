@@ -1,0 +1,129 @@
+// Package tfinventory turns Terraform and OpenTofu state or outputs into an Ansible inventory.
+//
+// Start with [LoadConfig] and [Config.Build], which together do what the
+// command tf-inventory does for --list:
+//
+//	config, err := tfinventory.LoadConfig("tf-inventory")
+//	result, err := config.Build(ctx)
+//	err = result.Inventory.WriteJSON(os.Stdout)
+//
+// A [Config] needs no file: give it Sources and Rules. [Config.States] returns
+// the states themselves, and [Config.Map] builds an inventory of states that are at hand.
+package tfinventory
+
+import (
+	"context"
+	"path/filepath"
+	"reflect"
+	"slices"
+
+	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
+	"github.com/tf-inventory/tf-inventory/internal/source"
+	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping"
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
+
+// ErrNoState is in the error of a source that has no state, as before its first apply.
+var ErrNoState = source.ErrNoState
+
+// State is one state and where it came from.
+type State struct {
+	State     *tfstate.State
+	Location  string // safe to print
+	Label     string // the shortest name that tells its source from the others
+	Backend   string // empty for a file
+	Workspace string
+	Dir       string   // its working directory, if it has one
+	Programs  []string // those that could run in Dir, the likeliest first
+	Warnings  []string
+}
+
+// Build reads the sources and returns their inventory. If one source fails, it all does.
+func (c *Config) Build(ctx context.Context) (*mapping.Result, error) {
+	states, err := c.LeanStates(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return c.Map(states, nil)
+}
+
+// States reads the sources, and returns their states with every attribute, secrets included.
+// If the rules take hosts from outputs alone, a state may hold nothing else.
+func (c *Config) States(ctx context.Context) ([]State, error) {
+	mapper, err := c.compile(c.Rules)
+	if err != nil {
+		return nil, err
+	}
+	return c.read(ctx, mapper, nil)
+}
+
+// LeanStates is States with only the attributes that the rules need, which takes far less memory.
+func (c *Config) LeanStates(ctx context.Context) ([]State, error) {
+	mapper, err := c.compile(c.Rules)
+	if err != nil {
+		return nil, err
+	}
+	return c.read(ctx, mapper, mapper.Keep)
+}
+
+func (c *Config) read(ctx context.Context, mapper *mapping.Mapper, keep func(resourceType, attribute string) bool) ([]State, error) {
+	options := c.sourceOptions()
+	options.Keep = keep
+	options.OutputsOnly = mapper.OutputsOnly()
+	loaded, err := source.Load(ctx, c.specs(), options)
+	if err != nil {
+		return nil, err
+	}
+	states := make([]State, len(loaded))
+	for i, l := range loaded {
+		states[i] = State(l)
+	}
+	return states, nil
+}
+
+// Map returns the inventory of states, which it does not change. trace, which may be nil, is told every decision.
+func (c *Config) Map(states []State, trace func(mapping.Decision)) (*mapping.Result, error) {
+	rules := c.Rules
+	isRouted := rules.Bastion != "" || rules.HostKeys != ""
+	if isRouted && reflect.ValueOf(rules.Surroundings).IsZero() {
+		rules.Surroundings = c.Surroundings()
+	}
+	mapper, err := c.compile(rules)
+	if err != nil {
+		return nil, err
+	}
+	var warnings []string
+	inputs := make([]mapping.Input, len(states))
+	for i, s := range states {
+		inputs[i] = mapping.Input{State: c.visible(s.State), Source: s.Location, Label: s.Label, Workspace: s.Workspace}
+		warnings = append(warnings, s.Warnings...)
+	}
+	result, err := mapper.Build(inputs, trace)
+	if err != nil {
+		return nil, c.origins.Locate(err)
+	}
+	result.Warnings = append(warnings, result.Warnings...)
+	return result, nil
+}
+
+// Surroundings returns the connection variables that Ansible finds outside the inventory:
+// in its own config, and in group_vars and host_vars beside File or in the working directory.
+func (c *Config) Surroundings() inventory.Surroundings {
+	return setup.Surroundings(filepath.Dir(c.File), ".")
+}
+
+func (c *Config) compile(rules mapping.Rules) (*mapping.Mapper, error) {
+	mapper, err := mapping.Compile(rules)
+	return mapper, c.origins.Locate(err)
+}
+
+// visible returns the part of a state that the config looks at.
+func (c *Config) visible(state *tfstate.State) *tfstate.State {
+	if !c.rootModuleOnly || state == nil {
+		return state
+	}
+	root := *state
+	root.Resources = slices.DeleteFunc(slices.Clone(state.Resources), func(r tfstate.Resource) bool { return r.Module != "" })
+	return &root
+}
