@@ -29,14 +29,15 @@ var ErrNoState = source.ErrNoState
 
 // State is one state and where it came from.
 type State struct {
-	State     *tfstate.State
-	Location  string // safe to print
-	Label     string // the shortest name that tells its source from the others
-	Backend   string // empty for a file
-	Workspace string
-	Dir       string   // its working directory, if it has one
-	Programs  []string // those that could run in Dir, the likeliest first
-	Warnings  []string
+	State        *tfstate.State
+	Location     string // safe to print
+	Label        string // the shortest name that tells its source from the others
+	Backend      string // empty for a file
+	Workspace    string
+	Dir          string   // its working directory, if it has one
+	Programs     []string // those that could run in Dir, the likeliest first
+	RunsRemotely bool     // HCP Terraform or the like may run its plans
+	Warnings     []string
 }
 
 // Build reads the sources and returns their inventory. If one source fails, it all does.

@@ -14,6 +14,8 @@ const All = "all"
 type Inventory struct {
 	Hosts  []*Host  // in natural order
 	Groups []*Group // by name; All is among them only if it has variables or children
+	// Bastions are those that hosts jump through and that are not among Hosts, with their connection variables.
+	Bastions []*Host
 }
 
 // Host is a host with its own variables.
@@ -24,6 +26,9 @@ type Host struct {
 	// Vars already tell Ansible these two. They are for other SSH clients.
 	Via      string // the host to jump through
 	KeyAlias string // the name under which SSH remembers the host's key
+
+	// Sensitive holds the paths in Vars of the values that came from secrets. Ansible gets them, and reports must not.
+	Sensitive [][]string
 }
 
 // Group is a group with its own hosts, in order.
@@ -32,6 +37,8 @@ type Group struct {
 	Hosts    []string
 	Children []string
 	Vars     Map
+
+	Sensitive [][]string // as a Host's
 }
 
 // Host returns the host of that name, or nil.

@@ -7,12 +7,14 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/claim"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/construct"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/describe"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/draft"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/find"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/merge"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/naming"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/route"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/trace"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -49,16 +51,14 @@ func (m *Mapper) build(in []Input, tell func(Decision)) (*Result, error) {
 			return nil, err
 		}
 	}
-	merging := m.merging
-	merging.Tracing = tell != nil
-	d, err := merge.Claims(claims, merging)
+	d, err := m.draft(claims, m.program, tell != nil)
 	if err != nil {
 		return nil, err
 	}
-	if err := m.shape(d, sources); err != nil {
+	if err := m.checkAddresses(d); err != nil {
 		return nil, err
 	}
-	inv, err := route.Hosts(d, m.routing)
+	inv, err := route.Hosts(d, m.routing, m.standby(d, claims))
 	if err != nil {
 		return nil, err
 	}
@@ -72,28 +72,44 @@ func (m *Mapper) build(in []Input, tell func(Decision)) (*Result, error) {
 	return &Result{Inventory: inv, Warnings: d.Warnings}, nil
 }
 
-// shape takes a draft from merged claims to settled hosts and groups.
-func (m *Mapper) shape(d *draft.Draft, sources []*claim.Source) error {
-	m.program.AddGroups(d)
-	describe.Hosts(d, sources, &m.describing)
-	if err := m.program.NameHosts(d); err != nil {
-		return err
+// draft takes claims to settled hosts and groups.
+func (m *Mapper) draft(claims []*claim.Set, program *construct.Program, tracing bool) (*draft.Draft, error) {
+	merging := m.merging
+	merging.Tracing = tracing
+	d, err := merge.Claims(claims, merging)
+	if err != nil {
+		return nil, err
+	}
+	program.AddGroups(d)
+	describe.Hosts(d, &m.describing)
+	if err := program.NameHosts(d); err != nil {
+		return nil, err
 	}
 	naming.TellApart(d)
-	if err := m.program.Apply(d); err != nil {
-		return err
+	if err := program.Apply(d); err != nil {
+		return nil, err
 	}
 	if err := naming.SeparateFromGroups(d); err != nil {
-		return err
+		return nil, err
 	}
 	d.Sort()
-	if err := m.program.FillMembers(d); err != nil {
-		return err
+	if err := program.FillMembers(d); err != nil {
+		return nil, err
 	}
-	if err := d.Settle(); err != nil {
-		return err
+	return d, d.Settle()
+}
+
+// standby finds the bastions that the filter may have left out, with the groups and variables that they would have had.
+func (m *Mapper) standby(d *draft.Draft, claims []*claim.Set) route.Standby {
+	isFiltered := func(h *draft.Host) bool { return h.Exclusion.Verdict == trace.Filtered }
+	if m.routing.Bastion == "" || !slices.ContainsFunc(d.Candidates, isFiltered) {
+		return route.Standby{}
 	}
-	return m.checkAddresses(d)
+	unfiltered, err := m.draft(claims, m.program.Unfiltered(), false)
+	if err != nil { // the filter is there to leave out what fails
+		return route.Standby{}
+	}
+	return route.FindStandby(unfiltered, m.routing)
 }
 
 func (m *Mapper) checkAddresses(d *draft.Draft) error {

@@ -35,7 +35,7 @@ func Compile(rules Rules) (*Mapper, error) {
 	if m.program, err = rules.program(); err != nil {
 		return nil, asRuleError(err)
 	}
-	m.merging = merge.Options{Preference: m.describing.Preference, OnlyDescribed: len(rules.Outputs) > 0}
+	m.merging = merge.Options{Preference: m.describing.Preference, OnlyDescribed: m.finding.OnlyDescribed()}
 	if m.merging.Preference == nil {
 		m.merging.Preference = address.Default
 	}

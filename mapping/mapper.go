@@ -41,6 +41,9 @@ func (m *Mapper) Keep(resourceType, attribute string) bool {
 	if m.describing.Style != nil || declared.Reads(resourceType) || known.Suspects(resourceType) {
 		return true
 	}
+	if declared.ReadsOfPlaybook(resourceType, attribute) {
+		return true
+	}
 	isNamed := m.program.Uses(attribute) || m.describing.Attributes.Wants(attribute)
 	if isNamed && known.Machine(resourceType) != nil {
 		return true

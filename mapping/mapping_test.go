@@ -140,6 +140,7 @@ func TestBuild(t *testing.T) {
 		{
 			name: "hostnames", rules: mapping.Rules{Hostnames: []string{"tag:Alias", "nope", "private_ip | replace('.', '-')"}},
 			states: one(nil, machine("a", "x", a, "tag:Alias", "alias"), machine("b", "y", b)), want: "10-0-0-2(host=10.0.0.2) alias(host=10.0.0.1)",
+			warns: "hostnames.1 was skipped for every host, as none has a variable or attribute called nope",
 		},
 		{name: "both written", states: one(nil, declare("db", nil, "db")), want: "db @db[db]", warns: "both a host and a group"},
 		{name: "both written, with an address", states: one(nil, declare("db", obj{"ansible_host": a}, "db")), want: "error: both a host and a group"},

@@ -13,7 +13,7 @@ import (
 
 // NoHostsError says what was read, and why nothing in it is a host.
 type NoHostsError struct {
-	Reasons []string // each starts with its source
+	Reasons []string // each starts with its source, or with the rule at fault
 }
 
 func (e *NoHostsError) Error() string { return "no hosts:\n  " + strings.Join(e.Reasons, "\n  ") }
@@ -35,6 +35,7 @@ func noHosts(d *draft.Draft, claims []*claim.Set) error {
 			e.Reasons = append(e.Reasons, set.Source.Name+": "+reason)
 		}
 	}
+	e.Reasons = append(e.Reasons, d.Warnings...)
 	return e
 }
 

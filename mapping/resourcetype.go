@@ -32,6 +32,9 @@ func (t *ResourceType) over(base *catalog.Machine) *catalog.Machine {
 		m.Spare = slices.Concat(m.Static, m.Spare)
 		m.Static = nil
 	}
+	if t.Stopped != nil {
+		m.LooksStopped = nil
+	}
 	replacePaths(&m.Name, t.Name)
 	replacePaths(&m.ID, t.ID)
 	replacePaths(&m.Zone, t.Zone)

@@ -43,7 +43,7 @@ func (s Style) forStage() *describe.Style {
 		look, isListed := s.Describe(Machine{
 			Resource:   m.Origin.Resource,
 			State:      m.Origin.Source.State,
-			Attributes: m.Origin.PickAttributes(claim.Selection{All: true}),
+			Attributes: m.Origin.PickAttributes(claim.Selection{All: true}).Values,
 			Name:       m.Name,
 			Address:    m.Address,
 			Options:    m.Options,

@@ -157,7 +157,7 @@ func (d *decoder) finish() error {
 				tfjson.StateFormatVersionConstraints)
 		}
 		d.state.Format = FormatShow
-		if d.has("planned_values", "prior_state", "resource_changes") {
+		if d.has("planned_values", "prior_state", "resource_changes", "output_changes") {
 			d.state.Format = FormatPlan
 		}
 	case len(d.streamed) > 0 || d.isState() && d.has("resources", "modules", "serial", "lineage"):
@@ -178,6 +178,9 @@ func (d *decoder) finish() error {
 		if read := d.section(member.Name); read != nil {
 			d.again(member.Value, read)
 		}
+	}
+	if d.state.Format == FormatPlan {
+		d.restoreOutputs()
 	}
 	return d.err
 }

@@ -111,5 +111,9 @@ func (s *session) plan(report *drift.Report, finder *cli.Finder, l tfinventory.S
 	if err != nil {
 		return err
 	}
-	return source.Redact(report.Plan(s.ctx, &cli.Terraform{Binary: binary, Dir: l.Dir, Limit: s.MaxSize}, l.Workspace, args))
+	plan := report.Plan
+	if l.RunsRemotely {
+		plan = report.PlanRemotely
+	}
+	return source.Redact(plan(s.ctx, &cli.Terraform{Binary: binary, Dir: l.Dir, Limit: s.MaxSize}, l.Workspace, args))
 }

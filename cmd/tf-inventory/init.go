@@ -15,6 +15,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/ansible/playbook"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
 	"github.com/tf-inventory/tf-inventory/internal/config"
+	"github.com/tf-inventory/tf-inventory/internal/source"
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
@@ -57,6 +58,11 @@ func initialise(s *session) error {
 	if slices.ContainsFunc(paths, secret.Text) || slices.ContainsFunc(s.BackendConfig, isCredential) {
 		return errors.New("init does not write credentials into a config; pass them in the backend's environment variables")
 	}
+	for _, f := range s.Rules.Vars {
+		if secret.Variable(f.Key, f.Value) {
+			return fmt.Errorf("init does not write secrets into a config, and %s looks like one; put it in group_vars/all, encrypted with ansible-vault", f.Key)
+		}
+	}
 
 	var text, report strings.Builder
 	text.WriteString("#!/usr/bin/env tf-inventory\nplugin: tf-inventory\nsources:\n")
@@ -96,7 +102,7 @@ func likeliestPlaybook() string {
 // isCredential looks at a KEY=VALUE or FILE of --backend-config.
 func isCredential(item string) bool {
 	name, value, isPair := strings.Cut(item, "=")
-	return isPair && (secret.Name(name) || secret.Text(value))
+	return isPair && (source.IsCredential(name) && name != "conn_str" || secret.Text(value))
 }
 
 // findSources settles on the sources and reads them. It returns them even if they have no hosts yet.
@@ -187,7 +193,7 @@ const failLoudly = "[inventory]\nany_unparsed_is_failed = true\n"
 func configureAnsible(report *strings.Builder) error {
 	inEffect := setup.ConfigFile()
 	_, missing := os.Lstat(setup.ConfigName)
-	switch on, _ := yamlfile.Bool(setup.Settings(inEffect)["inventory.any_unparsed_is_failed"]); {
+	switch on, _ := yamlfile.Bool(setup.Load().Value("", "inventory.any_unparsed_is_failed")); {
 	case on:
 		return nil
 	case inEffect != "":

@@ -75,7 +75,7 @@ func defineList(flags *pflag.FlagSet) func(*session) error {
 		case chosen != "json":
 			var text []byte
 			text, err = render.Render(chosen, inv, render.Options{Surroundings: s.Surroundings, Colour: toTerminal && colour()})
-			result.Write(text)
+			result = *bytes.NewBuffer(text)
 			indent = false
 		case !indent && *out == "": // how Ansible runs it: nothing can fail now, so stream
 			return inv.WriteJSON(stdout{})
@@ -89,7 +89,7 @@ func defineList(flags *pflag.FlagSet) func(*session) error {
 			result = *indented
 		}
 		if *out != "" {
-			return s.replace(*out, built, result.Bytes())
+			return s.writeOut(*out, built, result.Bytes())
 		}
 		return write(result.Bytes())
 	}

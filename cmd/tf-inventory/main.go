@@ -6,14 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
+	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
-	"github.com/tf-inventory/tf-inventory/internal/child"
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/config/compat"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
@@ -30,52 +28,20 @@ func commands() []command {
 	return []command{listCommand, initCommand, explainCommand, diffCommand, waitCommand, driftCommand, completionCommand()}
 }
 
-var (
-	errDiffers     = errors.New("there are differences") // exit code 2, and no message
-	errInterrupted = errors.New("interrupted")
-)
-
 func main() {
-	ctx, interrupt := context.WithCancelCause(context.Background())
-	done := make(chan error, 1)
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // so that a closed pipe is an error like any other
-	go func() { done <- run(ctx, os.Args[0], os.Args[1:]) }()
-
-	var err error
-	select {
-	case err = <-done:
-	case <-signals:
-		// The run may be stuck in a read, so only its cleaning up is waited for.
-		err = errInterrupted
-		interrupt(err)
-		child.AwaitCleanup()
-	}
-	switch {
-	case err == nil:
-	case errors.Is(err, errDiffers):
-		os.Exit(2)
-	default:
-		fmt.Fprintln(os.Stderr, "tf-inventory:", words.Lines(err.Error()))
-		os.Exit(1)
-	}
+	deferCollection()
+	os.Exit(supervise(func(ctx context.Context, end *finish) error {
+		s := &session{ctx: ctx, finish: end, called: os.Args[0]}
+		return s.run(os.Args[1:])
+	}))
 }
 
-func run(ctx context.Context, called string, args []string) error {
-	s := &session{ctx: ctx, called: called}
-	deferCollection()
+func (s *session) run(args []string) error {
 	// An executable config arrives first, through its #! line.
 	if len(args) > 0 && config.Is(args[0]) {
 		s.configFile, args = args[0], args[1:]
 	}
-	all := commands()
-	cmd := all[0]
-	for _, other := range all[1:] {
-		if len(args) > 0 && args[0] == other.name && cmd.name == "" {
-			cmd, args = other, args[1:]
-		}
-	}
+	cmd, args := chooseCommand(args)
 	flags, action := cmd.flags()
 	if err := flags.Parse(withTwoDashes(args, flags)); err != nil {
 		return fmt.Errorf("%w; see %s --help", cmd.suggestFlag(err), cmd.title())
@@ -91,6 +57,30 @@ func run(ctx context.Context, called string, args []string) error {
 		s.configFile = named
 	}
 	return action(s)
+}
+
+// chooseCommand takes the command's name out of args. After flags, a path of that name beats it.
+func chooseCommand(args []string) (command, []string) {
+	all := commands()
+	for i, word := range args {
+		named := slices.IndexFunc(all[1:], func(c command) bool { return c.name == word }) + 1
+		if named == 0 {
+			continue
+		}
+		if i == 0 || !exists(word) && all[named].takesAsFlags(args[:i]) {
+			return all[named], slices.Delete(slices.Clone(args), i, i+1)
+		}
+	}
+	return all[0], args
+}
+
+// takesAsFlags reports whether args are flags with their values, and nothing else but a config.
+func (c command) takesAsFlags(args []string) bool {
+	flags, _ := c.flags()
+	if flags.Parse(withTwoDashes(slices.Clone(args), flags)) != nil || flags.ArgsLenAtDash() >= 0 {
+		return false
+	}
+	return flags.NArg() == 0 || flags.NArg() == 1 && config.Is(flags.Arg(0))
 }
 
 func (c command) title() string { return strings.TrimSpace("tf-inventory " + c.name) }

@@ -18,6 +18,7 @@ import (
 // A session is one run: the steps from settings to an inventory that every command shares.
 type session struct {
 	ctx        context.Context
+	finish     *finish
 	called     string // the program's name, as it was typed
 	flags      *pflag.FlagSet
 	args       []string
@@ -72,8 +73,12 @@ func (s *session) inventory() (*outcome, error) {
 	if err != nil {
 		return nil, s.withNeighbours(err)
 	}
-	for _, warning := range built.Warnings {
+	printWarnings(built.Warnings)
+	return built, nil
+}
+
+func printWarnings(warnings []string) {
+	for _, warning := range warnings {
 		fmt.Fprintln(os.Stderr, "tf-inventory: warning:", words.Line(warning))
 	}
-	return built, nil
 }

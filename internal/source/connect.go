@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tf-inventory/tf-inventory/internal/source/azure"
@@ -73,10 +74,10 @@ func (l *loader) open(ctx context.Context, o *origin) error {
 	var unsupported *backend.UnsupportedError
 	switch construct := native[o.kind]; {
 	case l.ViaCLI:
-	case o.work != nil && o.work.Terragrunt && o.work.Backend == "":
+	case l.needsTerragrunt(ctx, o):
 		unsupported = &backend.UnsupportedError{What: "a Terragrunt directory"}
-	case o.work != nil && o.work.Dynamic != "" && o.args.Values[o.work.Dynamic] == nil:
-		unsupported = &backend.UnsupportedError{What: "a backend whose " + o.work.Dynamic + " is not a constant"}
+	case len(o.missingArgs()) > 0:
+		unsupported = &backend.UnsupportedError{What: "a backend that has no constant for " + strings.Join(o.missingArgs(), ", ")}
 	case construct == nil:
 		unsupported = &backend.UnsupportedError{What: "the " + o.kind + " backend"}
 	default:
@@ -102,6 +103,40 @@ func (l *loader) open(ctx context.Context, o *origin) error {
 	return nil
 }
 
+// needsTerragrunt reports whether Terragrunt has the backend's values, which it gives to init.
+// Without the program, a block that has values of its own serves.
+func (l *loader) needsTerragrunt(ctx context.Context, o *origin) bool {
+	switch {
+	case o.work == nil || !o.work.Terragrunt || o.work.Initialised:
+		return false
+	case o.work.Backend == "" || !backend.IsSet(o.args.Values):
+		return true
+	case o.changed:
+		return false
+	}
+	_, err := l.finder.Find(ctx, o.programs()...)
+	return err == nil
+}
+
+func (o *origin) missingArgs() []string {
+	if o.work == nil {
+		return nil
+	}
+	return o.work.Missing(o.args)
+}
+
+// onlyWorkspace returns the one workspace of a cloud block that has no tags, or "".
+func (o *origin) onlyWorkspace() string {
+	chosen := o.args.Block("workspaces")
+	if o.kind != "cloud" || backend.IsSet(chosen.Values["tags"]) {
+		return ""
+	}
+	if isGlob(o.workspace) || o.workspace == backend.Default {
+		return chosen.String("name")
+	}
+	return cmp.Or(chosen.String("name"), o.workspace)
+}
+
 func (o *origin) programs() []string {
 	switch {
 	case o.work != nil && o.work.Terragrunt:
@@ -118,8 +153,8 @@ func (l *loader) throughCLI(ctx context.Context, o *origin, programs ...string) 
 	switch {
 	case o.work != nil && o.work.Terragrunt:
 		programs, inPlace = o.programs(), true
-	case o.work != nil && o.work.Dynamic != "" && o.args.Values[o.work.Dynamic] == nil:
-		return nil, errors.New("the directory is not initialised; run tofu init, or give the value with --backend-config")
+	case len(o.missingArgs()) > 0:
+		return nil, errors.New("the directory is not initialised; run tofu init, or give each value with --backend-config")
 	case programs == nil:
 		programs = o.programs()
 	}
@@ -127,7 +162,7 @@ func (l *loader) throughCLI(ctx context.Context, o *origin, programs ...string) 
 	if err != nil {
 		return nil, err
 	}
-	b := &cli.Backend{Terraform: cli.Terraform{Binary: binary, Dir: o.dir, Limit: l.MaxSize}, Name: o.name, OutputsOnly: l.OutputsOnly}
+	b := &cli.Backend{Terraform: cli.Terraform{Binary: binary, Dir: o.dir, Limit: l.MaxSize}, Name: o.name, Only: o.onlyWorkspace()}
 	if inPlace {
 		return b, nil
 	}

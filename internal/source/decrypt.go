@@ -21,11 +21,13 @@ func (l *loader) decrypt(ctx context.Context, t *target, envelope *tfstate.Encry
 	if err == nil {
 		return tfstate.Read(bytes.NewReader(plain), l.Keep)
 	}
+	// A chained key or a passphrase in a variable's default looks like a wrong passphrase, so OpenTofu has the last word.
 	const hint = "or pipe it: tofu state pull | tf-inventory -"
+	hasSettings := o.dir != "" || backend.Env("TF_ENCRYPTION") != ""
 	switch {
-	case !errors.Is(err, tofucrypt.ErrOtherProvider) && !errors.Is(err, tofucrypt.ErrNoPassphrase):
+	case errors.Is(err, tofucrypt.ErrTooCostly):
 		return nil, err
-	case o.file == "-" || o.dir == "" && backend.Env("TF_ENCRYPTION") == "":
+	case o.file == "-" || !hasSettings:
 		return nil, fmt.Errorf("%w, %s", err, hint)
 	}
 	tofu, failure := l.throughCLI(ctx, o, "tofu")

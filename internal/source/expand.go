@@ -7,13 +7,13 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
-	"github.com/tf-inventory/tf-inventory/internal/source/local"
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
 	"github.com/tf-inventory/tf-inventory/internal/text/natural"
 )
@@ -23,15 +23,17 @@ type origin struct {
 	name      string // for messages
 	file      string // a file or "-"
 	dir       string // a working directory
+	isURL     bool
 	work      *workdir.Dir
 	kind      string // the backend's type
 	args      backend.Args
 	changed   bool   // args are not those that the directory was initialised with
 	workspace string // a name or a glob
 
-	backend backend.Backend
-	spent   time.Duration // of its timeout, before the reads
-	targets []*target
+	backend  backend.Backend
+	spent    time.Duration // of its timeout, before the reads
+	targets  []*target
+	warnings []string
 }
 
 func (o *origin) close() {
@@ -100,6 +102,7 @@ func (l *loader) newOrigin(spec Spec) (*origin, error) {
 	case isURL(spec.Path):
 		var err error
 		o.name = backend.Public(spec.Path)
+		o.isURL = true
 		if o.kind, o.args.Values, pinned, err = parseURL(spec.Path); err != nil {
 			return o, err
 		}
@@ -120,42 +123,36 @@ func (l *loader) newOrigin(spec Spec) (*origin, error) {
 		if o.work, err = workdir.Read(spec.Path); err != nil {
 			return o, err
 		}
+		if o.work.Outdated != nil {
+			return o, o.work.Outdated
+		}
 		o.dir, o.kind, selected = spec.Path, cmp.Or(o.work.Backend, "local"), o.work.Workspace
-		o.args = backend.Args{Values: o.work.Args, Dir: spec.Path}
+		o.args = backend.Args{Values: o.work.Args, Dir: spec.Path, IsTofu: o.work.IsTofu}
 	}
 	o.workspace = cmp.Or(pinned, l.Workspace, spec.Workspace, l.DefaultWorkspace, os.Getenv("TF_WORKSPACE"), selected)
 	if strings.ContainsAny(o.workspace, `/\`) || o.workspace == ".." {
 		return o, fmt.Errorf("%q is not a workspace's name", o.workspace)
 	}
-	return o, l.override(o, spec)
+	if err := l.override(o, spec); err != nil {
+		return o, err
+	}
+	return o, o.confineGlob()
 }
 
-// override applies the backend configuration that the user gave apart.
-func (l *loader) override(o *origin, spec Spec) error {
-	var items []string
-	if file := os.Getenv("TF_BACKEND_CONFIG_FILE"); file != "" { // how AWX passes a credential
-		items = append(items, file)
-	}
-	if items = slices.Concat(spec.BackendConfig, items, l.BackendConfig); len(items) == 0 {
+// confineGlob keeps a glob from reading a whole organization. With neither a name
+// nor tags, a cloud block has the one workspace that TF_WORKSPACE names.
+func (o *origin) confineGlob() error {
+	chosen := o.args.Block("workspaces")
+	isChosen := chosen.String("name") != "" || backend.IsSet(chosen.Values["tags"])
+	if o.work == nil || o.kind != "cloud" || isChosen || !isGlob(o.workspace) {
 		return nil
 	}
-	for i, item := range items {
-		// Terraform would look in the working directory.
-		if _, err := os.Stat(item); err != nil && o.dir != "" && !strings.Contains(item, "=") {
-			items[i] = backend.Resolve(o.dir, item)
-		}
+	only := os.Getenv("TF_WORKSPACE")
+	matches, _ := path.Match(o.workspace, only)
+	if only == "" || isGlob(only) || !matches {
+		return fmt.Errorf("its cloud block has neither a name nor tags, so %s would match other directories' workspaces; "+
+			"add tags to the block, or name one workspace", o.workspace)
 	}
-	merged, err := workdir.Override(o.args.Values, items)
-	if err != nil {
-		return err
-	}
-	if o.kind == "local" && (backend.Args{Values: merged}).Only(local.Arguments) != nil {
-		if l.several {
-			return nil // it is meant for the others
-		}
-		return errors.New("a backend configuration is given, but the directory has no backend block for it; " +
-			"add one, or give the source as {backend: TYPE}")
-	}
-	o.args.Values, o.changed = merged, true
+	o.workspace = only
 	return nil
 }

@@ -75,7 +75,7 @@ func (l *loader) read(ctx context.Context, t *target) error {
 	for pause := 100 * time.Millisecond; ; pause = min(2*pause, 2*time.Second) {
 		err := l.try(ctx, t.origin, func(ctx context.Context) error { return l.readUnlocked(ctx, t) })
 		if errors.As(err, new(lockedError)) && time.Now().Before(deadline) {
-			if err = sleep(ctx, min(pause, time.Until(deadline))); err == nil {
+			if err = backend.Sleep(ctx, min(pause, time.Until(deadline))); err == nil {
 				continue
 			}
 		}
@@ -127,11 +127,23 @@ func (l *loader) readUnlocked(ctx context.Context, t *target) error {
 	if err != nil {
 		return err
 	}
+	if err := l.accept(t.origin, state); err != nil {
+		return err
+	}
+	t.RunsRemotely = t.origin.runsRemotely(t.Workspace)
 	if file := t.origin.file; state.Format == tfstate.FormatValue && l.NameValues && isRegular(file) {
 		state.Outputs[0].Name, _, _ = strings.Cut(filepath.Base(file), ".")
 	}
 	t.State = state
 	return nil
+}
+
+func (o *origin) runsRemotely(workspace string) bool {
+	runner, isRunner := o.backend.(backend.Runner)
+	if isRunner {
+		return !runner.RunsLocally(workspace)
+	}
+	return o.kind == "cloud" || o.kind == "remote"
 }
 
 // isRegular tells a file from a pipe, whose name means nothing.
@@ -141,7 +153,12 @@ func isRegular(path string) bool {
 }
 
 func (l *loader) fetch(ctx context.Context, from backend.Backend, workspace string) (*tfstate.State, error) {
-	body, err := from.Open(ctx, workspace)
+	open := from.Open
+	outputs, givesOutputs := from.(backend.OutputReader)
+	if l.OutputsOnly && givesOutputs {
+		open = outputs.OpenOutputs
+	}
+	body, err := open(ctx, workspace)
 	if err != nil {
 		return nil, err
 	}

@@ -52,7 +52,7 @@ func (o *origin) explainAt(location string, err error) error {
 				password, _ := u.User.Password()
 				hide(password)
 			}
-			if isCredential(strings.ToLower(name)) {
+			if IsCredential(name) {
 				hide(v)
 			}
 		}
@@ -65,7 +65,9 @@ func (o *origin) explainAt(location string, err error) error {
 	return &sourceError{strings.TrimPrefix(location+": "+text, ": "), err}
 }
 
-func isCredential(name string) bool {
+// IsCredential reports whether a backend argument or a variable of that name holds a credential.
+func IsCredential(name string) bool {
+	name = strings.ToLower(name)
 	if strings.HasSuffix(name, "_file") || strings.HasSuffix(name, "_path") || strings.HasSuffix(name, "_files") {
 		return false
 	}

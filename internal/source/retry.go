@@ -35,17 +35,8 @@ func (l *loader) try(ctx context.Context, o *origin, f func(context.Context) err
 			return fmt.Errorf("timed out: no whole answer within %s; check the backend, or raise --timeout", l.Timeout)
 		case !transient:
 			return err
-		case try == tries || sleep(limited, pause) != nil:
+		case try == tries || backend.Sleep(limited, pause) != nil:
 			return fmt.Errorf("%w (tried %d times)", err, try)
 		}
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
 	}
 }

@@ -67,14 +67,15 @@ func Defaults() Options {
 
 // Loaded is one state and where it came from.
 type Loaded struct {
-	State     *tfstate.State
-	Location  string // safe to print
-	Label     string // the shortest name that tells its source from the others
-	Backend   string // empty for a file
-	Workspace string
-	Dir       string   // its working directory, if it has one
-	Programs  []string // those that could run in Dir, the likeliest first
-	Warnings  []string
+	State        *tfstate.State
+	Location     string // safe to print
+	Label        string // the shortest name that tells its source from the others
+	Backend      string // empty for a file
+	Workspace    string
+	Dir          string   // its working directory, if it has one
+	Programs     []string // those that could run in Dir, the likeliest first
+	RunsRemotely bool
+	Warnings     []string
 }
 
 // concurrency bounds the reads under way. They mostly wait for the network.
@@ -102,6 +103,8 @@ func Load(ctx context.Context, specs []Spec, options Options) ([]Loaded, error) 
 	var loaded []Loaded
 	for _, t := range targets {
 		if t.State != nil {
+			t.Warnings = append(t.Warnings, t.origin.warnings...)
+			t.origin.warnings = nil // once for all its workspaces
 			loaded = append(loaded, t.Loaded)
 		}
 	}

@@ -272,7 +272,7 @@ func FuzzSourceText(f *testing.F) {
 			t.Fatalf("%q gives the backend %q", text, kind)
 		}
 		if !strings.Contains(text, "e") { // 1e999999999 is a fair number to HCL, and slow to spell out
-			_, _ = workdir.Override(nil, []string{"k=" + text})
+			_, _ = workdir.Override([]string{"k=" + text})
 		}
 		if plain, err := decode.Reader(bytes.NewReader([]byte(text)), 1<<16); err == nil {
 			if _, err := tfstate.Read(plain, nil); errors.Is(err, ErrNoState) {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/text/shell"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -28,7 +29,7 @@ var Variables = []string{
 	"ansible_port", "ansible_ssh_port",
 	"ansible_user", "ansible_ssh_user",
 	"ansible_private_key_file", "ansible_ssh_private_key_file",
-	"ansible_ssh_common_args", "ansible_ssh_extra_args",
+	"ansible_ssh_args", "ansible_ssh_common_args", "ansible_ssh_extra_args",
 	"ansible_host_key_checking", "ansible_ssh_host_key_checking",
 }
 
@@ -50,8 +51,9 @@ func Of(name string, vars inventory.Map) Connection {
 		Port:    vars.Text("ansible_ssh_port", "ansible_port"),
 		User:    vars.Text("ansible_ssh_user", "ansible_user"),
 		KeyFile: vars.Text("ansible_ssh_private_key_file", "ansible_private_key_file"),
-		Args:    Split(vars.Text("ansible_ssh_common_args") + " " + vars.Text("ansible_ssh_extra_args")),
+		Args:    withoutSharing(shell.Split(vars.Text("ansible_ssh_args"))),
 	}
+	c.Args = append(c.Args, shell.Split(vars.Text("ansible_ssh_common_args")+" "+vars.Text("ansible_ssh_extra_args"))...)
 	switch strings.ToLower(vars.Text("ansible_ssh_host_key_checking", "ansible_host_key_checking")) {
 	case "false", "no", "off", "0", "n", "f":
 		c.SkipHostKeys = true
@@ -59,12 +61,32 @@ func Of(name string, vars inventory.Map) Connection {
 	return c
 }
 
-// ByHost returns the connection of each host of inv, by its name.
+// withoutSharing drops the options by which Ansible shares connections among its
+// own tasks. In a probe or a jump, they would leave an ssh running.
+func withoutSharing(words []string) []string {
+	var kept []string
+	for i := 0; i < len(words); i++ {
+		option := words[i : i+1]
+		if words[i] == "-o" && i+1 < len(words) {
+			option = words[i : i+2]
+			i++
+		}
+		if !strings.HasPrefix(strings.ToLower(strings.Join(option, "")), "-ocontrol") {
+			kept = append(kept, option...)
+		}
+	}
+	return kept
+}
+
+// ByHost returns the connection of each host and bastion of inv, by its name.
 func ByHost(inv *inventory.Inventory, around inventory.Surroundings) map[string]Connection {
 	view := inventory.NewView(inv, around)
 	connections := make(map[string]Connection, len(inv.Hosts))
 	for _, h := range inv.Hosts {
 		connections[h.Name] = In(view, h)
+	}
+	for _, b := range inv.Bastions {
+		connections[b.Name] = Of(b.Name, b.Vars)
 	}
 	return connections
 }

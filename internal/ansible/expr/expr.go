@@ -34,6 +34,15 @@ type undefined string
 
 func (u undefined) Error() string { return string(u) + " is undefined" }
 
+// Undefined returns the name or path whose absence caused err, or "".
+func Undefined(err error) string {
+	var missing undefined
+	if err != nil && errors.As(err, &missing) {
+		return string(missing)
+	}
+	return ""
+}
+
 // Compile compiles an expression.
 func Compile(source string) (*Expr, error) {
 	parsed, err := parse(source)

@@ -2,16 +2,13 @@
 package setup
 
 import (
-	"io/fs"
+	"cmp"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
-	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
-	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
 // ConfigName is the name of Ansible's config in a working directory.
@@ -37,69 +34,56 @@ func IgnoresLocalConfig() bool {
 	return err == nil && info.Mode().Perm()&0o002 != 0 && filepath.Separator == '/'
 }
 
-// Settings returns a config's values by "section.key".
-func Settings(path string) map[string]string {
+// Config is Ansible's config in effect.
+type Config struct {
+	File     string            // empty if there is none
+	settings map[string]string // by "section.key"
+}
+
+// Load reads the config that Ansible reads here.
+func Load() Config {
+	file := ConfigFile()
+	text, _ := decode.File(file, 1<<20) // without one, Ansible's defaults hold
+	return Config{File: file, settings: parseSettings(string(text))}
+}
+
+// Value returns a setting such as "defaults.inventory", unless its variable beats it.
+func (c Config) Value(variable, setting string) string {
+	return cmp.Or(os.Getenv(variable), c.settings[setting])
+}
+
+// parseSettings follows Python's ConfigParser: keys lose their case, sections keep it, and an indented line goes on.
+func parseSettings(text string) map[string]string {
 	values := map[string]string{}
-	text, _ := decode.File(path, 1<<20) // without one, Ansible's defaults hold
-	section := ""
-	for line := range strings.Lines(string(text)) {
-		line, _, _ = strings.Cut(line, " ;")
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "[") {
-			section = strings.Trim(line, "[]")
-		} else if at := strings.IndexAny(line, "=:"); at > 0 && line[0] != '#' && line[0] != ';' {
-			values[section+"."+strings.TrimSpace(line[:at])] = strings.Trim(line[at+1:], " \t\"'")
+	section, key, keyIndent := "", "", 0
+	for raw := range strings.Lines(text) {
+		raw, _, _ = strings.Cut(raw, " ;")
+		line := strings.TrimSpace(raw)
+		indent := len(raw) - len(strings.TrimLeft(raw, " \t"))
+		separator := strings.IndexAny(line, "=:")
+		switch {
+		case line == "" || line[0] == '#' || line[0] == ';':
+		case key != "" && indent > keyIndent:
+			values[key] += "\n" + line
+		case line[0] == '[':
+			section, _, _ = strings.Cut(line[1:], "]")
+			key = ""
+		case separator > 0:
+			key = section + "." + strings.ToLower(strings.TrimSpace(line[:separator]))
+			keyIndent = indent
+			values[key] = line[separator+1:]
 		}
+	}
+	for key, value := range values {
+		values[key] = unquote(strings.TrimSpace(value))
 	}
 	return values
 }
 
-// Surroundings returns the connection variables from Ansible's config and from
-// the group_vars and host_vars in dirs. It skips what it cannot read, such as a vault.
-func Surroundings(dirs ...string) inventory.Surroundings {
-	s := inventory.Surroundings{Groups: map[string]inventory.Map{}, Hosts: map[string]inventory.Map{}}
-	file := ConfigFile()
-	settings := Settings(file)
-	for _, d := range [][3]string{
-		{"ansible_user", "ANSIBLE_REMOTE_USER", "defaults.remote_user"},
-		{"ansible_port", "ANSIBLE_REMOTE_PORT", "defaults.remote_port"},
-		{"ansible_private_key_file", "ANSIBLE_PRIVATE_KEY_FILE", "defaults.private_key_file"},
-		{"ansible_host_key_checking", "ANSIBLE_HOST_KEY_CHECKING", "defaults.host_key_checking"},
-		{"ansible_ssh_common_args", "ANSIBLE_SSH_COMMON_ARGS", "ssh_connection.ssh_common_args"},
-		{"ansible_ssh_extra_args", "ANSIBLE_SSH_EXTRA_ARGS", "ssh_connection.ssh_extra_args"},
-	} {
-		if value := os.Getenv(d[1]); value != "" {
-			s.Defaults.Set(d[0], value)
-		} else if value = settings[d[2]]; value != "" {
-			s.Defaults.Set(d[0], value)
-		}
+func unquote(text string) string {
+	last := len(text) - 1
+	if last > 0 && text[0] == text[last] && strings.Contains(`"'`, text[:1]) {
+		return text[1:last]
 	}
-	for _, dir := range slices.Compact(dirs) {
-		readVars(filepath.Join(dir, "group_vars"), s.Groups)
-		readVars(filepath.Join(dir, "host_vars"), s.Hosts)
-	}
-	return s
-}
-
-// readVars reads a folder whose files and subfolders are named after groups or hosts.
-func readVars(dir string, into map[string]inventory.Map) {
-	_ = fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || strings.HasPrefix(entry.Name(), ".") || strings.HasSuffix(path, "~") {
-			return nil //nolint:nilerr // most projects have no such folder
-		}
-		owner, _, nested := strings.Cut(path, "/")
-		if extension := filepath.Ext(path); slices.Contains([]string{".yml", ".yaml", ".json"}, extension) {
-			owner = strings.TrimSuffix(owner, extension)
-		} else if nested && extension != "" {
-			return nil
-		}
-		root, err := yamlfile.Read(filepath.Join(dir, path))
-		for i := 0; err == nil && i+1 < len(root.Content); i += 2 {
-			if value, err := yamlfile.Value(root.Content[i+1]); err == nil && strings.HasPrefix(root.Content[i].Value, "ansible_") {
-				vars := into[owner]
-				vars.Set(root.Content[i].Value, value)
-				into[owner] = vars
-			}
-		}
-		return nil
-	})
+	return text
 }

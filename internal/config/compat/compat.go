@@ -3,6 +3,7 @@
 package compat
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -55,7 +56,25 @@ func listMachines(s *settings.Settings, style mapping.Style) {
 		s.Rules.HostsFrom = []string{"resources"}
 	}
 	s.Rules.IncludeStopped = true
+	describe := style.Describe
+	style.Describe = func(m mapping.Machine) (mapping.Look, bool) {
+		look, isListed := describe(m)
+		if len(s.Rules.Address) > 0 {
+			look.Vars = withChosenAddress(look.Vars, m)
+		}
+		return look, isListed
+	}
 	s.Rules.Style = &style
+}
+
+// withChosenAddress lets the key "address" beat the other tool's own choice, but not the user's on the machine.
+func withChosenAddress(vars inventory.Map, m mapping.Machine) inventory.Map {
+	chosen := cmp.Or(m.Options.Text("ansible_host"), m.Address)
+	if chosen == "" {
+		return slices.DeleteFunc(vars, func(f inventory.Field) bool { return f.Key == "ansible_host" })
+	}
+	vars.Set("ansible_host", chosen)
+	return vars
 }
 
 // perState caches something about each state, for as long as others keep that state.

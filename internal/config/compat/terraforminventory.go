@@ -30,6 +30,9 @@ func terraformInventory(s *settings.Settings, flags Flags) error {
 	}
 	addressKey, nameKey := os.Getenv("TF_KEY_NAME"), os.Getenv("TF_HOSTNAME_KEY_NAME")
 	keys := strings.Fields(addressKey + " " + addressKeys)
+	if len(s.Rules.Address) > 0 { // the host is named after its address too
+		keys = nil
+	}
 	names := perState(namesByID)
 	listMachines(s, mapping.Style{
 		KeepOrder: true,

@@ -28,9 +28,33 @@ func (k Kind) String() string { return kindNames[k] }
 
 // Address is an IP address or DNS name that is safe on ssh's command line.
 type Address struct {
-	Text string
-	From string // the attribute or resource that gave it
-	Kind Kind
+	Text     string
+	From     string // the attribute or resource that gave it
+	Kind     Kind
+	Standing Standing
+}
+
+// Standing says how far an address can be relied on.
+type Standing uint8
+
+// The standings.
+const (
+	Usual     Standing = iota
+	Secondary          // it may not answer: the guest has to set it up, or it is a VPN's
+	Lost               // another took its place, and the state has not been refreshed
+)
+
+// Best returns the address to use for a user who gave no preference.
+func Best(addresses []Address) (Address, bool) {
+	best, found := Default.Choose(addresses)
+	if best.Standing == Usual {
+		return best, found
+	}
+	usual, found := Default.Choose(slices.DeleteFunc(slices.Clone(addresses), func(a Address) bool { return a.Standing != Usual }))
+	if !found {
+		return best, true
+	}
+	return usual, true
 }
 
 // IP returns the address as an IP address, which is invalid for a name.

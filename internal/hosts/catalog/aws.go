@@ -17,6 +17,7 @@ func aws() Provider {
 				Windows:   Match{"blueprint_id": {"windows*"}},
 				Joins: []Join{{
 					Types: []string{"aws_lightsail_static_ip_attachment"}, Ours: Paths{"name"}, Theirs: Paths{"instance_name"},
+					Replaces:  Paths{"public_ip_address"},
 					Addresses: Addresses{Public: Paths{"ip_address"}},
 					Then: []Join{{
 						Types: []string{"aws_lightsail_static_ip"}, Ours: Paths{"static_ip_name"}, Theirs: Paths{"name"},
@@ -32,6 +33,7 @@ func aws() Provider {
 // ec2 describes a type that keeps the instance's id at the given path.
 func ec2(id string) *Machine {
 	instance := Paths{id}
+	automatic := Paths{"public_ip", "public_dns"} // EC2 takes these back for an elastic IP
 	either := Paths{id, "primary_network_interface_id"}
 	return &Machine{
 		Name: Paths{"tags.Name"}, ID: Paths{id, "id"}, Zone: Paths{"availability_zone"}, Tags: Paths{"tags", "tags_all"},
@@ -44,7 +46,7 @@ func ec2(id string) *Machine {
 		Windows:    Match{"get_password_data": {"true"}},
 		Joins: []Join{
 			{
-				Types: []string{"aws_eip_association"}, Ours: either, Theirs: Paths{"instance_id", "network_interface_id"},
+				Types: []string{"aws_eip_association"}, Ours: either, Theirs: Paths{"instance_id", "network_interface_id"}, Replaces: automatic,
 				Addresses: Addresses{Public: Paths{"public_ip"}},
 				Then: []Join{{
 					Types: []string{"aws_eip"}, Ours: Paths{"allocation_id"}, Theirs: byID,
@@ -52,7 +54,7 @@ func ec2(id string) *Machine {
 				}},
 			},
 			{
-				Types: []string{"aws_eip"}, Ours: either, Theirs: Paths{"instance", "instance_id", "network_interface"},
+				Types: []string{"aws_eip"}, Ours: either, Theirs: Paths{"instance", "instance_id", "network_interface"}, Replaces: automatic,
 				Addresses: Addresses{Public: Paths{"public_ip"}, DNS: Paths{"public_dns"}},
 			},
 			{Types: []string{"aws_ec2_tag"}, Ours: instance, Theirs: Paths{"resource_id"}, TagKey: "key", TagValue: "value"},
@@ -63,7 +65,7 @@ func ec2(id string) *Machine {
 			},
 		},
 		// The Name tag may have come from an aws_ec2_tag or from default_tags.
-		Adjust: func(_ *Index, _ *tfstate.Resource, f *Facts) error {
+		Adjust: func(_ *Index, _ *Machine, _ *tfstate.Resource, f *Facts) error {
 			for _, t := range f.Tags {
 				if f.Name == "" && t.Key == "Name" {
 					f.Name, f.NameFrom = t.Value, "tags.Name"

@@ -34,6 +34,9 @@ type Machine struct {
 
 	Stopped, Terminated, Template, Windows Match
 
+	// LooksStopped decides where Stopped does not hold, from the attributes in Reads and the facts so far.
+	LooksStopped func(*tfstate.Resource, *Facts) bool
+
 	Secret Paths // secret although neither the state nor the name says so
 	Joins  []Join
 
@@ -45,7 +48,7 @@ type Machine struct {
 	OptInVariable string
 
 	// Adjust handles the odd case, from the attributes in Reads.
-	Adjust func(*Index, *tfstate.Resource, *Facts) error
+	Adjust func(*Index, *Machine, *tfstate.Resource, *Facts) error
 	Reads  Paths
 	// Uses lists what Adjust reads of other types.
 	Uses map[string]Paths
@@ -68,6 +71,13 @@ type Join struct {
 	TagKey, TagValue string
 	Stopped, Windows Match
 	Then             []Join // go on from the joined resource
+
+	// Secondary addresses answer only once the guest has set them up, so the machine's own come first.
+	Secondary bool
+	// OnlyIPv4 is for a resource that holds IPv6 as a range, not as an address.
+	OnlyIPv4 bool
+	// Replaces lists the paths whose addresses the machine loses by this join.
+	Replaces Paths
 }
 
 // Match holds if a value at one of its paths is one of that path's words, in
@@ -97,6 +107,7 @@ type Catalog struct {
 	machines map[string]*Machine // nil for a type that the user switched off
 	vendors  map[string]bool     // the first words of the built-in types
 	pools    []string
+	services map[string]service
 
 	once  sync.Once
 	reads map[string]Paths
@@ -104,7 +115,7 @@ type Catalog struct {
 
 // New returns the built-in catalogue.
 func New() *Catalog {
-	c := &Catalog{machines: make(map[string]*Machine, 100), vendors: map[string]bool{}}
+	c := &Catalog{machines: make(map[string]*Machine, 100), vendors: map[string]bool{}, services: services()}
 	for _, p := range Providers() {
 		c.pools = append(c.pools, p.Pools...)
 		for name, m := range p.Machines {
@@ -181,6 +192,10 @@ func (c *Catalog) Reads() map[string]Paths {
 				c.note(other, paths)
 			}
 		}
+		for name, s := range c.services {
+			c.note(name, s.at)
+			c.noteJoins([]string{name}, s.joins)
+		}
 	})
 	return c.reads
 }
@@ -231,4 +246,17 @@ func through(association, machineID, addressID, holder, address string) Join {
 	held := attached("id", address, holder)
 	held.Ours = Paths{addressID}
 	return Join{Types: []string{association}, Ours: byID, Theirs: Paths{machineID}, Then: []Join{held}}
+}
+
+// secondary returns j for addresses that the guest has to set up.
+func (j Join) secondary() Join {
+	j.Secondary = true
+	j.OnlyIPv4 = true
+	return j
+}
+
+// replacing returns j for an address that takes the place of those at the paths.
+func (j Join) replacing(paths ...string) Join {
+	j.Replaces = paths
+	return j
 }

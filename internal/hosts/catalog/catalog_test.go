@@ -21,7 +21,7 @@ func (f *Facts) String() string {
 		parts = append(parts, f.Login+"@")
 	}
 	for _, a := range f.Addresses {
-		parts = append(parts, fmt.Sprint(a.Kind, ":", a.Text))
+		parts = append(parts, fmt.Sprint(a.Kind, ":", a.Text, []string{"", "?", "!"}[a.Standing]))
 	}
 	for _, t := range f.Tags {
 		parts = append(parts, strings.TrimSuffix(t.Key+"="+t.Value, "="))
@@ -126,5 +126,6 @@ func TestDocs(t *testing.T) {
 			text += "\nPools: " + code(p.Pools) + ".\n"
 		}
 	}
+	text += "\n## Services\n\nAn address that one of these holds is [no host](hosts.md#outputs).\n\n" + code(slices.Sorted(maps.Keys(services()))) + ".\n"
 	testenv.Golden(t, path, text, *update)
 }

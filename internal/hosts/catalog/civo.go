@@ -8,7 +8,7 @@ func civo() Provider {
 			Addresses: Addresses{Public: Paths{"public_ip"}, Private: Paths{"private_ip"}, DNS: Paths{"reverse_dns"}},
 			Stopped:   Match{"status": {"shutoff"}},
 			Secret:    Paths{"script"},
-			Joins:     []Join{through("civo_instance_reserved_ip_assignment", "instance_id", "reserved_ip_id", "civo_reserved_ip", "ip")},
+			Joins:     []Join{through("civo_instance_reserved_ip_assignment", "instance_id", "reserved_ip_id", "civo_reserved_ip", "ip").replacing("public_ip")},
 		}},
 		Pools: []string{"civo_kubernetes_cluster", "civo_kubernetes_node_pool"},
 	}

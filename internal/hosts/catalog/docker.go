@@ -25,7 +25,7 @@ func docker() Provider {
 }
 
 // dockerAccess prefers a published SSH port. Most containers run no SSH server.
-func dockerAccess(_ *Index, r *tfstate.Resource, f *Facts) error {
+func dockerAccess(_ *Index, _ *Machine, r *tfstate.Resource, f *Facts) error {
 	f.Extras = &Extras{}
 	for _, port := range r.Get("ports").All() {
 		external, _ := strconv.ParseInt(port.Get("external").Text(), 10, 32)

@@ -11,7 +11,7 @@ func exoscale() Provider {
 				Stopped:   stopped,
 				// One elastic IP may balance several instances, and then reaches none for sure.
 				Joins: []Join{{
-					Types: []string{"exoscale_elastic_ip"}, Ours: Paths{"elastic_ip_ids"}, Theirs: byID, Unique: true,
+					Types: []string{"exoscale_elastic_ip"}, Ours: Paths{"elastic_ip_ids"}, Theirs: byID, Unique: true, Secondary: true,
 					Addresses: Addresses{Public: Paths{"ip_address"}},
 				}},
 			},

@@ -72,7 +72,7 @@ func (x *Index) Fork() *Index {
 func (x *Index) Describe(m *Machine, r *tfstate.Resource, f *Facts) error {
 	*f = Facts{
 		Stopped: m.Stopped.holds(r), Terminated: m.Terminated.holds(r), Template: m.Template.holds(r), Windows: m.Windows.holds(r),
-		ID: open(m.idPaths(), r), Zone: open(m.Zone, r),
+		ID: m.open(m.idPaths(), r), Zone: m.open(m.Zone, r),
 		Tags: x.tags[:0], Addresses: x.addresses[:0],
 	}
 	f.Name, f.NameFrom = m.Name.First(r)
@@ -83,7 +83,7 @@ func (x *Index) Describe(m *Machine, r *tfstate.Resource, f *Facts) error {
 	f.Birth = cmp.Or(f.Birth, f.ID)
 
 	// An attached address beats the machine's own, which goes stale.
-	x.join(m.Joins, r, f)
+	superseded := x.attach(m.Joins, r, f)
 	x.addConfigured(f, r, m.Static)
 	f.Static = len(m.Static) > 0 && len(f.Addresses) > 0 && f.Addresses[0].Kind != address.IPv6
 	x.addAll(f, r, m.Addresses, "")
@@ -96,11 +96,21 @@ func (x *Index) Describe(m *Machine, r *tfstate.Resource, f *Facts) error {
 		}
 	}
 	if m.Adjust != nil {
-		if err := m.Adjust(x, r, f); err != nil {
+		if err := m.Adjust(x, m, r, f); err != nil {
 			return err
 		}
 	}
 	x.addConfigured(f, r, m.Spare)
+	x.attachSecondary(m.Joins, r, f)
+	for i, a := range f.Addresses {
+		if slices.Contains(superseded, a.From) {
+			f.Addresses[i].Standing = address.Lost
+		}
+	}
+	if m.LooksStopped != nil && m.LooksStopped(r, f) {
+		f.Stopped = true
+	}
+	m.hideListedTags(f.Tags)
 	if !isLogin(f.Login) {
 		f.Login = ""
 	}
@@ -135,9 +145,9 @@ func compareBool(a, b bool) int {
 }
 
 // open returns the first value at the paths unless it is sensitive.
-func open(p Paths, r *tfstate.Resource) string {
+func (m *Machine) open(p Paths, r *tfstate.Resource) string {
 	text, path := p.First(r)
-	if len(r.Sensitive) > 0 && Sensitive(r, Steps(path)) {
+	if m.hasSecrets(r) && m.IsSecret(r, Steps(path)) {
 		return ""
 	}
 	return text
@@ -180,34 +190,4 @@ func (x *Index) addConfigured(f *Facts, r *tfstate.Resource, paths Paths) {
 			}
 		}
 	}
-}
-
-// addReported adds what a guest says of itself, less what only it can reach.
-func (f *Facts) addReported(texts []string, from string) {
-	var doubtful []string
-	for _, text := range texts {
-		a, ok := address.Parse(text, address.ByRange)
-		switch ip := a.IP(); {
-		case !ok || !ip.IsValid() || ip.IsLoopback() || a.Text == "172.17.0.1":
-		case ip.Is4() && looksLikeBridge(ip.As4()):
-			doubtful = append(doubtful, text)
-		default:
-			f.add(text, address.ByRange, from)
-		}
-	}
-	for _, text := range doubtful {
-		f.add(text, address.ByRange, from)
-	}
-}
-
-// looksLikeBridge knows the default gateways of Docker's networks, of
-// Kubernetes' pod networks, and of Podman and libvirt.
-func looksLikeBridge(ip [4]byte) bool {
-	switch ip[0] {
-	case 172:
-		return ip[1] >= 17 && ip[1] <= 31 && ip[2] == 0 && ip[3] == 1
-	case 10:
-		return (ip[1] == 42 || ip[1] == 244 || ip[1] == 88) && ip[3] <= 1
-	}
-	return ip == [4]byte{192, 168, 122, 1}
 }

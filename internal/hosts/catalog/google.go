@@ -34,7 +34,7 @@ func google() Provider {
 }
 
 // loginFromSSHKeys takes the user of the first "USER:KEY" line in the metadata.
-func loginFromSSHKeys(_ *Index, r *tfstate.Resource, f *Facts) error {
+func loginFromSSHKeys(_ *Index, _ *Machine, r *tfstate.Resource, f *Facts) error {
 	keys, _ := Paths{"metadata.ssh-keys", "metadata.sshKeys"}.First(r)
 	if user, _, found := strings.Cut(keys, ":"); found && f.Login == "" {
 		f.Login = user

@@ -7,7 +7,7 @@ var libvirtLeases = Join{
 	Types: []string{"libvirt_domain_interface_addresses"}, Ours: Paths{"uuid", "id", "name"}, Theirs: Paths{"id", "domain"},
 }
 
-var leasePaths = Paths{"interfaces.*.addrs.*.addr"}
+const libvirtMACs = "devices.interfaces.*.mac.address"
 
 func libvirt() Provider {
 	return Provider{
@@ -15,14 +15,29 @@ func libvirt() Provider {
 		Machines: map[string]*Machine{"libvirt_domain": {
 			Name: Paths{"name"}, ID: Paths{"uuid", "id"},
 			Reported: Paths{"network_interface.*.addresses"},
-			Stopped:  Match{"running": {"false"}},
-			Adjust: func(x *Index, r *tfstate.Resource, f *Facts) error {
-				for _, leases := range x.matches(&libvirtLeases, r) {
-					f.addReported(leasePaths.texts(nil, leases), leases.Type)
-				}
-				return nil
-			},
-			Uses: map[string]Paths{libvirtLeases.Types[0]: {"id", "domain", leasePaths[0]}},
+			Stopped:  Match{"running": {"false"}}, LooksStopped: wasNeverStarted,
+			Adjust: leasedAddresses, Reads: Paths{"running", libvirtMACs},
+			Uses: map[string]Paths{libvirtLeases.Types[0]: {"id", "domain", "interfaces"}},
 		}},
 	}
+}
+
+func leasedAddresses(x *Index, _ *Machine, r *tfstate.Resource, f *Facts) error {
+	for _, leases := range x.matches(&libvirtLeases, r) {
+		var adapters []adapter
+		for _, nic := range leases.Get("interfaces").All() {
+			a := adapter{name: nic.Get("name").Text(), mac: nic.Get("hwaddr").Text()}
+			for _, lease := range nic.Get("addrs").All() {
+				a.addresses = append(a.addresses, lease.Get("addr").Text())
+			}
+			adapters = append(adapters, a)
+		}
+		f.addAdapters(adapters, Paths{libvirtMACs}.texts(nil, r), leases.Type)
+	}
+	return nil
+}
+
+// wasNeverStarted holds for a domain that was only defined. The value is not refreshed, so a lease overrules it.
+func wasNeverStarted(r *tfstate.Resource, f *Facts) bool {
+	return r.Get("running").JSON() == "null" && len(f.Addresses) == 0
 }

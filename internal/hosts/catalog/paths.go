@@ -152,15 +152,24 @@ func original(name string) string {
 	return name
 }
 
+func (m *Machine) hasSecrets(r *tfstate.Resource) bool {
+	return len(r.Sensitive) > 0 || len(m.Secret) > 0
+}
+
 // IsSecret reports whether the state or the catalogue marks a path as secret.
 func (m *Machine) IsSecret(r *tfstate.Resource, path []string) bool {
-	return Sensitive(r, path) || slices.ContainsFunc(m.Secret, func(secret string) bool {
+	return Sensitive(r, path) || m.listsSecret(path)
+}
+
+func (m *Machine) listsSecret(path []string) bool {
+	return slices.ContainsFunc(m.Secret, func(listed string) bool {
 		for _, step := range path {
-			var want string
-			if want, secret = cutStep(secret); want != "*" && want != step {
+			var wanted string
+			wanted, listed = cutStep(listed)
+			if wanted != "*" && step != "*" && original(wanted) != original(step) {
 				return false
 			}
-			if secret == "" {
+			if listed == "" {
 				return true
 			}
 		}

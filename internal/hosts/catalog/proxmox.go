@@ -1,9 +1,6 @@
 package catalog
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -44,14 +41,15 @@ func proxmox() Provider {
 				Spare:   Paths{"initialization.0.ip_config.*.ipv4.0.address", "initialization.0.ip_config.*.ipv6.0.address"},
 				Stopped: Match{"started": {"false"}}, Template: Match{"template": {"true"}},
 				Windows: Match{"operating_system.0.type": {"w*"}},
-				Adjust:  agentAddresses, Reads: Paths{"network_interface_names", "ipv4_addresses", "ipv6_addresses"},
+				Adjust:  agentAddresses,
+				Reads:   Paths{"network_interface_names", "mac_addresses", "network_device.*.mac_address", "ipv4_addresses", "ipv6_addresses"},
 			},
 			"proxmox_virtual_environment_container": {
 				Name: Paths{"initialization.0.hostname"}, Birth: Paths{"network_interface.0.mac_address"}, Zone: Paths{"node_name"}, Tags: Paths{"tags"},
 				Static:  Paths{"initialization.0.ip_config.0.ipv4.0.address"},
 				Spare:   Paths{"initialization.0.ip_config.*.ipv4.0.address", "initialization.0.ip_config.*.ipv6.0.address"},
 				Stopped: Match{"started": {"false"}}, Template: Match{"template": {"true"}},
-				Adjust: containerAddresses, Reads: Paths{"ipv4", "ipv6"},
+				Adjust: containerAddresses, Reads: Paths{"ipv4", "ipv6", "network_interface.*.name"},
 			},
 			"proxmox_virtual_environment_vm2":       bpgBare,
 			"proxmox_virtual_environment_cloned_vm": bpgBare,
@@ -62,36 +60,29 @@ func proxmox() Provider {
 }
 
 // agentAddresses reads one list of addresses for each of the guest's interfaces.
-func agentAddresses(_ *Index, r *tfstate.Resource, f *Facts) error {
+func agentAddresses(_ *Index, _ *Machine, r *tfstate.Resource, f *Facts) error {
 	names := r.Get("network_interface_names")
-	f.addInterfaces(r, func(index string) string { return names.Get(index).Text() }, "ipv4_addresses", "ipv6_addresses")
-	return nil
-}
-
-// containerAddresses reads a map from interface to address.
-func containerAddresses(_ *Index, r *tfstate.Resource, f *Facts) error {
-	f.addInterfaces(r, func(name string) string { return name }, "ipv4", "ipv6")
-	return nil
-}
-
-// addInterfaces adds the addresses of attributes that have a member for each interface.
-func (f *Facts) addInterfaces(r *tfstate.Resource, nameOf func(key string) string, attributes ...string) {
-	for _, attribute := range attributes {
-		var texts []string
-		for key, addresses := range r.Get(attribute).All() {
-			if !isInternal(nameOf(key)) {
-				texts = appendTexts(texts, addresses)
-			}
+	macs := r.Get("mac_addresses")
+	givenMACs := Paths{"network_device.*.mac_address"}.texts(nil, r)
+	for _, attribute := range []string{"ipv4_addresses", "ipv6_addresses"} {
+		var adapters []adapter
+		for index, addresses := range r.Get(attribute).All() {
+			adapters = append(adapters, adapter{names.Get(index).Text(), macs.Get(index).Text(), appendTexts(nil, addresses)})
 		}
-		f.addReported(texts, attribute)
+		f.addAdapters(adapters, givenMACs, attribute)
 	}
+	return nil
 }
 
-// isInternal reports whether a guest's interface leads only to its containers.
-func isInternal(name string) bool {
-	prefixes := []string{
-		"docker", "br-", "veth", "cni", "flannel", "cali", "cilium", "kube-", "weave", "virbr", "lxcbr", "lxdbr", "incusbr",
-		"podman", "tunl", "vxlan", "nodelocaldns", "hassio",
+// containerAddresses reads a map from interface to address. Proxmox names a container's interfaces itself, so names serve for MAC addresses.
+func containerAddresses(_ *Index, _ *Machine, r *tfstate.Resource, f *Facts) error {
+	givenNames := Paths{"network_interface.*.name"}.texts(nil, r)
+	for _, attribute := range []string{"ipv4", "ipv6"} {
+		var adapters []adapter
+		for name, addresses := range r.Get(attribute).All() {
+			adapters = append(adapters, adapter{name, name, appendTexts(nil, addresses)})
+		}
+		f.addAdapters(adapters, givenNames, attribute)
 	}
-	return name == "lo" || slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(name, p) })
+	return nil
 }

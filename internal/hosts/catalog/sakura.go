@@ -51,7 +51,7 @@ func SakuraIsShared(r *tfstate.Resource) bool {
 	return upstream == "shared"
 }
 
-func sakuraServer(_ *Index, r *tfstate.Resource, f *Facts) error {
+func sakuraServer(_ *Index, m *Machine, r *tfstate.Resource, f *Facts) error {
 	nics := SakuraNICs(r)
 	for i, ip := range nics {
 		kind := address.ByRange // a switch may be behind a router, or not
@@ -71,7 +71,7 @@ func sakuraServer(_ *Index, r *tfstate.Resource, f *Facts) error {
 	if err := f.chooseNIC(options.Text("hostname_type"), nics); err != nil {
 		return err
 	}
-	hidden := Sensitive(r, []string{"description"})
+	hidden := m.IsSecret(r, []string{"description"})
 	// "host_vers" is how the format spells it.
 	for _, v := range append(inventory.Member[inventory.Map](options, "host_vers"), inventory.Member[inventory.Map](options, "host_vars")...) {
 		if strings.HasPrefix(v.Key, "ansible_") {

@@ -12,7 +12,10 @@ func scaleway() Provider {
 				},
 				Stopped: stopped,
 				Joins: []Join{
-					{Types: []string{"scaleway_instance_ip"}, Ours: Paths{"ip_id", "ip_ids"}, Theirs: byID, Addresses: Addresses{Public: Paths{"address"}}},
+					{
+						Types: []string{"scaleway_instance_ip"}, Ours: Paths{"ip_id", "ip_ids"}, Theirs: byID,
+						Addresses: Addresses{Public: Paths{"address"}}, OnlyIPv4: true,
+					},
 					{
 						Types: []string{"scaleway_instance_private_nic"}, Ours: byID, Theirs: Paths{"server_id"},
 						Addresses: Addresses{Private: Paths{"private_ips.*.address"}},
@@ -29,7 +32,7 @@ func scaleway() Provider {
 				Name: Paths{"name", "hostname"}, Zone: Paths{"zone"}, Login: Paths{"user"}, Tags: Paths{"tags"},
 				Addresses: Addresses{Public: Paths{"ips.*.address"}, Private: Paths{"private_ips.*.address"}},
 				Windows:   Match{"os_name": {"windows*"}},
-				Joins:     []Join{attached("server_id", "ip_address", "scaleway_flexible_ip")},
+				Joins:     []Join{attached("server_id", "ip_address", "scaleway_flexible_ip").secondary()},
 			},
 			"scaleway_apple_silicon_server": {
 				Name: Paths{"name"}, Zone: Paths{"zone"},

@@ -96,6 +96,10 @@ func TestPathsAgainstSchemas(t *testing.T) {
 			checkJoins([]string{name}, m.Joins)
 		}
 	}
+	for name, s := range services() {
+		check([]string{name}, s.at)
+		checkJoins([]string{name}, s.joins)
+	}
 	if t.Logf("%d paths of %d providers", checked, len(vendors)); checked == 0 {
 		t.Error("nothing was checked")
 	}

@@ -36,10 +36,22 @@ func (f *Facts) AddTag(t Tag) {
 
 func (f *Facts) addTags(m *Machine, r *tfstate.Resource, path string) {
 	var isSecret func(steps ...string) bool
-	if len(r.Sensitive) > 0 {
+	if m.hasSecrets(r) {
 		isSecret = func(steps ...string) bool { return m.IsSecret(r, append(Steps(path), steps...)) }
 	}
 	visit(r, path, func(v tfstate.Value) bool { f.AddTags(v, isSecret); return true })
+}
+
+// hideListedTags applies m.Secret to tags by their keys, wherever they came from: a join, or a list of blocks.
+func (m *Machine) hideListedTags(tags []Tag) {
+	if len(m.Secret) == 0 {
+		return
+	}
+	for i, t := range tags {
+		for _, path := range append(Paths{"tags"}, m.Tags...) {
+			tags[i].Secret = tags[i].Secret || m.listsSecret(append(Steps(path), t.Key))
+		}
+	}
 }
 
 // AddTags adds the tags in a list, a map or a string. isSecret, which may be

@@ -8,7 +8,7 @@ func tencent() Provider {
 				Name: Paths{"instance_name", "hostname"}, Zone: Paths{"availability_zone"}, Tags: Paths{"tags"},
 				Addresses: Addresses{Public: Paths{"public_ip"}, Private: Paths{"private_ip"}, IP: Paths{"public_ipv6_addresses", "ipv6_addresses"}},
 				Stopped:   Match{"instance_status": {"stopped", "stopping", "shutdown"}}, Windows: Match{"os_name": {"windows*"}},
-				Joins: []Join{through("tencentcloud_eip_association", "instance_id", "eip_id", "tencentcloud_eip", "public_ip")},
+				Joins: []Join{through("tencentcloud_eip_association", "instance_id", "eip_id", "tencentcloud_eip", "public_ip").replacing("public_ip")},
 			},
 			"tencentcloud_lighthouse_instance": {
 				Name: Paths{"instance_name"}, Zone: Paths{"zone"},

@@ -25,7 +25,7 @@ func vSphere() Provider {
 	}
 }
 
-func nameVSphereTags(x *Index, r *tfstate.Resource, f *Facts) error {
+func nameVSphereTags(x *Index, _ *Machine, r *tfstate.Resource, f *Facts) error {
 	for _, tag := range x.matches(&vSphereTags, r) {
 		f.AddTag(Tag{Key: tag.Get("name").Text(), Bare: true, Secret: Sensitive(tag, []string{"name"})})
 	}

@@ -7,7 +7,7 @@ func vultr() Provider {
 		Addresses: Addresses{Public: Paths{"main_ip"}, Private: Paths{"internal_ip"}, IP: Paths{"v6_main_ip"}},
 		Stopped:   Match{"power_status": {"stopped"}}, Windows: Match{"os": {"windows*"}},
 		Secret: Paths{"kvm", "kvm_url", "app_variables"},
-		Joins:  []Join{attached("instance_id", "subnet", "vultr_reserved_ip")},
+		Joins:  []Join{attached("instance_id", "subnet", "vultr_reserved_ip").secondary()},
 	}
 	return Provider{
 		Title:    "Vultr",

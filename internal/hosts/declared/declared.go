@@ -4,6 +4,7 @@ package declared
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -12,11 +13,12 @@ import (
 
 // Declaration is what one resource says about a host or a group.
 type Declaration struct {
-	IsGroup  bool
-	Name     string
-	Related  []string // a host's groups, or a group's children
-	Vars     inventory.Map
-	Priority int // of Vars; the higher wins
+	IsGroup   bool
+	Name      string
+	Related   []string // a host's groups, or a group's children
+	Vars      inventory.Map
+	Priority  int        // of Vars; the higher wins
+	Sensitive [][]string // the paths in Vars that the state marks
 }
 
 // DefaultPriority is that of variables that name none.
@@ -59,5 +61,42 @@ func Parse(r *tfstate.Resource) (Declaration, bool) {
 	if priority, err := strconv.Atoi(r.Get("variable_priority").Text()); err == nil {
 		d.Priority = priority
 	}
+	d.Sensitive = marks(r, d.Vars)
 	return d, d.Name != ""
+}
+
+func marks(r *tfstate.Resource, vars inventory.Map) [][]string {
+	var paths [][]string
+	for _, marked := range r.Sensitive {
+		if len(marked) == 0 || !slices.Contains([]string{"variables", "vars", "value"}, marked[0]) {
+			continue
+		}
+		if len(marked) > 1 {
+			paths = append(paths, marked[1:2]) // all of it, as json_vars may change its shape
+			continue
+		}
+		for _, f := range vars {
+			paths = append(paths, []string{f.Key})
+		}
+	}
+	return paths
+}
+
+const playbookType = "ansible_playbook"
+
+// ReadsOfPlaybook reports whether PlaybookTarget needs an attribute. The others hold secrets.
+func ReadsOfPlaybook(resourceType, attribute string) bool {
+	return resourceType == playbookType && (attribute == "name" || attribute == "groups")
+}
+
+// PlaybookTarget returns the host that a playbook resource runs on, and the groups that it puts it in.
+func PlaybookTarget(r *tfstate.Resource) (host string, groups []string) {
+	isHidden := func(marked []string) bool { return len(marked) > 0 && marked[0] == "groups" }
+	if r.Type != playbookType || r.Data || slices.ContainsFunc(r.Sensitive, isHidden) {
+		return "", nil
+	}
+	for _, name := range r.Get("groups").All() {
+		groups = append(groups, name.Text())
+	}
+	return r.Get("name").Text(), groups
 }

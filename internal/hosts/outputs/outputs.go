@@ -26,6 +26,7 @@ type Entry struct {
 	Name   string // empty if it has only its address
 	Alias  string // its own name, where a key overrides that
 	Groups []Membership
+	Role   string // its field "group"
 	Vars   inventory.Map
 
 	// Host is the address that the entry insists on; Addresses are those to choose from.

@@ -39,6 +39,9 @@ func (p *parser) record(v tfstate.Value) (Entry, bool) {
 	text := func(key string) string { return object.Get(key).Text() }
 
 	e := Entry{Shape: Record, Fields: v, ID: text("id"), Name: cmp.Or(text("name"), text("hostname")), HasAnsibleHost: text("ansible_host") != ""}
+	if object.Get("group").Kind() == tfstate.String && !secret.Text(text("group")) {
+		e.Role = text("group")
+	}
 	port := cmp.Or(text("ansible_port"), text("port"))
 	e.Port, _ = strconv.ParseInt(strings.TrimSuffix(strings.TrimSpace(port), ".0"), 10, 64) // some tools write 22 as 22.0
 	e.Explicit = e.HasAnsibleHost || e.Port == 22

@@ -2,10 +2,9 @@
 package diff
 
 import (
-	"bytes"
 	"encoding/json"
-	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/tf-inventory/tf-inventory/internal/text/natural"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
@@ -60,32 +59,30 @@ type FirstHost struct {
 // Empty reports whether nothing differs.
 func (r *Report) Empty() bool { return len(r.Hosts)+len(r.FirstHosts) == 0 }
 
-// A subject is a host with all that it inherits.
+// A subject is a host on one side.
 type subject struct {
 	name, id string
-	values   map[string]leaf // by dotted path
-	groups   []string
 	address  string
+	groups   []string
 	partner  *subject
-}
 
-type leaf struct {
-	json   []byte
-	secret bool
+	host     *inventory.Host
+	view     *inventory.View
+	heritage string     // names its groups that have variables, in order
+	marks    [][]string // its own sensitive paths and its groups'
 }
 
 func subjects(inv *inventory.Inventory, view *inventory.View) []*subject {
 	list := make([]*subject, len(inv.Hosts))
 	for i, h := range inv.Hosts {
-		vars := view.Vars(h)
-		s := &subject{name: h.Name, values: map[string]leaf{}, address: vars.Text("ansible_host")}
-		s.flatten("", vars, false)
-		if tf := inventory.Member[inventory.Map](vars, "tf"); tf.Text("id") != "" {
+		vars := view.Pick(h, "ansible_host", "tf")
+		s := &subject{name: h.Name, address: vars.Text("ansible_host"), host: h, view: view, marks: slices.Clip(h.Sensitive)}
+		tf := inventory.Member[inventory.Map](vars, "tf")
+		if tf.Text("id") != "" {
 			s.id = tf.Text("type") + " " + tf.Text("id")
 		}
-		delete(s.values, "tf.workspace") // a file does not know it, and its directory does
-		for _, g := range view.Groups(h.Name)[1:] {
-			s.groups = append(s.groups, g.Name)
+		for _, g := range view.Groups(h.Name) {
+			s.inherit(g)
 		}
 		slices.Sort(s.groups)
 		list[i] = s
@@ -93,22 +90,26 @@ func subjects(inv *inventory.Inventory, view *inventory.View) []*subject {
 	return list
 }
 
-func (s *subject) flatten(prefix string, m inventory.Map, hidden bool) {
-	for _, f := range m {
-		if inner, ok := f.Value.(inventory.Map); ok && len(inner) > 0 {
-			s.flatten(prefix+f.Key+".", inner, hidden || secret.Name(f.Key))
-			continue
-		}
-		value := f.Value
-		if t, ok := value.(inventory.Template); ok {
-			value = string(t)
-		}
-		isSecret := hidden || secret.Filter{}.Finds([]string{f.Key}, value) && f.Key != "ansible_ssh_private_key_file"
-		if text, ok := value.(string); ok {
-			value = inventory.Template(text) // shown, never evaluated, so it needs no wrapper
-		}
-		s.values[prefix+f.Key] = leaf{inventory.AppendJSON(nil, value), isSecret}
+func (s *subject) inherit(g *inventory.Group) {
+	if g.Name != inventory.All {
+		s.groups = append(s.groups, g.Name)
 	}
+	if len(g.Vars) > 0 {
+		s.heritage += strconv.Quote(g.Name)
+		s.marks = append(s.marks, g.Sensitive...)
+	}
+}
+
+// shownAddress hides an address that either side marks.
+func (s *subject) shownAddress() string {
+	marks := s.marks
+	if s.partner != nil {
+		marks = slices.Concat(marks, s.partner.marks)
+	}
+	if s.address != "" && secret.Touches(marks, []string{"ansible_host"}) {
+		return hiddenText
+	}
+	return s.address
 }
 
 // pair joins the hosts that have the same key, where only one on each side has it.
@@ -141,13 +142,15 @@ func Compare(before, after *inventory.Inventory) *Report {
 	nowCalled := map[string]string{}
 	for _, old := range olds {
 		if old.partner == nil {
-			r.Hosts = append(r.Hosts, Host{Name: old.name, Change: Removed, Address: old.address})
+			r.Hosts = append(r.Hosts, Host{Name: old.name, Change: Removed, Address: old.shownAddress()})
 		} else {
 			nowCalled[old.name] = old.partner.name
 		}
 	}
+	values := newComparer()
 	for _, s := range news {
-		if h := s.change(); h.Change != "" {
+		h := s.change(values)
+		if h.Change != "" {
 			r.Hosts = append(r.Hosts, h)
 		}
 	}
@@ -165,21 +168,14 @@ func without(list, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(list), func(name string) bool { return slices.Contains(others, name) })
 }
 
-func (s *subject) change() Host {
-	h, old := Host{Name: s.name, Address: s.address}, s.partner
+func (s *subject) change(values *comparer) Host {
+	h, old := Host{Name: s.name, Address: s.shownAddress()}, s.partner
 	if old == nil {
 		h.Change, h.Joined = Added, s.groups
 		return h
 	}
 	h.Joined, h.Left = without(s.groups, old.groups), without(old.groups, s.groups)
-	paths := maps.Clone(old.values)
-	maps.Copy(paths, s.values)
-	for _, path := range slices.Sorted(maps.Keys(paths)) {
-		if was, is := old.values[path], s.values[path]; !bytes.Equal(was.json, is.json) {
-			hidden := was.secret || is.secret
-			h.Variables = append(h.Variables, Variable{path, was.shown(hidden), is.shown(hidden)})
-		}
-	}
+	h.Variables = values.variables(old, s)
 	switch {
 	case old.name != s.name:
 		h.Change, h.OldName = Renamed, old.name
@@ -192,13 +188,6 @@ func (s *subject) change() Host {
 }
 
 func (h *Host) differs() bool { return len(h.Joined)+len(h.Left)+len(h.Variables) > 0 }
-
-func (l leaf) shown(hidden bool) json.RawMessage {
-	if hidden && l.json != nil {
-		return json.RawMessage(`"(secret)"`)
-	}
-	return l.json
-}
 
 // Only keeps the hosts with these kinds of change.
 func (r *Report) Only(kinds []string) {

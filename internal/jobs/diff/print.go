@@ -1,11 +1,13 @@
 package diff
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 )
 
@@ -13,6 +15,7 @@ import (
 func (r *Report) Text(colour bool) string {
 	var b strings.Builder
 	counts := map[string]int{}
+	shown := shownChanges{}
 	line := func(style, format string, args ...any) {
 		b.WriteString(words.Paint(colour && style != "", style, words.Line(showUnknown(fmt.Sprintf(format, args...)))) + "\n")
 	}
@@ -28,8 +31,12 @@ func (r *Report) Text(colour bool) string {
 		default:
 			line(words.Yellow, "~ %s: %s", h.Name, h.Change)
 		}
-		for _, v := range h.Variables {
+		fresh := shown.fresh(h.Variables)
+		for _, v := range fresh {
 			line("", "    %s: %s -> %s", v.Name, cmp.Or(string(v.Old), "(unset)"), cmp.Or(string(v.New), "(unset)"))
+		}
+		if len(fresh) < len(h.Variables) {
+			line("", "    and %s as on the hosts above", words.Count(len(h.Variables)-len(fresh), "change"))
 		}
 		if len(h.Joined) > 0 {
 			line("", "    joined: %s", strings.Join(h.Joined, ", "))
@@ -58,6 +65,30 @@ func (r *Report) Text(colour bool) string {
 	return b.String()
 }
 
+// shownChanges keeps a report short in which a large variable changes alike on every host.
+type shownChanges map[string]Variable
+
+// fresh returns the changes to print. Only those of a long list are left out for having been printed.
+func (s shownChanges) fresh(changes []Variable) []Variable {
+	const long = 4 << 10
+	size := 0
+	for _, v := range changes {
+		size += len(v.Name) + len(v.Old) + len(v.New)
+	}
+	if size < long {
+		return changes
+	}
+	var fresh []Variable
+	for _, v := range changes {
+		earlier := s[v.Name]
+		if !bytes.Equal(earlier.Old, v.Old) || !bytes.Equal(earlier.New, v.New) {
+			fresh = append(fresh, v)
+			s[v.Name] = v
+		}
+	}
+	return fresh
+}
+
 // JSON returns the report for programs.
 func (r *Report) JSON() (string, error) {
 	text, err := json.MarshalIndent(r, "", "  ")
@@ -76,6 +107,9 @@ func (r *Report) Limit(withRenamed bool) (string, error) {
 			return "", fmt.Errorf("--limit cannot name the host %q", showUnknown(h.Name))
 		}
 		names = append(names, h.Name)
+	}
+	if len(names) == 1 && strings.Contains(names[0], ":") && !address.IsIP(names[0]) {
+		return names[0] + ",\n", nil // without a comma, Ansible splits at colons
 	}
 	return cmp.Or(strings.Join(names, ","), "!all") + "\n", nil
 }

@@ -12,6 +12,16 @@ from typing import Any
 from ansible.plugins.callback import CallbackBase
 
 
+def written_name(task: Any) -> str:
+    """Return a task's name as its file has it. Ansible fills the templates in task.name, secrets and all."""
+    source = getattr(task, "_ds", None)
+    name = source.get("name") if isinstance(source, dict) else None
+    if not name:
+        name = "Gathering Facts" if task.action == "gather_facts" else task.action
+    role = getattr(task, "_role", None)
+    return f"{role.get_name()} : {name}" if role else str(name)
+
+
 class CallbackModule(CallbackBase):
     CALLBACK_VERSION = 2.0
     CALLBACK_TYPE = "stdout"
@@ -21,7 +31,7 @@ class CallbackModule(CallbackBase):
         # ansible-core 2.19 gave these attributes public names.
         host = getattr(result, "host", None) or result._host
         task = getattr(result, "task", None) or result._task
-        line = json.dumps({"event": event, "host": host.get_name(), "task": task.get_name()})
+        line = json.dumps({"event": event, "host": host.get_name(), "task": written_name(task)})
         sys.stdout.write(line + "\n")
         sys.stdout.flush()
 

@@ -47,6 +47,11 @@ type Failure struct {
 // NewReport returns a report of no drift.
 func NewReport() *Report { return &Report{Resources: []Resource{}, Tasks: []Task{}} }
 
+func (r *Report) add(changed Resource) {
+	r.Drift = true
+	r.Resources = append(r.Resources, changed)
+}
+
 // Fail records that something could not be checked.
 func (r *Report) Fail(what string, err error) {
 	f := Failure{What: what}

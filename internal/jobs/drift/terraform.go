@@ -41,11 +41,13 @@ func (r *Report) Plan(ctx context.Context, terraform *cli.Terraform, workspace s
 	}
 	add := func(address, action string, attributes []string) {
 		if action != "" {
-			r.Drift = true
-			r.Resources = append(r.Resources, Resource{terraform.Dir, workspace, address, action, attributes, outside[address]})
+			r.add(Resource{terraform.Dir, workspace, address, action, attributes, outside[address]})
 		}
 	}
 	for _, c := range plan.ResourceChanges {
+		if c.Mode == "ephemeral" { // OpenTofu 1.11 lists these as opened, in every plan
+			continue
+		}
 		action := actionOf(c.Change)
 		if action == "" && c.PreviousAddress != "" {
 			action = "move"

@@ -43,9 +43,37 @@ func tree(inv *inventory.Inventory) map[string]*inventory.Group {
 	return groups
 }
 
+const maxGraph = 256 << 20
+
+// A drawing is the size of a group's part of the graph. It can double at each level, beyond any integer.
+type drawing struct{ lines, bytes float64 }
+
+func measure(g *inventory.Group, groups map[string]*inventory.Group, known map[string]drawing) drawing {
+	const indent = 3
+	size, isKnown := known[g.Name]
+	if isKnown {
+		return size
+	}
+	size = drawing{lines: 1, bytes: float64(len("--@:\n") + len(g.Name))}
+	for _, host := range g.Hosts {
+		size.lines++
+		size.bytes += float64(indent + len("--\n") + len(host))
+	}
+	for _, name := range g.Children {
+		child := measure(groups[name], groups, known)
+		size.lines += child.lines
+		size.bytes += child.bytes + indent*child.lines
+	}
+	known[g.Name] = size
+	return size
+}
+
 // graph draws what "ansible-inventory --graph" does.
 func graph(p *page) error {
 	groups := tree(p.inv)
+	if measure(groups[inventory.All], groups, map[string]drawing{}).bytes > maxGraph {
+		return fmt.Errorf("these groups: a shared child is drawn under each parent, which would pass the limit of %d MiB", maxGraph>>20)
+	}
 	line := func(depth int, text string) {
 		if depth > 0 {
 			p.WriteString(strings.Repeat("  |", depth) + "--")
@@ -85,7 +113,7 @@ func mermaid(p *page) error {
 		groupIDs[g.Name] = i
 		p.printf("  g%d([\"%s\"])\n", i, label(g.Name))
 	}
-	for i, h := range p.inv.Hosts {
+	for i, h := range slices.Concat(p.inv.Hosts, p.inv.Bastions) {
 		hostIDs[h.Name] = i
 		p.printf("  h%d[\"%s\"]\n", i, label(h.Name))
 	}

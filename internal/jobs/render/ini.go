@@ -7,9 +7,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/expr"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/internal/text/shell"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -30,7 +30,7 @@ func ini(p *page) error {
 			if !strings.ContainsAny(value, "\"\\") && strings.Contains(value, "'") {
 				p.printf(` %s="%s"`, f.Key, value)
 			} else {
-				p.printf(" %s=%s", f.Key, connection.Quote(value))
+				p.printf(" %s=%s", f.Key, shell.Quote(value))
 			}
 		}
 		p.printf("\n")

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -46,10 +45,6 @@ func Render(format string, inv *inventory.Inventory, options Options) ([]byte, e
 func (p *page) printf(format string, args ...any) { fmt.Fprintf(p, format, args...) }
 
 func (p *page) view() *inventory.View { return inventory.NewView(p.inv, p.Surroundings()) }
-
-func connectionOf(view *inventory.View, h *inventory.Host) connection.Connection {
-	return connection.Of(h.Name, view.Vars(h))
-}
 
 // checkHostName refuses what Ansible's file formats read as a port or a range.
 func checkHostName(name string, isIP bool) error {

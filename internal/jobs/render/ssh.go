@@ -19,9 +19,9 @@ type directive struct {
 }
 
 func sshConfig(p *page) error {
-	view := p.view()
-	for _, h := range p.inv.Hosts {
-		c := connectionOf(view, h)
+	connections := connection.ByHost(p.inv, p.Surroundings())
+	for _, h := range slices.Concat(p.inv.Bastions, p.inv.Hosts) {
+		c := connections[h.Name]
 		if !c.IsSSH() {
 			continue
 		}
@@ -85,7 +85,7 @@ func directives(h *inventory.Host, c connection.Connection) []directive {
 func hostsFile(p *page) error {
 	view := p.view()
 	for _, h := range p.inv.Hosts {
-		if at := connectionOf(view, h).Address; address.IsIP(at) && !address.IsIP(h.Name) {
+		if at := connection.In(view, h).Address; address.IsIP(at) && !address.IsIP(h.Name) {
 			if err := cmp.Or(checkWord("host name", h.Name, ""), checkHostName(h.Name, false)); err != nil {
 				return err
 			}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 )
 
@@ -14,7 +15,7 @@ func table(p *page) error {
 	view := p.view()
 	rows := [][]string{{"HOST", "ADDRESS", "PORT", "USER", "VIA", "GROUPS"}}
 	for _, h := range p.inv.Hosts {
-		c := connectionOf(view, h)
+		c := connection.In(view, h)
 		via := h.Via
 		if !c.IsSSH() {
 			via = c.Plugin

@@ -1,9 +1,8 @@
 package render
 
 import (
+	"slices"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
@@ -11,38 +10,38 @@ import (
 )
 
 func yamlLayout(p *page) error {
-	var hosts inventory.Map
-	for _, h := range p.inv.Hosts {
+	all := &inventory.Group{Name: inventory.All}
+	hosts := make(inventory.Map, len(p.inv.Hosts))
+	for i, h := range p.inv.Hosts {
 		if err := checkHostName(h.Name, address.IsIP(h.Name)); err != nil {
 			return err
 		}
-		hosts = append(hosts, inventory.Field{Key: h.Name, Value: h.Vars})
+		hosts[i] = inventory.Field{Key: h.Name, Value: h.Vars}
 	}
-	document := inventory.Map{{Key: inventory.All, Value: groupBody(hosts, &inventory.Group{})}}
-	for _, g := range p.inv.Groups {
-		if g.Name == inventory.All {
-			document[0].Value = groupBody(hosts, g)
-		} else {
-			document = append(document, inventory.Field{Key: g.Name, Value: groupBody(named(g.Hosts), g)})
-		}
+	others := slices.Clone(p.inv.Groups)
+	i := slices.IndexFunc(others, func(g *inventory.Group) bool { return g.Name == inventory.All })
+	if i >= 0 {
+		all = others[i]
+		others = slices.Delete(others, i, i+1)
 	}
-	encoder := yaml.NewEncoder(p)
-	encoder.SetIndent(2)
-	if err := encoder.Encode(node(document)); err != nil {
-		return err
+	p.yamlGroup(all, hosts)
+	for _, g := range others {
+		p.yamlGroup(g, named(g.Hosts))
 	}
-	return encoder.Close()
+	return nil
 }
 
 func named(names []string) inventory.Map {
 	m := make(inventory.Map, len(names))
 	for i, name := range names {
-		m[i] = inventory.Field{Key: name, Value: inventory.Map{}}
+		m[i] = inventory.Field{Key: name, Value: noVars}
 	}
 	return m
 }
 
-func groupBody(hosts inventory.Map, g *inventory.Group) inventory.Map {
+var noVars any = inventory.Map{}
+
+func (p *page) yamlGroup(g *inventory.Group, hosts inventory.Map) {
 	body := inventory.Map{{Key: "hosts", Value: hosts}}
 	if len(g.Children) > 0 {
 		body.Set("children", named(g.Children))
@@ -50,44 +49,92 @@ func groupBody(hosts inventory.Map, g *inventory.Group) inventory.Map {
 	if len(g.Vars) > 0 {
 		body.Set("vars", g.Vars)
 	}
-	return body
+	p.yamlMap(inventory.Map{{Key: g.Name, Value: body}}, "", "")
 }
 
-func node(value any) *yaml.Node {
+// yamlMap writes in block style, as it goes: a tree of the whole document would take many times its size.
+// The first line starts with lead, which is the indent or a list's dash.
+func (p *page) yamlMap(m inventory.Map, lead, indent string) {
+	for _, f := range m {
+		p.WriteString(lead)
+		lead = indent
+		key := yamlText(inventory.SafeKey(f.Key))
+		if len(key) > longestSimpleKey {
+			key = "? " + key + "\n" + indent
+		}
+		p.WriteString(key)
+		p.WriteByte(':')
+		p.yamlValue(f.Value, indent+"  ")
+	}
+}
+
+// longestSimpleKey is well within what YAML lets a key have without a question mark.
+const longestSimpleKey = 128
+
+// yamlValue writes what follows a key.
+func (p *page) yamlValue(value any, indent string) {
+	if isScalar(value) {
+		p.WriteByte(' ')
+		p.WriteString(yamlScalar(value))
+		p.WriteByte('\n')
+		return
+	}
+	p.WriteByte('\n')
+	p.yamlCollection(value, indent, indent)
+}
+
+func (p *page) yamlCollection(value any, lead, indent string) {
+	m, isMap := value.(inventory.Map)
+	if isMap {
+		p.yamlMap(m, lead, indent)
+		return
+	}
+	list, _ := value.([]any)
+	for _, item := range list {
+		if isScalar(item) {
+			p.WriteString(lead + "- " + yamlScalar(item) + "\n")
+		} else {
+			p.yamlCollection(item, lead+"- ", indent+"  ")
+		}
+		lead = indent
+	}
+}
+
+// isScalar reports whether a value stays on its line, as an empty list or map does too.
+func isScalar(value any) bool {
 	switch v := value.(type) {
 	case inventory.Map:
-		n := &yaml.Node{Kind: yaml.MappingNode}
-		for _, f := range v {
-			n.Content = append(n.Content, textNode(inventory.SafeKey(f.Key)), node(f.Value))
-		}
-		return n
+		return len(v) == 0
 	case []any:
-		n := &yaml.Node{Kind: yaml.SequenceNode}
-		for _, item := range v {
-			n.Content = append(n.Content, node(item))
-		}
-		return n
-	case inventory.Template:
-		return textNode(string(v))
-	case string:
-		n := textNode(v)
-		if inventory.LooksLikeTemplate(v) {
-			n.Tag = "!unsafe"
-		}
-		return n
+		return len(v) == 0
 	}
-	text := string(inventory.AppendJSON(nil, value))
-	if _, isFloat := value.(float64); isFloat && !strings.Contains(text, ".") {
-		text = strings.Replace(text, "e", ".0e", 1) // or YAML 1.1 takes it for text
-	}
-	return &yaml.Node{Kind: yaml.ScalarNode, Value: text}
+	return true
 }
 
-// textNode quotes all that YAML 1.1, which Ansible reads, might take for something else.
-func textNode(text string) *yaml.Node {
-	n := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
-	if _, isBool := yamlfile.Bool(text); isBool || !isWord(text) && !isIPv4(text) {
-		n.Style = yaml.DoubleQuotedStyle
+func yamlScalar(value any) string {
+	switch v := value.(type) {
+	case inventory.Template:
+		return yamlText(string(v))
+	case string:
+		if inventory.LooksLikeTemplate(v) {
+			return "!unsafe " + yamlText(v)
+		}
+		return yamlText(v)
 	}
-	return n
+	text := string(inventory.AppendJSON(nil, value))
+	_, isFloat := value.(float64)
+	if isFloat && !strings.Contains(text, ".") {
+		return strings.Replace(text, "e", ".0e", 1) // or YAML 1.1 takes it for text
+	}
+	return text
+}
+
+// yamlText quotes all that YAML 1.1, which Ansible reads, might take for something else.
+func yamlText(text string) string {
+	_, isBool := yamlfile.Bool(text)
+	isPlain := isWord(text) || isIPv4(text)
+	if isPlain && !isBool && !strings.EqualFold(text, "null") {
+		return text
+	}
+	return yamlfile.Quote(text)
 }

@@ -54,7 +54,7 @@ func (a *account) identity() (azcore.TokenCredential, error) {
 	case secret != "":
 		return azidentity.NewClientSecretCredential(tenant, id, secret,
 			&azidentity.ClientSecretCredentialOptions{ClientOptions: options, DisableInstanceDiscovery: private})
-	case onAKS || args.Bool("use_oidc", "ARM_USE_OIDC"):
+	case (onAKS || args.Bool("use_oidc", "ARM_USE_OIDC")) && tenant != "" && id != "" && a.hasAssertion():
 		return azidentity.NewClientAssertionCredential(tenant, id, a.assertion,
 			&azidentity.ClientAssertionCredentialOptions{ClientOptions: options, DisableInstanceDiscovery: private})
 	case args.Bool("use_msi", "ARM_USE_MSI"):
@@ -69,17 +69,31 @@ func (a *account) identity() (azcore.TokenCredential, error) {
 	return azidentity.NewAzureCLICredential(&azidentity.AzureCLICredentialOptions{TenantID: tenant})
 }
 
+// hasAssertion tells a pipeline from a laptop that uses the same backend block.
+func (a *account) hasAssertion() bool {
+	token, err := a.valueOrFile("oidc_token", "AZURE_FEDERATED_TOKEN_FILE")
+	canRequest := a.requestURL() != "" && a.requestToken() != ""
+	return token != "" || err != nil || canRequest // assertion reports the error
+}
+
+func (a *account) requestURL() string {
+	return a.args.String("oidc_request_url", "ARM_OIDC_REQUEST_URL", "ACTIONS_ID_TOKEN_REQUEST_URL", "SYSTEM_OIDCREQUESTURI")
+}
+
+func (a *account) requestToken() string {
+	return a.args.String("oidc_request_token", "ARM_OIDC_REQUEST_TOKEN", "ACTIONS_ID_TOKEN_REQUEST_TOKEN", "SYSTEM_ACCESSTOKEN")
+}
+
 // assertion returns the OIDC token: a given one, Azure Pipelines', or GitHub Actions'.
 func (a *account) assertion(ctx context.Context) (string, error) {
 	if token, err := a.valueOrFile("oidc_token", "AZURE_FEDERATED_TOKEN_FILE"); token != "" || err != nil {
 		return token, err
 	}
-	address, err := url.Parse(a.args.String("oidc_request_url", "ARM_OIDC_REQUEST_URL", "ACTIONS_ID_TOKEN_REQUEST_URL", "SYSTEM_OIDCREQUESTURI"))
+	address, err := url.Parse(a.requestURL())
 	if err != nil || address.Host == "" {
 		return "", backend.Require("oidc_token", "")
 	}
-	header := http.Header{"Authorization": {"Bearer " +
-		a.args.String("oidc_request_token", "ARM_OIDC_REQUEST_TOKEN", "ACTIONS_ID_TOKEN_REQUEST_TOKEN", "SYSTEM_ACCESSTOKEN")}}
+	header := http.Header{"Authorization": {"Bearer " + a.requestToken()}}
 	query := address.Query()
 	if connection := cmp.Or(a.args.String("ado_service_connection_id"), a.args.String("ado_pipeline_service_connection_id",
 		"ARM_ADO_PIPELINE_SERVICE_CONNECTION_ID", "ARM_OIDC_AZURE_SERVICE_CONNECTION_ID")); connection != "" {

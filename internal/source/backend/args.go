@@ -14,6 +14,7 @@ import (
 type Args struct {
 	Values map[string]any
 	Dir    string // where relative paths start
+	IsTofu bool   // OpenTofu is the likelier to run that directory
 }
 
 // String returns an argument, or else the first of the variables that is set.
@@ -67,7 +68,8 @@ func (a Args) Block(name string) Args {
 		v = list[0]
 	}
 	values, _ := v.(map[string]any)
-	return Args{values, a.Dir}
+	a.Values = values
+	return a
 }
 
 // Path resolves a file name from the arguments.

@@ -29,6 +29,17 @@ type Locker interface {
 	Holder(ctx context.Context, workspace string) (*Lock, error)
 }
 
+// An OutputReader can give a workspace's outputs alone, as "output -json" prints them.
+type OutputReader interface {
+	OpenOutputs(ctx context.Context, workspace string) (io.ReadCloser, error)
+}
+
+// A Runner runs Terraform too, for the workspaces that are set to that.
+type Runner interface {
+	// RunsLocally is true only for a workspace that was read and is known to.
+	RunsLocally(workspace string) bool
+}
+
 // A Namer has a name of its own for the Default workspace.
 type Namer interface {
 	DefaultWorkspace() string

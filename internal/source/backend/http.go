@@ -17,12 +17,13 @@ import (
 // TLS is how a client trusts servers and proves itself. The texts are PEM.
 type TLS struct {
 	CA, Certificate, Key string
-	Insecure             bool // only ever from the user's own backend arguments
+	ServerName           string // if it is not the address's
+	Insecure             bool   // only ever from the user's own backend arguments or variables
 }
 
 // Config returns the settings for crypto/tls.
 func (t TLS) Config() (*tls.Config, error) {
-	config := &tls.Config{MinVersion: tls.VersionTLS12, InsecureSkipVerify: t.Insecure} //nolint:gosec // see Insecure
+	config := &tls.Config{MinVersion: tls.VersionTLS12, ServerName: t.ServerName, InsecureSkipVerify: t.Insecure} //nolint:gosec // see Insecure
 	if t.CA != "" {
 		config.RootCAs = x509.NewCertPool()
 		if !config.RootCAs.AppendCertsFromPEM([]byte(t.CA)) {
@@ -40,14 +41,17 @@ func (t TLS) Config() (*tls.Config, error) {
 }
 
 // NewClient returns a client whose headers, and so its credentials, do not
-// follow a redirect to another server.
-func NewClient(t TLS) (*http.Client, error) {
+// follow a redirect to another server. Each of wrappers goes around its transport.
+func NewClient(t TLS, wrappers ...func(http.RoundTripper) http.RoundTripper) (*http.Client, error) {
 	config, err := t.Config()
 	if err != nil {
 		return nil, err
 	}
-	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: config, ForceAttemptHTTP2: true}
-	return &http.Client{Transport: transport, CheckRedirect: checkRedirect}, nil
+	var transport http.RoundTripper = &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: config, ForceAttemptHTTP2: true}
+	for _, wrap := range wrappers {
+		transport = wrap(transport)
+	}
+	return &http.Client{Transport: Guard(transport), CheckRedirect: checkRedirect}, nil
 }
 
 func checkRedirect(next *http.Request, before []*http.Request) error {
@@ -55,6 +59,8 @@ func checkRedirect(next *http.Request, before []*http.Request) error {
 	switch {
 	case len(before) >= 10:
 		return errors.New("too many redirects")
+	case next.Method != before[0].Method: // the message would be dropped on the way
+		return fmt.Errorf("the server answered %d, a redirect that does not take the message along; give the address that it leads to", next.Response.StatusCode)
 	case first.Scheme == "https" && next.URL.Scheme != "https":
 		return errors.New("refusing a redirect from HTTPS to plain HTTP")
 	case next.URL.Scheme != first.Scheme || next.URL.Host != first.Host:

@@ -9,9 +9,13 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
+	"io/fs"
 	"net/http"
 	"net/url"
+	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
@@ -25,10 +29,10 @@ const (
 )
 
 type store struct {
-	client           *http.Client
-	server           url.URL
-	header           http.Header
-	path, datacenter string
+	client                      *http.Client
+	server                      url.URL
+	header                      http.Header
+	path, datacenter, partition string
 }
 
 // New returns the consul backend with these arguments.
@@ -60,15 +64,45 @@ func New(_ context.Context, args backend.Args) (backend.Backend, error) {
 	if user, password, _ := strings.Cut(args.String("http_auth", "CONSUL_HTTP_AUTH"), ":"); user != "" {
 		(&http.Request{Header: s.header}).SetBasicAuth(user, password)
 	}
-	ca, caErr := args.File("ca_file", "CONSUL_CACERT")
+	s.partition = backend.Env("CONSUL_PARTITION")
+	ca, caErr := authorities(args)
 	certificate, certificateErr := args.File("cert_file", "CONSUL_CLIENT_CERT")
 	key, keyErr := args.File("key_file", "CONSUL_CLIENT_KEY")
 	if err := cmp.Or(tokenErr, caErr, certificateErr, keyErr); err != nil {
 		return nil, err
 	}
 	var err error
-	s.client, err = backend.NewClient(backend.TLS{CA: ca, Certificate: certificate, Key: key})
+	s.client, err = backend.NewClient(backend.TLS{
+		CA:          ca,
+		Certificate: certificate,
+		Key:         key,
+		ServerName:  backend.Env("CONSUL_TLS_SERVER_NAME"),
+		Insecure:    isOff(backend.Env("CONSUL_HTTP_SSL_VERIFY")),
+	})
 	return s, err
+}
+
+func isOff(text string) bool {
+	on, err := strconv.ParseBool(text)
+	return err == nil && !on
+}
+
+// authorities returns the certificates in the CA file, or else those in the folder CONSUL_CAPATH.
+func authorities(args backend.Args) (string, error) {
+	pem, err := args.File("ca_file", "CONSUL_CACERT")
+	folder := backend.Env("CONSUL_CAPATH")
+	if pem != "" || err != nil || folder == "" {
+		return pem, err
+	}
+	err = filepath.WalkDir(args.Path(folder)+string(filepath.Separator), func(path string, _ fs.DirEntry, err error) error {
+		text, _ := decode.File(path, 1<<20) // a folder has none
+		pem += string(text) + "\n"
+		return err
+	})
+	if err != nil {
+		return "", fmt.Errorf("CONSUL_CAPATH: %w", err)
+	}
+	return pem, nil
 }
 
 func (s *store) key(workspace string) string {
@@ -87,6 +121,9 @@ func (s *store) get(ctx context.Context, key, query string) (io.ReadCloser, erro
 	address.Path += "/v1/kv/" + strings.TrimPrefix(key, "/")
 	if address.RawQuery = query; s.datacenter != "" {
 		address.RawQuery += "&dc=" + url.QueryEscape(s.datacenter)
+	}
+	if s.partition != "" {
+		address.RawQuery += "&partition=" + url.QueryEscape(s.partition)
 	}
 	return backend.Get(ctx, s.client, address.String(), s.header)
 }

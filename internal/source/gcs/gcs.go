@@ -38,7 +38,9 @@ func New(ctx context.Context, args backend.Args) (backend.Backend, error) {
 		b.prefix += "/"
 	}
 	endpoint := args.String("storage_custom_endpoint", "GOOGLE_BACKEND_STORAGE_CUSTOM_ENDPOINT", "GOOGLE_STORAGE_CUSTOM_ENDPOINT")
-	b.objects = strings.TrimSuffix(cmp.Or(endpoint, "https://storage.googleapis.com/storage/v1"), "/") + "/b/" + url.PathEscape(b.name) + "/o"
+	endpoint = strings.TrimSuffix(cmp.Or(endpoint, "https://storage.googleapis.com/storage/v1"), "/")
+	endpoint = strings.TrimSuffix(endpoint, "/b") // the documented form has it
+	b.objects = endpoint + "/b/" + url.PathEscape(b.name) + "/o"
 
 	var err error
 	if b.client, err = backend.NewClient(backend.TLS{}); err != nil {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
+	"github.com/tf-inventory/tf-inventory/internal/text/decode"
 )
 
 // Arguments are those that the backend takes.
@@ -67,8 +68,8 @@ func (b *Backend) Workspaces(context.Context) ([]string, error) {
 }
 
 // Open returns the file. Closing it fails if the file changed meanwhile.
-func (b *Backend) Open(_ context.Context, workspace string) (io.ReadCloser, error) {
-	f, err := os.Open(b.Location(workspace))
+func (b *Backend) Open(ctx context.Context, workspace string) (io.ReadCloser, error) {
+	f, err := decode.Open(ctx, b.Location(workspace))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, backend.ErrNoState
 	} else if err != nil {

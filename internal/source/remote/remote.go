@@ -5,6 +5,7 @@ package remote
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -30,8 +31,9 @@ type organization struct {
 	tags                  map[string]string
 	isCloud               bool
 
-	mu     sync.Mutex
-	listed []string
+	mu      sync.Mutex
+	listed  []string
+	fetched sync.Map // each workspace's resource, by its name here
 }
 
 // NewRemote returns the remote backend with these arguments.
@@ -75,12 +77,12 @@ func (o *organization) connect(ctx context.Context, args backend.Args, host stri
 	host = strings.ToLower(cmp.Or(host, "app.terraform.io"))
 	token := args.String("token")
 	if token == "" {
-		if token, err = findToken(host); err != nil {
+		if token, err = findToken(host, args.IsTofu); err != nil {
 			return err
 		}
 	}
 	o.header = http.Header{"Authorization": {"Bearer " + token}, "Accept": {"application/vnd.api+json"}}
-	if o.client, err = backend.NewClient(backend.TLS{}); err != nil {
+	if o.client, err = backend.NewClient(backend.TLS{}, func(inner http.RoundTripper) http.RoundTripper { return paced{inner} }); err != nil {
 		return err
 	}
 	discovery := &url.URL{Scheme: "https", Host: host, Path: "/.well-known/terraform.json"}
@@ -122,6 +124,12 @@ type resource struct {
 		Name, Username string
 		Locked         bool
 		DownloadURL    string `json:"hosted-state-download-url"`
+		ExecutionMode  string `json:"execution-mode"`
+		Permissions    struct {
+			ReadsState *bool `json:"can-read-state-versions"`
+		}
+		Sensitive bool
+		Value     json.RawMessage
 	}
 	Relationships map[string]struct{ Data any }
 }
@@ -209,20 +217,52 @@ func (o *organization) workspace(ctx context.Context, workspace string, query ur
 	if o.only != "" && o.remoteName(workspace) != o.only {
 		return document[resource]{}, backend.ErrNoState
 	}
-	return get[resource](ctx, o, query, "organizations", o.name, "workspaces", url.PathEscape(o.remoteName(workspace)))
+	w, err := get[resource](ctx, o, query, "organizations", o.name, "workspaces", url.PathEscape(o.remoteName(workspace)))
+	if err == nil {
+		o.fetched.Store(workspace, w.Data)
+	}
+	return w, err
+}
+
+// known returns a workspace as it was last fetched, as for its lock.
+func (o *organization) known(workspace string) (resource, bool) {
+	stored, _ := o.fetched.Load(workspace)
+	w, isKnown := stored.(resource)
+	return w, isKnown
+}
+
+func (o *organization) ownWorkspace(ctx context.Context, workspace string) (resource, error) {
+	if len(o.tags) > 0 { // a workspace without the tags is someone else's
+		ours, err := o.Workspaces(ctx)
+		if err != nil || !slices.Contains(ours, workspace) {
+			return resource{}, cmp.Or(err, backend.ErrNoState)
+		}
+	}
+	w, isKnown := o.known(workspace)
+	if isKnown {
+		return w, nil
+	}
+	fetched, err := o.workspace(ctx, workspace, nil)
+	return fetched.Data, err
+}
+
+func (o *organization) RunsLocally(workspace string) bool {
+	w, _ := o.known(workspace)
+	return w.Attributes.ExecutionMode == "local"
 }
 
 func (o *organization) Open(ctx context.Context, workspace string) (io.ReadCloser, error) {
-	if len(o.tags) > 0 { // a workspace without the tags is someone else's
-		if ours, err := o.Workspaces(ctx); err != nil || !slices.Contains(ours, workspace) {
-			return nil, cmp.Or(err, backend.ErrNoState)
-		}
-	}
-	w, err := o.workspace(ctx, workspace, nil)
+	w, err := o.ownWorkspace(ctx, workspace)
 	if err != nil {
 		return nil, err
 	}
-	version, err := get[resource](ctx, o, nil, "workspaces", w.Data.ID, "current-state-version")
+	version, err := get[resource](ctx, o, nil, "workspaces", w.ID, "current-state-version")
+	// The API answers alike for what is absent and what is forbidden.
+	allowed := w.Attributes.Permissions.ReadsState
+	if errors.Is(err, backend.ErrNoState) && allowed != nil && !*allowed {
+		return nil, errors.New("the token may not read its state; grant it the permission to read state versions (can-read-state-versions), " +
+			"or take hosts from outputs alone with --hosts-from outputs")
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -6,59 +6,112 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclparse"
-	"github.com/zclconf/go-cty/cty"
+	hcl1 "github.com/hashicorp/hcl"
 
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
+	"github.com/tf-inventory/tf-inventory/internal/text/decode"
 )
 
-// findToken looks where the CLI does: TF_TOKEN_HOST, then its configuration files.
-func findToken(host string) (string, error) {
+// findToken looks where the CLI does: TF_TOKEN_HOST, then its configuration
+// files. Where the likelier program has no token, the other's serves.
+func findToken(host string, isTofu bool) (string, error) {
 	for _, variable := range os.Environ() {
 		name, token, _ := strings.Cut(variable, "=")
-		if spelt, ok := strings.CutPrefix(name, "TF_TOKEN_"); ok && token != "" &&
-			strings.EqualFold(strings.NewReplacer("__", "-", "_", ".").Replace(spelt), host) {
+		spelt, isToken := strings.CutPrefix(name, "TF_TOKEN_")
+		itsHost := strings.NewReplacer("__", "-", "_", ".").Replace(spelt)
+		if isToken && token != "" && strings.EqualFold(itsHost, host) {
 			return token, nil
 		}
 	}
-	hasHelper := false
-	for _, path := range configFiles() {
-		parse := hclparse.NewParser().ParseHCLFile
-		if strings.HasSuffix(path, ".json") {
-			parse = hclparse.NewParser().ParseJSONFile
+	for _, forTofu := range []bool{isTofu, !isTofu} {
+		token, err := tokenInFiles(host, configFiles(forTofu))
+		if token != "" || err != nil {
+			return token, err
 		}
-		file, problems := parse(backend.Resolve("", path))
-		if problems.HasErrors() {
-			continue
-		}
-		content, _, _ := file.Body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
-			{Type: "credentials", LabelNames: []string{"host"}}, {Type: "credentials_helper", LabelNames: []string{"name"}},
-		}})
-		for _, block := range content.Blocks {
-			hasHelper = hasHelper || block.Type == "credentials_helper"
-			attributes, _ := block.Body.JustAttributes()
-			if given := attributes["token"]; given != nil && strings.EqualFold(block.Labels[0], host) {
-				if token, _ := given.Expr.Value(nil); token.Type() == cty.String && token.IsKnown() && !token.IsNull() {
-					return token.AsString(), nil
-				}
-			}
-		}
-	}
-	if hasHelper {
-		return "", &backend.UnsupportedError{What: "a credentials helper"}
 	}
 	return "", fmt.Errorf("no token for %s; set TF_TOKEN_%s, or run terraform login", host, strings.NewReplacer("-", "__", ".", "_").Replace(host))
 }
 
-func configFiles() []string {
-	files := []string{backend.Env("TF_CLI_CONFIG_FILE")}
-	if runtime.GOOS == "windows" {
-		data := os.Getenv("APPDATA")
-		return append(files, filepath.Join(data, "terraform.rc"), filepath.Join(data, "terraform.d", "credentials.tfrc.json"))
+// cliConfig is written in the first version of HCL, or in JSON.
+type cliConfig struct {
+	Credentials map[string]map[string]any `hcl:"credentials"`
+	Helpers     map[string]any            `hcl:"credentials_helper"`
+}
+
+// tokenInFiles returns the last token that the files have for host.
+func tokenInFiles(host string, paths []string) (string, error) {
+	token := ""
+	hasHelper := false
+	for _, path := range paths {
+		text, err := decode.File(path, 1<<20)
+		if err != nil {
+			continue // most of them do not exist
+		}
+		config, isValid := parseConfig(text)
+		if !isValid {
+			return "", &backend.UnsupportedError{What: "the CLI's configuration in " + path}
+		}
+		hasHelper = hasHelper || len(config.Helpers) > 0
+		for name, credentials := range config.Credentials {
+			if strings.EqualFold(name, host) {
+				token, _ = credentials["token"].(string)
+			}
+		}
 	}
-	return append(files, "~/.terraformrc", "~/.tofurc", "~/.terraform.d/credentials.tfrc.json",
-		cmp.Or(os.Getenv("XDG_CONFIG_HOME"), "~/.config")+"/opentofu/credentials.tfrc.json")
+	if token == "" && hasHelper {
+		return "", &backend.UnsupportedError{What: "a credentials helper"}
+	}
+	return token, nil
+}
+
+// parseConfig drops the parser's error, which may quote a token.
+func parseConfig(text []byte) (config cliConfig, isValid bool) {
+	defer func() { _ = recover() }() // it panics on some malformed files
+	err := hcl1.Unmarshal(text, &config)
+	return config, err == nil
+}
+
+// configFiles returns a program's files in the order in which it loads them.
+func configFiles(forTofu bool) []string {
+	chosen := backend.Env("TF_CLI_CONFIG_FILE", "TERRAFORM_CONFIG")
+	if chosen != "" { // it switches the folder off too
+		return []string{backend.Resolve("", chosen)}
+	}
+	main, folder := configPlaces(forTofu)
+	files := []string{main}
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), ".tfrc") || strings.HasSuffix(entry.Name(), ".tfrc.json") {
+			files = append(files, filepath.Join(folder, entry.Name()))
+		}
+	}
+	return files
+}
+
+func configPlaces(forTofu bool) (main, folder string) {
+	home, _ := os.UserHomeDir()
+	main = filepath.Join(home, ".terraformrc")
+	tofuMain := filepath.Join(home, ".tofurc")
+	folder = filepath.Join(home, ".terraform.d")
+	if runtime.GOOS == "windows" {
+		main = filepath.Join(os.Getenv("APPDATA"), "terraform.rc")
+		tofuMain = filepath.Join(os.Getenv("APPDATA"), "tofu.rc")
+		folder = filepath.Join(os.Getenv("APPDATA"), "terraform.d")
+	}
+	if !forTofu {
+		return main, folder
+	}
+	xdg := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "opentofu")
+	return firstThatExists(tofuMain, main, filepath.Join(xdg, "tofurc")), firstThatExists(folder, xdg)
+}
+
+func firstThatExists(paths ...string) string {
+	exists := func(path string) bool {
+		_, err := os.Stat(path)
+		return err == nil
+	}
+	return paths[max(slices.IndexFunc(paths, exists), 0)]
 }

@@ -53,7 +53,7 @@ func loadConfig(ctx context.Context, args backend.Args) (aws.Config, error) {
 		if key := args.String("access_key"); key != "" {
 			o.Credentials = credentials.NewStaticCredentialsProvider(key, args.String("secret_key"), args.String("token"))
 		}
-		for _, name := range args.Strings("shared_config_files") {
+		for _, name := range orVariable(args.Strings("shared_config_files"), "AWS_SHARED_CONFIG_FILE") {
 			o.SharedConfigFiles = append(o.SharedConfigFiles, args.Path(name))
 		}
 		for _, name := range append(args.Strings("shared_credentials_files"), args.Strings("shared_credentials_file")...) {
@@ -74,7 +74,7 @@ func loadConfig(ctx context.Context, args backend.Args) (aws.Config, error) {
 		return cfg, err
 	}
 	if built, ok := cfg.HTTPClient.(*awshttp.BuildableClient); ok { // now with the CA bundle of the profile
-		cfg.HTTPClient = &http.Client{Transport: built.GetTransport(), CheckRedirect: func(*http.Request, []*http.Request) error {
+		cfg.HTTPClient = &http.Client{Transport: backend.Guard(built.GetTransport()), CheckRedirect: func(*http.Request, []*http.Request) error {
 			return http.ErrUseLastResponse // a signed request is for one server
 		}}
 	}
@@ -89,6 +89,13 @@ func loadConfig(ctx context.Context, args backend.Args) (aws.Config, error) {
 		return cfg, fmt.Errorf("no AWS credentials (set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY): %w", err)
 	}
 	return cfg, checkAccount(ctx, cfg, args)
+}
+
+func orVariable(files []string, variable string) []string {
+	if len(files) == 0 && backend.Env(variable) != "" {
+		return []string{backend.Env(variable)}
+	}
+	return files
 }
 
 func httpClient(args backend.Args) (*awshttp.BuildableClient, error) {

@@ -26,6 +26,9 @@ var (
 	ErrNoPassphrase  = errors.New("no passphrase is given; set TF_ENCRYPTION or TF_INVENTORY_PASSPHRASE")
 )
 
+// ErrTooCostly refuses a file that would keep any reader busy.
+var ErrTooCostly = fmt.Errorf("it asks for more than %d rounds of key derivation; if that is right, pipe it: tofu state pull | tf-inventory -", maxIterations)
+
 type derivation struct {
 	Salt       []byte
 	Iterations int
@@ -48,7 +51,7 @@ func Decrypt(envelope *tfstate.EncryptedError, keys Keys) ([]byte, error) {
 			continue
 		}
 		if cost += min(d.Iterations, maxIterations+1); cost > maxIterations || len(derivations) >= 16 {
-			return nil, fmt.Errorf("it asks for more than %d rounds of key derivation; if that is right, pipe it: tofu state pull | tf-inventory -", maxIterations)
+			return nil, ErrTooCostly
 		}
 		derivations = append(derivations, d)
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -118,24 +119,28 @@ func (d *Dir) readFiles(dir string) error {
 	return err
 }
 
-// values returns a body's constant attributes and nested blocks, and the name
-// of an attribute that is not constant, if there is one.
-func values(body hcl.Body) (args map[string]any, dynamic string) {
+// values returns a body's constant attributes and nested blocks, and the names of the attributes that are not constant.
+func values(body hcl.Body) (args map[string]any, dynamic []string) {
 	args = map[string]any{}
 	attributes, _ := body.JustAttributes() // complains of blocks, and returns the rest
 	for name, attribute := range attributes {
-		var ok bool
-		if args[name], ok = Constant(attribute.Expr, nil); !ok {
-			dynamic = max(dynamic, name)
+		value, isConstant := Constant(attribute.Expr, nil)
+		args[name] = value
+		if !isConstant {
+			dynamic = append(dynamic, name)
 		}
 	}
-	if native, ok := body.(*hclsyntax.Body); ok {
+	native, isNative := body.(*hclsyntax.Body)
+	if isNative {
 		for _, block := range native.Blocks {
-			var inner string
-			args[block.Type], inner = values(block.Body)
-			dynamic = max(dynamic, inner)
+			inner, innerDynamic := values(block.Body)
+			args[block.Type] = inner
+			for _, name := range innerDynamic {
+				dynamic = append(dynamic, block.Type+"."+name)
+			}
 		}
 	}
+	slices.Sort(dynamic)
 	return args, dynamic
 }
 
@@ -154,10 +159,9 @@ func Constant(e hcl.Expression, known *hcl.EvalContext) (any, bool) {
 	return decoded, ok
 }
 
-// Override applies -backend-config values, each KEY=VALUE or a file, to a copy of args.
-func Override(args map[string]any, items []string) (map[string]any, error) {
+// Override returns the arguments that -backend-config values set, each KEY=VALUE or a file.
+func Override(items []string) (map[string]any, error) {
 	merged := map[string]any{}
-	maps.Copy(merged, args)
 	for _, item := range items {
 		if key, value, isPair := strings.Cut(item, "="); isPair {
 			key = strings.TrimSpace(key)
@@ -165,7 +169,7 @@ func Override(args map[string]any, items []string) (map[string]any, error) {
 			// An object or list is written in HCL; credentials may be JSON text.
 			if (strings.HasPrefix(value, "{") || strings.HasPrefix(value, "[")) && key != "credentials" && !strings.Contains(key, "password") {
 				if body, err := Parse("", []byte("v = "+value), false); err == nil {
-					if parsed, dynamic := values(body); dynamic == "" {
+					if parsed, dynamic := values(body); dynamic == nil {
 						merged[key] = parsed["v"]
 					}
 				}
@@ -181,8 +185,8 @@ func Override(args map[string]any, items []string) (map[string]any, error) {
 			return nil, err
 		}
 		fromFile, dynamic := values(body)
-		if dynamic != "" {
-			return nil, fmt.Errorf("%s: the value of %s is not a constant; a string needs quotes", item, dynamic)
+		if dynamic != nil {
+			return nil, fmt.Errorf("%s: the value of %s is not a constant; a string needs quotes", item, dynamic[0])
 		}
 		maps.Copy(merged, fromFile)
 	}

@@ -2,6 +2,8 @@ package workdir
 
 import (
 	"bytes"
+	"errors"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -77,4 +79,22 @@ func IsBlank(path string) bool {
 	text, _ := decode.File(path, maxFile)
 	state, err := tfstate.Read(bytes.NewReader(text), nil)
 	return len(text) == 0 || err == nil && len(state.Resources)+len(state.Outputs) == 0
+}
+
+// IsState reports whether a file holds a state, encrypted or not.
+func IsState(path string) bool {
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	text, err := decode.Reader(f, math.MaxInt64)
+	if err != nil {
+		return false
+	}
+	state, err := tfstate.Read(text, func(_, _ string) bool { return false })
+	if err != nil {
+		return errors.As(err, new(*tfstate.EncryptedError))
+	}
+	return state.Format == tfstate.FormatState
 }

@@ -5,10 +5,6 @@ package workdir
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,11 +20,14 @@ const maxFile = 64 << 20
 type Dir struct {
 	Backend     string // empty if none is configured
 	Args        map[string]any
-	Initialised bool   // terraform init recorded the backend
-	Dynamic     string // an argument that only OpenTofu can evaluate, if there is one
-	Workspace   string // the selected one
-	IsTofu      bool   // its files show that OpenTofu runs it
+	Initialised bool     // terraform init recorded the backend
+	Dynamic     []string // the arguments that only OpenTofu can evaluate, nested ones with dots
+	Workspace   string   // the selected one
+	IsTofu      bool     // its files show that OpenTofu runs it
 	Terragrunt  bool
+
+	Outdated error    // set if the files name another backend than the recorded one
+	Edited   []string // the arguments that the files give otherwise than the record
 }
 
 // Read looks at the directory at path.
@@ -37,8 +36,7 @@ func Read(path string) (*Dir, error) {
 	data := backend.Resolve(path, cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"))
 	selected, _ := decode.File(filepath.Join(data, "environment"), maxFile)
 	d.Workspace = cmp.Or(strings.TrimSpace(string(selected)), backend.Default)
-	_, err := os.Stat(filepath.Join(path, "terragrunt.hcl"))
-	d.Terragrunt = err == nil
+	d.Terragrunt = exists(filepath.Join(path, "terragrunt.hcl")) || exists(filepath.Join(path, "terragrunt.hcl.json"))
 	files, _ := ConfigFiles(path)
 	lock, _ := os.ReadFile(filepath.Join(path, ".terraform.lock.hcl"))
 	d.IsTofu = bytes.Contains(lock, []byte("tofu init")) ||
@@ -48,42 +46,40 @@ func Read(path string) (*Dir, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A record of the local backend may date from before a move to another, so
-	// the files are asked too: a leftover local state must never win.
-	if recorded.Type == "" || recorded.Type == "local" {
-		if err := d.readFiles(path); err != nil {
-			return nil, err
-		}
+	filesErr := d.readFiles(path)
+	// A record of the local backend may date from before a move to another, and a leftover local state must never win.
+	isFresh := recorded.Type == "" || recorded.Type == "local"
+	movedOn := recorded.Type == "local" && d.Backend != "" && d.Backend != "local"
+	switch {
+	case isFresh && filesErr != nil:
+		return nil, filesErr
+	case recorded.Type == "" || movedOn:
+		return d, nil
+	case filesErr == nil && len(files) > 0 && !d.Terragrunt: // which writes its block elsewhere
+		d.compare(recorded)
 	}
-	if recorded.Type != "" && (d.Backend == "" || d.Backend == "local") {
-		d.Backend, d.Args, d.Initialised, d.Dynamic = recorded.Type, recorded.Config, true, ""
-	}
+	d.Backend = recorded.Type
+	d.Args = recorded.Config
+	d.Initialised = true
+	d.Dynamic = nil
 	return d, nil
 }
 
-type record struct {
-	Type   string
-	Config map[string]any
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
-func readRecord(path string) (record, error) {
-	var file struct {
-		Backend    record
-		StateStore record `json:"state_store"`
-	}
-	text, err := decode.File(path, maxFile)
-	if errors.Is(err, fs.ErrNotExist) {
-		return record{}, nil
-	} else if err != nil {
-		return record{}, err
-	}
-	if len(text) > 0 && json.Unmarshal(text, &file) != nil {
-		return record{}, fmt.Errorf("%s is damaged; run terraform init -reconfigure", path)
-	}
-	if file.StateStore.Type != "" {
-		return record{Type: "state_store"}, nil
-	}
-	return file.Backend, nil
+// Missing returns the Dynamic arguments that args do not give either.
+func (d *Dir) Missing(args backend.Args) []string {
+	return slices.DeleteFunc(slices.Clone(d.Dynamic), func(name string) bool {
+		within := args
+		steps := strings.Split(name, ".")
+		for _, block := range steps[:len(steps)-1] {
+			within = within.Block(block)
+		}
+		return within.Values[steps[len(steps)-1]] != nil
+	})
 }
 
 // isConfig reports whether Terraform or OpenTofu reads a file of this name as configuration.

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -76,25 +75,6 @@ func CheckSize(file *io.SectionReader, limit int64) error {
 		_, err = io.Copy(io.Discard, text)
 	}
 	return err
-}
-
-// File returns the text of a file of at most limit bytes.
-func File(path string, limit int64) ([]byte, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
-		if err := CheckSize(io.NewSectionReader(f, 0, info.Size()), limit); err != nil {
-			return nil, err
-		}
-	}
-	text, err := Reader(f, limit)
-	if err != nil {
-		return nil, err
-	}
-	return io.ReadAll(text)
 }
 
 func peek(r io.Reader) (*bufio.Reader, []byte, error) {

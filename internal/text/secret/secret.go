@@ -46,45 +46,32 @@ func Name(name string) bool {
 		strings.HasSuffix(text, "pass") && !strings.HasSuffix(text, "bypass") && !strings.HasSuffix(text, "compass")
 }
 
-// Text reports whether s holds a PEM private key or a URL with a password, or
-// is a secret's entry in an environment: DB_PASSWORD=...
-func Text(s string) bool {
-	if name, value, _ := strings.Cut(s, "="); value != "" && name == strings.ToUpper(name) && !strings.Contains(name, " ") && Name(name) {
-		return true
+// Variable reports whether a variable that a user wrote holds a secret itself,
+// as against the path of one, a switch, or a template that fetches one.
+func Variable(name string, value any) bool {
+	switch v := value.(type) {
+	case nil, bool:
+		return false
+	case inventory.Template:
+		return Text(string(v)) && !strings.Contains(string(v), ":{{") // as in user:{{ password }}@host
+	case inventory.Map:
+		return hidesValue(v) || slices.ContainsFunc(v, func(f inventory.Field) bool { return Variable(name+"_"+f.Key, f.Value) })
+	case []any:
+		return slices.ContainsFunc(v, func(item any) bool { return Variable(name, item) })
 	}
-	if strings.Contains(s, "PRIVATE KEY") && strings.Contains(s, "-----BEGIN") {
-		return true
-	}
-	for {
-		var found bool
-		if _, s, found = strings.Cut(s, "://"); !found {
-			return false
-		}
-		url := s
-		if end := strings.IndexAny(url, " \t\n\""); end >= 0 {
-			url, s = url[:end], s[end:]
-		} else {
-			s = ""
-		}
-		for part := range strings.SplitSeq(url, "://") {
-			if hasPassword(part) {
-				return true
-			}
-		}
-	}
+	text := inventory.Text(value)
+	isPath := slices.ContainsFunc([]string{"/", "~/", "./", "../"}, func(start string) bool { return strings.HasPrefix(text, start) })
+	namesPath := slices.ContainsFunc([]string{"_file", "_path", "_dir"}, func(end string) bool { return strings.HasSuffix(name, end) })
+	isKeyFile := isPath && strings.Contains(strings.ToLower(name), "key") && !strings.Contains(strings.ToLower(name), "secret")
+	return Text(text) || Name(name) && isValue(text) && !namesPath && !isKeyFile
 }
 
-// hasPassword looks at what follows a URL's scheme.
-func hasPassword(url string) bool {
-	if login, _, ok := strings.Cut(url, "@"); ok {
-		user, password, _ := strings.Cut(login, ":")
-		port, _, hasPath := strings.Cut(password, "/")
-		_, notPort := strconv.Atoi(port)
-		if password != "" && !strings.Contains(user, "/") && (!hasPath || notPort != nil) {
-			return true
-		}
-	}
-	return strings.Contains(strings.ToLower(url), "password=")
+// Touches reports whether the value at path holds one of the marked values, or lies within one.
+func Touches(marks [][]string, path []string) bool {
+	return slices.ContainsFunc(marks, func(marked []string) bool {
+		shared := min(len(marked), len(path))
+		return slices.Equal(marked[:shared], path[:shared])
+	})
 }
 
 // A Filter takes secrets out of values.
@@ -94,6 +81,8 @@ type Filter struct {
 	// Named holds the paths that the user asked for. A secret on the way to
 	// one stays; a secret below one does not.
 	Named [][]string
+	// Released, if set, gains the path of each secret that stays.
+	Released *[][]string
 }
 
 func (f Filter) isSecret(path []string, value any) bool {
@@ -128,9 +117,7 @@ func (f Filter) Finds(path []string, value any) bool {
 // It does not change value.
 func (f Filter) Apply(path []string, value any) (any, bool) {
 	if f.isSecret(path, value) {
-		return value, slices.ContainsFunc(f.Named, func(named []string) bool {
-			return len(named) >= len(path) && slices.Equal(named[:len(path)], path)
-		})
+		return value, f.release(path)
 	}
 	switch v := value.(type) {
 	case inventory.Map:
@@ -154,4 +141,15 @@ func (f Filter) Apply(path []string, value any) (any, bool) {
 		return kept, true
 	}
 	return value, true
+}
+
+// release reports whether the user named the secret at path.
+func (f Filter) release(path []string) bool {
+	isNamed := slices.ContainsFunc(f.Named, func(named []string) bool {
+		return len(named) >= len(path) && slices.Equal(named[:len(path)], path)
+	})
+	if isNamed && f.Released != nil {
+		*f.Released = append(*f.Released, slices.Clone(path))
+	}
+	return isNamed
 }

@@ -133,6 +133,29 @@ func Pairs(n *yaml.Node) ([]Pair, error) {
 	})...), nil
 }
 
+// KeepLastKeys drops, at any depth, all but the last value of a key that is set twice.
+// Ansible reads its own files so, where a config may not have such a key.
+func KeepLastKeys(n *yaml.Node) {
+	for _, child := range n.Content {
+		KeepLastKeys(child)
+	}
+	if n.Kind != yaml.MappingNode {
+		return
+	}
+	places := map[string]int{}
+	var kept []*yaml.Node
+	for pair := range slices.Chunk(n.Content, 2) {
+		place, isRepeated := places[pair[0].Value]
+		if isRepeated && pair[0].ShortTag() != "!!merge" {
+			kept[place+1] = pair[1]
+			continue
+		}
+		places[pair[0].Value] = len(kept)
+		kept = append(kept, pair...)
+	}
+	n.Content = kept
+}
+
 // Get returns the value of the first of keys that a map has, or nil.
 func Get(n *yaml.Node, keys ...string) *yaml.Node {
 	for i := 0; n.Kind == yaml.MappingNode && i < len(n.Content); i += 2 {
@@ -218,3 +241,6 @@ func Text(text string) any {
 	}
 	return text
 }
+
+// Quote writes text in double quotes. Go's escapes are YAML's too, except for bytes that are no UTF-8.
+func Quote(text string) string { return strconv.Quote(strings.ToValidUTF8(text, "\ufffd")) }

@@ -15,6 +15,8 @@ type Set struct {
 	Uses   Kinds // that give hosts; machines are listed even if they give none
 	// OutputsAlone is set where the source can hold nothing but outputs.
 	OutputsAlone bool
+	// ManagesNothing is set where its resources are only local helpers, so its outputs must speak of machines made elsewhere.
+	ManagesNothing bool
 
 	Machines        []Machine
 	MachinesSkipped []trace.Remark
@@ -25,6 +27,8 @@ type Set struct {
 
 	Declarations   []Declaration
 	DeclaredGroups []Group
+
+	Mentions []Mention
 }
 
 // Kinds is a choice among the kinds of host.
@@ -46,23 +50,34 @@ type Entry struct {
 	HostName  string // its Name, cleaned
 	Tags      []catalog.Tag
 	Exclusion trace.Exclusion // holds if it becomes a host of its own
+	Service   string          // the cluster, gateway, balancer or database that has its address
+	Sensitive bool            // its output is
 }
 
 // A Declaration is a host as the user declared it for Ansible.
 type Declaration struct {
-	Origin   Origin
-	Name     string
-	Address  string // its ansible_host, if that is a scalar
-	Groups   []string
-	Vars     inventory.Map
-	Priority int // of Vars; the higher wins
+	Origin    Origin
+	Name      string
+	Address   string // its ansible_host, if that is a scalar
+	Groups    []string
+	Vars      inventory.Map
+	Priority  int // of Vars; the higher wins
+	Sensitive [][]string
 }
 
 // A Group is a group as the user wrote it in Terraform.
 type Group struct {
-	Subject  string // what declares it
-	Name     string
-	Children []string
-	Vars     inventory.Map
-	Priority int
+	Subject   string // what declares it
+	Name      string
+	Children  []string
+	Vars      inventory.Map
+	Priority  int
+	Sensitive [][]string
+}
+
+// A Mention puts a host that comes from something else in groups.
+type Mention struct {
+	Subject string
+	Host    string // its name or address
+	Groups  []string
 }

@@ -19,10 +19,10 @@ type Source struct {
 }
 
 // PickOutputs returns the wanted outputs.
-func (s *Source) PickOutputs(wanted Selection) inventory.Map {
-	picked := inventory.Map{}
+func (s *Source) PickOutputs(wanted Selection) Picked {
+	picked := Picked{Values: inventory.Map{}}
 	for _, out := range s.Outputs {
-		picked = wanted.add(picked, out.Name, out.Value, func([]string) bool { return out.Sensitive })
+		picked.add(wanted, out.Name, out.Value, func([]string) bool { return out.Sensitive })
 	}
 	return picked
 }
@@ -99,11 +99,11 @@ func (o *Origin) Attribute(name string) tfstate.Value {
 func (o *Origin) IsSecret(path []string) bool { return o.Type.IsSecret(o.Resource, path) }
 
 // PickAttributes returns the wanted attributes of the machine, by name.
-func (o *Origin) PickAttributes(wanted Selection) inventory.Map {
-	var picked inventory.Map
+func (o *Origin) PickAttributes(wanted Selection) Picked {
+	var picked Picked
 	for _, a := range o.Resource.Attributes {
-		picked = wanted.add(picked, a.Name, a.Value, o.IsSecret)
+		picked.add(wanted, a.Name, a.Value, o.IsSecret)
 	}
-	slices.SortFunc(picked, func(a, b inventory.Field) int { return cmp.Compare(a.Key, b.Key) })
+	slices.SortFunc(picked.Values, func(a, b inventory.Field) int { return cmp.Compare(a.Key, b.Key) })
 	return picked
 }

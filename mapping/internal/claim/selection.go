@@ -36,16 +36,21 @@ func (s Selection) Wants(name string) bool {
 	return s.All || slices.ContainsFunc(s.Named, func(path []string) bool { return path[0] == name })
 }
 
-func (s Selection) add(picked inventory.Map, name string, v tfstate.Value, isMarked func([]string) bool) inventory.Map {
-	if !s.Wants(name) {
-		return picked
+// Picked is what a Selection took.
+type Picked struct {
+	Values    inventory.Map
+	Sensitive [][]string // the paths of the secrets among them
+}
+
+func (p *Picked) add(wanted Selection, name string, v tfstate.Value, isMarked func([]string) bool) {
+	if !wanted.Wants(name) {
+		return
 	}
-	filter := secret.Filter{Marked: isMarked, Named: s.Named}
+	filter := secret.Filter{Marked: isMarked, Named: wanted.Named, Released: &p.Sensitive}
 	value, allowed := filter.Apply([]string{name}, inventory.ParseValue(v.JSON()))
-	if !allowed {
-		return picked
+	if allowed {
+		p.Values = append(p.Values, inventory.Field{Key: name, Value: value})
 	}
-	return append(picked, inventory.Field{Key: name, Value: value})
 }
 
 // WithTemplates lets Ansible evaluate the templates in a value. It changes lists and maps in place.

@@ -18,11 +18,18 @@ type pass struct {
 	*Program
 	draft  *draft.Draft
 	scope  *scope
+	tally  tally
 	groups map[string]*draft.Group // by name before cleaning
 }
 
 func (p *Program) newPass(d *draft.Draft, by matching) *pass {
-	return &pass{Program: p, draft: d, scope: newScope(d, p.previewMembers(d, by)), groups: map[string]*draft.Group{}}
+	return &pass{
+		Program: p,
+		draft:   d,
+		scope:   newScope(d, p.previewMembers(d, by)),
+		tally:   tally{missing: map[*rule]string{}},
+		groups:  map[string]*draft.Group{},
+	}
 }
 
 // NameHosts applies hostnames, to the candidates that are left out too.
@@ -37,6 +44,7 @@ func (p *Program) NameHosts(d *draft.Draft) error {
 			return err
 		}
 	}
+	run.warnOfFutileRules()
 	return nil
 }
 
@@ -81,6 +89,7 @@ func (p *Program) Apply(d *draft.Draft) error {
 			return err
 		}
 	}
+	run.warnOfFutileRules()
 	return nil
 }
 
@@ -97,6 +106,7 @@ func (p *pass) applyTo(h *draft.Host) error {
 // eval returns a rule's value on a host, or false if the rule is skipped there.
 func (p *pass) eval(r *rule, h *draft.Host) (any, bool, error) {
 	value, err := p.scope.eval(r)
+	p.tally.count(r, err)
 	if err == nil {
 		return value, true, nil
 	}
@@ -117,6 +127,7 @@ func (r *rule) fault(h *draft.Host, err error) error {
 // applyCompose sets its variables together: as in Ansible, none sees another.
 func (p *pass) applyCompose(h *draft.Host) error {
 	composed := make(inventory.Map, 0, len(p.compose))
+	var marks [][]string
 	for _, r := range p.compose {
 		value, applies, err := p.eval(r, h)
 		if err != nil {
@@ -134,7 +145,11 @@ func (p *pass) applyCompose(h *draft.Host) error {
 		}
 		composed = append(composed, inventory.Field{Key: r.makes, Value: value})
 		p.draft.Note(h, trace.Variable, r.makes, "compose")
+		if p.scope.sawSecret() {
+			marks = append(marks, []string{r.makes})
+		}
 	}
+	h.Sensitive = append(h.Sensitive, marks...)
 	if h.Written == nil {
 		h.Written = composed
 		return nil

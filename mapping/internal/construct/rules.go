@@ -57,9 +57,10 @@ type Program struct {
 
 // A rule is a compiled expression with its place in the config.
 type rule struct {
-	expr  *expr.Expr
-	key   string
-	makes string // the variable or group
+	expr        *expr.Expr
+	key         string
+	makes       string // the variable or group
+	namesSecret bool
 }
 
 // A hostnameRule is an expression, or else tag:KEY.
@@ -93,6 +94,14 @@ func Compile(rules Rules) (*Program, error) {
 	return p, nil
 }
 
+// Unfiltered returns the program without its filter. The hosts that it would have left out need not satisfy strict.
+func (p *Program) Unfiltered() *Program {
+	lenient := *p
+	lenient.filter = nil
+	lenient.rules.Strict = false
+	return &lenient
+}
+
 // Uses reports whether an expression starts from that name.
 func (p *Program) Uses(name string) bool { return p.names[name] }
 
@@ -117,7 +126,7 @@ func (c *compiler) rule(compile func(string) (*expr.Expr, error), key, source st
 	for _, path := range compiled.Paths {
 		c.names[path[0]] = true
 	}
-	return &rule{expr: compiled, key: key}
+	return &rule{expr: compiled, key: key, namesSecret: namesSecret(compiled.Paths)}
 }
 
 func (c *compiler) each(key string, sources map[string]string) []*rule {

@@ -17,11 +17,13 @@ type scope struct {
 	evaluator expr.Evaluator
 	lookUp    expr.Scope
 	// The groups are those from before the pass: as in Ansible, no rule sees what another adds.
-	groups  *inventory.View
-	members map[*draft.Host]memberChange
-	outputs map[ruleInSource]inventory.Map
+	groups          *inventory.View
+	members         map[*draft.Host]memberChange
+	groupsHaveMarks bool
+	outputs         map[ruleInSource]claim.Picked
 
 	rule      *rule
+	released  [][]string // the secrets that the rule has been shown
 	host      *draft.Host
 	ownGroups []string
 	lineage   []*inventory.Group // made on first use
@@ -34,7 +36,8 @@ type ruleInSource struct {
 }
 
 func newScope(d *draft.Draft, members map[*draft.Host]memberChange) *scope {
-	s := &scope{groups: d.Outline(), members: members, outputs: map[ruleInSource]inventory.Map{}}
+	s := &scope{groups: d.Outline(), members: members, outputs: map[ruleInSource]claim.Picked{}}
+	s.groupsHaveMarks = slices.ContainsFunc(d.Groups(), func(g *draft.Group) bool { return len(g.Sensitive) > 0 })
 	s.lookUp = s.get
 	return s
 }
@@ -48,6 +51,7 @@ func (s *scope) turnTo(h *draft.Host) {
 
 func (s *scope) eval(r *rule) (any, error) {
 	s.rule = r
+	s.released = s.released[:0]
 	return s.evaluator.Eval(r.expr, s.lookUp)
 }
 
@@ -116,6 +120,7 @@ func (s *scope) attribute(name string) (any, bool) {
 	value = inventory.ParseValue(raw.JSON())
 	if filter.Finds([]string{name}, value) {
 		filter.Named = s.rule.expr.Paths
+		filter.Released = &s.released
 		return filter.Apply([]string{name}, value)
 	}
 	s.open = append(s.open, inventory.Field{Key: name, Value: value})
@@ -125,11 +130,14 @@ func (s *scope) attribute(name string) (any, bool) {
 // namedOutputs returns tf_outputs, with the secrets that the rule names.
 func (s *scope) namedOutputs() inventory.Map {
 	key := ruleInSource{s.rule, s.host.Origin.Source}
-	if s.outputs[key] == nil {
-		s.outputs[key] = key.source.PickOutputs(s.rule.wantedOutputs())
-		s.evaluator.Share(s.outputs[key])
+	picked, isKnown := s.outputs[key]
+	if !isKnown {
+		picked = key.source.PickOutputs(s.rule.wantedOutputs())
+		s.outputs[key] = picked
+		s.evaluator.Share(picked.Values)
 	}
-	return s.outputs[key]
+	s.released = append(s.released, claim.Below(picked.Sensitive, "tf_outputs")...)
+	return picked.Values
 }
 
 func (r *rule) wantedOutputs() claim.Selection {

@@ -29,7 +29,7 @@ func chooseAddress(d *draft.Draft, h *draft.Host, o *Options) {
 	case facts.Static:
 		chosen = facts.Addresses[0]
 	case len(facts.Addresses) > 0:
-		chosen, _ = address.Default.Choose(facts.Addresses)
+		chosen, _ = address.Best(facts.Addresses)
 	default:
 		chosen = nameAsAddress(h)
 	}

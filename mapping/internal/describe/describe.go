@@ -23,8 +23,8 @@ type Options struct {
 	Style          *Style // if set, it describes the machines
 }
 
-// Hosts describes every candidate of the sources.
-func Hosts(d *draft.Draft, sources []*claim.Source, o *Options) {
+// Hosts describes every candidate.
+func Hosts(d *draft.Draft, o *Options) {
 	_ = parallel.InParts(len(d.Candidates), func(from, to int) error {
 		for _, h := range d.Candidates[from:to] {
 			describeAlone(d, h, o)
@@ -39,7 +39,7 @@ func Hosts(d *draft.Draft, sources []*claim.Source, o *Options) {
 			groups.add(h)
 		}
 	}
-	shareOutputs(d, sources, o)
+	shareOutputs(d, o)
 }
 
 func (o *Options) isStyled(h *draft.Host) bool { return o.Style != nil && h.IsMachine() }

@@ -9,11 +9,16 @@ import (
 )
 
 // shareOutputs writes each state's outputs once, on a group: on every host they would cost Ansible seconds.
-func shareOutputs(d *draft.Draft, sources []*claim.Source, o *Options) {
-	groups := newStateGroups(d, sources)
-	for _, source := range sources {
-		for _, f := range sharedOutputs(source, o) {
-			g := groups.of(source)
+func shareOutputs(d *draft.Draft, o *Options) {
+	groups := newStateGroups(d)
+	for _, source := range d.Sources {
+		shared := sharedOutputs(source, o)
+		if len(shared.Values) == 0 {
+			continue
+		}
+		g := groups.of(source)
+		g.Sensitive = append(g.Sensitive, shared.Sensitive...)
+		for _, f := range shared.Values {
 			if !g.Sets(f.Key) {
 				g.Set(f.Key, f.Value, "the state's outputs")
 			}
@@ -24,19 +29,20 @@ func shareOutputs(d *draft.Draft, sources []*claim.Source, o *Options) {
 	}
 }
 
-func sharedOutputs(source *claim.Source, o *Options) inventory.Map {
-	var shared inventory.Map
+func sharedOutputs(source *claim.Source, o *Options) claim.Picked {
+	var shared claim.Picked
 	if o.Style != nil && o.Style.Shared != nil {
-		shared = slices.Clone(o.Style.Shared(source.PickOutputs(claim.Selection{All: true})))
+		shared.Values = slices.Clone(o.Style.Shared(source.PickOutputs(claim.Selection{All: true}).Values))
 	}
 	if o.OutputVars.IsEmpty() {
 		return shared
 	}
 	outputs := source.PickOutputs(o.OutputVars)
 	if o.AllowTemplates {
-		claim.WithTemplates(outputs)
+		claim.WithTemplates(outputs.Values)
 	}
-	shared.Set("tf_outputs", outputs)
+	shared.Values.Set("tf_outputs", outputs.Values)
+	shared.Sensitive = claim.Below(outputs.Sensitive, "tf_outputs")
 	return shared
 }
 
@@ -49,15 +55,15 @@ type stateGroups struct {
 	taken   map[*draft.Group]bool
 }
 
-func newStateGroups(d *draft.Draft, sources []*claim.Source) *stateGroups {
+func newStateGroups(d *draft.Draft) *stateGroups {
 	s := &stateGroups{
 		draft:   d,
-		isAlone: len(sources) == 1,
+		isAlone: len(d.Sources) == 1,
 		labels:  map[string]int{},
 		made:    map[*claim.Source]*draft.Group{},
 		taken:   map[*draft.Group]bool{},
 	}
-	for _, source := range sources {
+	for _, source := range d.Sources {
 		s.labels[source.Label]++
 	}
 	return s

@@ -37,11 +37,11 @@ type Look struct {
 }
 
 func applyStyle(d *draft.Draft, h *draft.Host, o *Options) {
-	preference := o.Preference
-	if preference == nil {
-		preference = address.Default
+	best, _ := address.Best(h.Facts.Addresses)
+	if o.Preference != nil {
+		best, _ = o.Preference.Choose(append(slices.Clip(h.Facts.Addresses), nameAsAddress(h)))
+		h.LacksAddress = best.Text == ""
 	}
-	best, _ := preference.Choose(h.Facts.Addresses)
 	look, isListed := o.Style.Describe(Machine{Origin: h.Origin, Name: h.Facts.Name, Address: best.Text, Options: h.Written})
 	h.Written = nil
 	h.Notes = nil

@@ -10,7 +10,8 @@ import (
 	"github.com/tf-inventory/tf-inventory/mapping/internal/draft"
 )
 
-// tfValue returns the variable tf. It leaves out what is empty, as Ansible loads lean variables much faster.
+// tfValue returns the variable tf, and marks its secrets on h.
+// It leaves out what is empty, as Ansible loads lean variables much faster.
 func tfValue(h *draft.Host, o *Options) inventory.Map {
 	if h.Origin.Kind == claim.FromDeclaration {
 		return nil // it stays as declared
@@ -40,8 +41,9 @@ func tfValue(h *draft.Host, o *Options) inventory.Map {
 	}
 	if h.IsMachine() && !o.Attributes.IsEmpty() {
 		attributes := h.Origin.PickAttributes(o.Attributes)
-		if len(attributes) > 0 {
-			add("attributes", attributes)
+		if len(attributes.Values) > 0 {
+			add("attributes", attributes.Values)
+			h.Sensitive = append(h.Sensitive, claim.Below(attributes.Sensitive, "tf", "attributes")...)
 		}
 	}
 	return tf

@@ -7,11 +7,13 @@ import (
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/text/natural"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/claim"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/trace"
 )
 
 // A Draft is hosts and groups. Its methods keep the graph whole.
 type Draft struct {
+	Sources []*claim.Source
 	// Candidates holds every machine, and every entry or declaration that is a host of its own.
 	// Those that are left out stay, to say why and to keep the others' names stable.
 	Candidates []*Host

@@ -18,8 +18,11 @@ type Group struct {
 	Login   string // the login that its hosts share, if it is a login group
 	Dropped bool   // it gave way to a host of its name
 
+	Sensitive [][]string // as a Host's
+
 	id       int
 	size     int // its own hosts, with those that are left out
+	light    int // how many of them joined lightly
 	children []*Group
 	isChild  map[*Group]bool
 
@@ -69,8 +72,14 @@ func (g *Group) AddChild(child *Group) {
 	g.children = append(g.children, child)
 }
 
-// HoldsOnly reports whether h is the one candidate that is directly in g.
-func (g *Group) HoldsOnly(h *Host) bool { return g.size == 1 && h.IsIn(g) }
+// HoldsOnly reports whether no candidate but h is directly in g, other than lightly.
+func (g *Group) HoldsOnly(h *Host) bool {
+	firm := g.size - g.light
+	if slices.ContainsFunc(h.memberships, func(m membership) bool { return m.group == g && !m.isLight }) {
+		firm--
+	}
+	return firm == 0
+}
 
 // Group returns the group of exactly that name, or nil.
 func (d *Draft) Group(name string) *Group { return d.groups[name] }
@@ -131,7 +140,7 @@ func (d *Draft) DerivedGroup(spelling Spelling, parts ...string) *Group {
 }
 
 // A Rank is a host's place in the list that put it in a group.
-type Rank int
+type Rank int32
 
 // Unranked hosts follow the ranked ones, by name.
 const Unranked Rank = 0
@@ -144,8 +153,9 @@ func (d *Draft) NextRanks(n int) Rank {
 }
 
 type membership struct {
-	group *Group
-	rank  Rank
+	group   *Group
+	rank    Rank
+	isLight bool
 }
 
 // usualGroups is about how many derived groups a machine has.
@@ -161,24 +171,43 @@ func (d *Draft) Join(h *Host, g *Group, rank Rank, from string) {
 		m := &h.memberships[i]
 		if m.group == g {
 			m.rank = cmp.Or(m.rank, rank)
+			if m.isLight {
+				m.isLight = false
+				g.light--
+			}
 			return
 		}
 	}
 	if h.memberships == nil {
 		h.memberships = make([]membership, 0, usualGroups)
 	}
-	h.memberships = append(h.memberships, membership{g, rank})
+	h.memberships = append(h.memberships, membership{group: g, rank: rank})
 	g.size++
 	d.Note(h, trace.Group, g.Name, from)
 }
 
+// JoinLightly is Join for a group that is not worth renaming a host for: it gives way to a host of its name.
+func (d *Draft) JoinLightly(h *Host, g *Group, from string) {
+	if g == nil || h.IsIn(g) {
+		return
+	}
+	d.Join(h, g, Unranked, from)
+	h.memberships[len(h.memberships)-1].isLight = true
+	g.light++
+}
+
 // Leave takes h out of g.
 func (d *Draft) Leave(h *Host, g *Group) {
-	if h.IsIn(g) {
-		h.memberships = slices.DeleteFunc(h.memberships, func(m membership) bool { return m.group == g })
-		g.size--
-		d.roster = nil
+	i := slices.IndexFunc(h.memberships, func(m membership) bool { return m.group == g })
+	if i < 0 {
+		return
 	}
+	if h.memberships[i].isLight {
+		g.light--
+	}
+	h.memberships = slices.Delete(h.memberships, i, i+1)
+	g.size--
+	d.roster = nil
 }
 
 // IsIn reports whether h is in g itself, as against through a child.

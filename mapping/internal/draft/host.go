@@ -40,6 +40,8 @@ type Host struct {
 	// Its own variables are two layers. Derived ones yield to its groups' variables, and written ones beat them.
 	Derived inventory.Map
 	Written inventory.Map
+	// Sensitive holds the paths in them of the values that came from secrets.
+	Sensitive [][]string
 
 	Notes []trace.Note
 

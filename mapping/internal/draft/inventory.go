@@ -28,7 +28,7 @@ func (d *Draft) Inventory() *inventory.Inventory {
 
 // Listed returns the host as an inventory holds it.
 func (h *Host) Listed() inventory.Host {
-	return inventory.Host{Name: h.Name, Vars: h.Vars()}
+	return inventory.Host{Name: h.Name, Vars: h.Vars(), Sensitive: h.Sensitive}
 }
 
 func (g *Group) isWorthListing(hosts int) bool {
@@ -45,7 +45,7 @@ func (g *Group) isWorthListing(hosts int) bool {
 
 // outline returns the group without its hosts.
 func (g *Group) outline() *inventory.Group {
-	listed := &inventory.Group{Name: g.Name, Vars: g.vars}
+	listed := &inventory.Group{Name: g.Name, Vars: g.vars, Sensitive: g.Sensitive}
 	for _, child := range g.children {
 		listed.Children = append(listed.Children, child.Name)
 	}

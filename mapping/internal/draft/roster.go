@@ -51,7 +51,7 @@ func sortByRank(members []Member) {
 	if !slices.ContainsFunc(members, func(m Member) bool { return m.Rank != Unranked }) {
 		return
 	}
-	place := func(m Member) Rank { return cmp.Or(m.Rank, math.MaxInt) }
+	place := func(m Member) Rank { return cmp.Or(m.Rank, math.MaxInt32) }
 	slices.SortStableFunc(members, func(a, b Member) int { return cmp.Compare(place(a), place(b)) })
 }
 

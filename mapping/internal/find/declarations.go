@@ -36,18 +36,20 @@ func findDeclarations(set *claim.Set, o *Options) error {
 func (o *Options) addDeclaration(set *claim.Set, r *tfstate.Resource, d declared.Declaration) {
 	if d.IsGroup {
 		set.DeclaredGroups = append(set.DeclaredGroups, claim.Group{
-			Subject: r.Address(), Name: d.Name, Children: d.Related, Vars: o.declaredVars(d.Vars), Priority: d.Priority,
+			Subject: r.Address(), Name: d.Name, Children: d.Related,
+			Vars: o.declaredVars(d.Vars), Priority: d.Priority, Sensitive: d.Sensitive,
 		})
 		return
 	}
 	if set.Uses.Declarations {
 		set.Declarations = append(set.Declarations, claim.Declaration{
-			Origin:   claim.Origin{Source: set.Source, Kind: claim.FromDeclaration, Resource: r},
-			Name:     clean.WithoutTemplates(d.Name),
-			Address:  d.Vars.Text("ansible_host"),
-			Groups:   d.Related,
-			Vars:     o.declaredVars(d.Vars),
-			Priority: d.Priority,
+			Origin:    claim.Origin{Source: set.Source, Kind: claim.FromDeclaration, Resource: r},
+			Name:      clean.WithoutTemplates(d.Name),
+			Address:   d.Vars.Text("ansible_host"),
+			Groups:    d.Related,
+			Vars:      o.declaredVars(d.Vars),
+			Priority:  d.Priority,
+			Sensitive: d.Sensitive,
 		})
 	}
 }
@@ -66,7 +68,13 @@ func declaresHosts(state *tfstate.State) bool {
 
 func declarationsOf(r *tfstate.Resource) ([]declared.Declaration, error) {
 	if r.Type == declared.InventoryType {
-		return inventoryDeclarations(r.Get("json"))
+		all, err := inventoryDeclarations(r.Get("json"))
+		if len(r.Sensitive) > 0 { // the marks on its blocks cannot be traced into the text
+			for i := range all {
+				all[i].Sensitive = claim.MarkAll(all[i].Vars)
+			}
+		}
+		return all, err
 	}
 	d, declares := declared.Parse(r)
 	if !declares {

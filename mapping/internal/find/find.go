@@ -5,6 +5,7 @@ package find
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/hosts/catalog"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/claim"
@@ -28,15 +29,16 @@ type Options struct {
 }
 
 // finders each add their kind's claims to a set.
-var finders = []func(*claim.Set, *Options) error{findMachines, findEntries, findDeclarations}
+var finders = []func(*claim.Set, *Options) error{findMachines, findEntries, findDeclarations, findMentions}
 
 // Claims returns what a state claims.
 func Claims(source *claim.Source, o *Options) (*claim.Set, error) {
 	format := source.State.Format
 	set := &claim.Set{
-		Source:       source,
-		Uses:         o.kinds(source.State),
-		OutputsAlone: format == tfstate.FormatOutputs || format == tfstate.FormatValue,
+		Source:         source,
+		Uses:           o.kinds(source.State),
+		OutputsAlone:   format == tfstate.FormatOutputs || format == tfstate.FormatValue,
+		ManagesNothing: !slices.ContainsFunc(source.State.Resources, isInfrastructure),
 	}
 	for _, find := range finders {
 		if err := find(set, o); err != nil {
@@ -44,6 +46,17 @@ func Claims(source *claim.Source, o *Options) (*claim.Set, error) {
 		}
 	}
 	return set, nil
+}
+
+func isInfrastructure(r tfstate.Resource) bool {
+	provider, _, _ := strings.Cut(r.Type, "_")
+	isHelper := r.Type == "terraform_data" || slices.Contains([]string{"null", "local", "random", "tls"}, provider)
+	return !r.Data && !isHelper
+}
+
+// OnlyDescribed reports whether a machine is a host only if one of the named outputs speaks of it.
+func (o *Options) OnlyDescribed() bool {
+	return len(o.Outputs) > 0 && !slices.Contains(o.HostsFrom, "resources")
 }
 
 // kinds decides which kinds of host a state gives.

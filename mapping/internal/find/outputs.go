@@ -41,15 +41,31 @@ func findEntries(set *claim.Set, o *Options) error {
 		}
 		o.addFound(set, out, found)
 	}
+	markServices(set, o)
 	return nil
+}
+
+func markServices(set *claim.Set, o *Options) {
+	if len(set.Entries) == 0 {
+		return
+	}
+	holders := o.Catalog.ServiceAddresses(set.Source.State)
+	for i := range set.Entries {
+		holder := holders[set.Entries[i].Address()]
+		if holder != nil {
+			set.Entries[i].Service = holder.Address()
+		}
+	}
 }
 
 func (o *Options) addFound(set *claim.Set, out tfstate.Output, found outputs.Found) {
 	for _, g := range found.Groups {
 		o.releaseTemplates(g.Vars)
-		set.OutputGroups = append(set.OutputGroups, claim.Group{
-			Subject: claim.OutputSubject(out.Name), Name: g.Name, Children: g.Children, Vars: g.Vars, Priority: declared.DefaultPriority,
-		})
+		group := claim.Group{Subject: claim.OutputSubject(out.Name), Name: g.Name, Children: g.Children, Vars: g.Vars, Priority: declared.DefaultPriority}
+		if out.Sensitive {
+			group.Sensitive = claim.MarkAll(g.Vars)
+		}
+		set.OutputGroups = append(set.OutputGroups, group)
 	}
 	set.Entries = slices.Grow(set.Entries, len(found.Entries))
 	for i := range found.Entries {
@@ -60,7 +76,7 @@ func (o *Options) addFound(set *claim.Set, out tfstate.Output, found outputs.Fou
 func (o *Options) entry(out tfstate.Output, parsed *outputs.Entry) claim.Entry {
 	parsed.Host = o.releaseTemplates(parsed.Host)
 	o.releaseTemplates(parsed.Vars)
-	e := claim.Entry{Entry: parsed, Output: out.Name, HostName: clean.HostOrAddress(parsed.Name)}
+	e := claim.Entry{Entry: parsed, Output: out.Name, HostName: clean.HostOrAddress(parsed.Name), Sensitive: out.Sensitive}
 	tags := parsed.Fields.Get("tags")
 	if !tags.Exists() {
 		return e

@@ -42,7 +42,7 @@ func Overlooked(set *claim.Set, o *Options, reached map[string]bool, thorough bo
 			continue
 		}
 		remark(trace.UnknownType, "if it is a machine, add to the config: resource_types: {"+line+"}")
-		if isSuspect && len(o.Outputs) == 0 && !warned[r.Type] {
+		if isSuspect && !o.OnlyDescribed() && !warned[r.Type] {
 			warned[r.Type] = true
 			warnings = append(warnings, fmt.Sprintf("%s: %s looks like a machine, but its type is unknown, so it is no host; "+
 				"add resource_types: {%s} to the config, or {%s: null} if it is none", set.Source.Name, r.Address(), line, r.Type))

@@ -14,10 +14,11 @@ import (
 // takeEntriesBesideMachines lets entries describe the state's machines. Only an explicit one can be a host of its own.
 func (s *state) takeEntriesBesideMachines() {
 	entries := s.entries()
-	if s.Uses.Machines {
+	if s.Uses.Machines && len(entries) > 0 {
 		for i := range entries {
 			entries[i].match(s.machineIndex())
 		}
+		s.matchLoneAddress(entries)
 	}
 	contested := contestedMachines(entries)
 	firstRank := s.draft.NextRanks(len(entries))
@@ -38,13 +39,19 @@ func (s *state) takeEntriesBesideMachines() {
 			described[e.machine] = true
 		}
 	}
-	s.takeOwnHosts(unmatched, func(e *entry) bool { return e.Explicit },
-		"it matches no one machine, like a load balancer or a database; ansible_host, port 22 or outputs makes it a host")
+	s.takeOwnHosts(unmatched, objectUnlessExplicit)
 	for _, h := range s.machines {
 		if s.options.OnlyDescribed && h.Included() && !described[h] {
 			h.Exclusion = trace.Exclusion{Verdict: trace.NotChosen, Reason: "no entry of the named outputs stands for it"}
 		}
 	}
+}
+
+func objectUnlessExplicit(e *entry) string {
+	if e.Explicit {
+		return ""
+	}
+	return "it matches no one machine, like a load balancer or a database; ansible_host, port 22 or outputs makes it a host"
 }
 
 // match looks the entry up by name, then by address, and then by id.
@@ -147,12 +154,19 @@ func (s *state) addressOf(e *entry) any {
 	return chosen.Text
 }
 
-// isStale reports whether the entry names its machine and gives it an IP address that it does not have.
+// isStale reports whether the entry gives its machine an address that it has lost, or names it and gives one that it does not have.
 func (e *entry) isStale(given string) bool {
+	if hasLost(e.machine, given) {
+		return true
+	}
 	mayBeForwarded := e.HasAnsibleHost || e.hasOtherPort()
 	own := e.machine.Facts.Addresses
 	if !e.matchedByName || mayBeForwarded || !address.IsIP(given) || len(own) == 0 {
 		return false
 	}
 	return !slices.ContainsFunc(own, func(a address.Address) bool { return a.Text == given })
+}
+
+func hasLost(h *draft.Host, text string) bool {
+	return slices.ContainsFunc(h.Facts.Addresses, func(a address.Address) bool { return a.Text == text && a.Standing == address.Lost })
 }

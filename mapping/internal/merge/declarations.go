@@ -44,6 +44,7 @@ func (m *declarations) addGroups(groups []claim.Group) error {
 		if g.Name == "_meta" {
 			return fmt.Errorf("%s: %w", declared.Subject, draft.ErrMeta)
 		}
+		g.Sensitive = append(g.Sensitive, declared.Sensitive...)
 		for _, child := range declared.Children {
 			g.AddChild(m.draft.WrittenGroup(child))
 		}
@@ -65,6 +66,7 @@ func (m *declarations) addHosts(s *state) {
 			h = s.declaredHost(declared)
 			m.hosts[declared.Name] = h
 		}
+		h.Sensitive = append(h.Sensitive, declared.Sensitive...)
 		if h.Origin.Resource != declared.Origin.Resource {
 			m.draft.RemarkMerged(h, s.Source.Name, subject)
 		}
@@ -83,6 +85,10 @@ func (m *declarations) addHosts(s *state) {
 func (s *state) declaredHost(declared *claim.Declaration) *draft.Host {
 	index := s.machineIndex()
 	machine := cmp.Or(index.byName.only(declared.Name), index.byAddress.only(declared.Address))
+	if machine != nil && machine.Included() && hasLost(machine, declared.Address) {
+		s.draft.Warn("%s: %s gives %s the address that %s lost when another was attached; refer to the attached one, or apply again",
+			s.Source.Name, declared.Origin.Subject(), declared.Name, machine.Origin.Subject())
+	}
 	machineIsFree := machine != nil && s.Uses.Machines && machine.Included() && machine.Naming != draft.NamePinned
 	h := s.ownHosts[declared.Name]
 	if h == nil && machineIsFree {

@@ -47,6 +47,14 @@ func (s *state) giveVars(h *draft.Host, e *entry) {
 		h.Record = e.Fields
 	}
 	s.draft.WriteMissing(h, e.Vars, e.subject())
+	if !e.Sensitive {
+		return
+	}
+	h.Sensitive = append(h.Sensitive, claim.MarkAll(e.Vars)...)
+	h.Sensitive = append(h.Sensitive, []string{"ansible_host"}, []string{"tf", "tags"})
+	for name := range e.Fields.All() { // expressions see these too
+		h.Sensitive = append(h.Sensitive, []string{name})
+	}
 }
 
 // giveGroups puts h in an entry's groups, at rank in those that a list orders.
@@ -62,8 +70,14 @@ func (s *state) giveGroups(h *draft.Host, e *entry, rank draft.Rank) {
 			s.draft.Join(h, s.draft.WrittenGroup(m.Group), place, e.subject())
 		}
 	}
-	// A machine's resource object would repeat its tags without their sensitive marks.
-	if len(e.Tags) == 0 || e.isWholeMachine {
+	// A machine's resource object would repeat its attributes without their sensitive marks.
+	if e.isWholeMachine {
+		return
+	}
+	if e.Role != "" {
+		s.draft.JoinLightly(h, s.draft.DerivedGroup(draft.Safe, e.Role), e.subject())
+	}
+	if len(e.Tags) == 0 {
 		return
 	}
 	facts := editFacts(h)

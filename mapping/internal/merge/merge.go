@@ -24,6 +24,7 @@ func Claims(sets []*claim.Set, o Options) (*draft.Draft, error) {
 	d := draft.New(o.Tracing)
 	states := make([]*state, len(sets))
 	for i, set := range sets {
+		d.Sources = append(d.Sources, set.Source)
 		states[i] = newState(d, set, o)
 	}
 	declared := newDeclarations(d)
@@ -33,9 +34,12 @@ func Claims(sets []*claim.Set, o Options) (*draft.Draft, error) {
 		if err := declared.addGroups(s.OutputGroups); err != nil {
 			return nil, fmt.Errorf("%s: %w", s.Source.Name, err)
 		}
-		if outputsAreAll || s.OutputsAlone {
-			s.takeEntriesAlone()
-		} else {
+		switch {
+		case outputsAreAll || s.OutputsAlone:
+			s.takeEntriesAlone(anyPort)
+		case s.ManagesNothing && len(s.Machines) == 0:
+			s.takeEntriesAlone(onlySSHPort)
+		default:
 			s.takeEntriesBesideMachines()
 		}
 	}
@@ -44,6 +48,7 @@ func Claims(sets []*claim.Set, o Options) (*draft.Draft, error) {
 			return nil, fmt.Errorf("%s: %w", s.Source.Name, err)
 		}
 		declared.addHosts(s)
+		s.takeMentions()
 	}
 	if err := declared.conflict(); err != nil {
 		return nil, err

@@ -12,12 +12,34 @@ import (
 	"github.com/tf-inventory/tf-inventory/mapping/internal/trace"
 )
 
+// ports says which records can be hosts without being explicit.
+type ports bool
+
+const (
+	anyPort     ports = false
+	onlySSHPort ports = true // beside other states' machines, the rest are their services
+)
+
 // takeEntriesAlone is for a state whose outputs are all there is to go by.
-func (s *state) takeEntriesAlone() {
+func (s *state) takeEntriesAlone(allowed ports) {
+	isService := func(e *entry) string {
+		switch {
+		case e.Explicit:
+		case e.Service != "":
+			return "it is the address of " + e.Service + ", which is no machine; name the output in outputs to make it a host"
+		case allowed == onlySSHPort && e.hasOtherPort():
+			return "beside machines, a record with a port other than 22 is a service; ansible_host or outputs makes it a host"
+		}
+		return ""
+	}
 	entries := s.entries()
 	hasRecords := slices.ContainsFunc(entries, func(e entry) bool { return e.Shape != outputs.Plain })
-	qualifies := func(e *entry) bool { return e.Explicit || e.Shape != outputs.Plain || !hasRecords }
-	s.takeOwnHosts(entries, qualifies, "beside records, a plain address is no host; name the output in outputs to make it one")
+	s.takeOwnHosts(entries, func(e *entry) string {
+		if hasRecords && e.Shape == outputs.Plain && !e.Explicit {
+			return "beside records, a plain address is no host; name the output in outputs to make it one"
+		}
+		return isService(e)
+	})
 }
 
 // A turn is when an entry is taken. The first to give an address or a variable wins.
@@ -43,14 +65,14 @@ func turnOf(e *entry, qualifies bool) turn {
 	return namedTurn
 }
 
-// takeOwnHosts makes hosts of the entries that qualify.
-func (s *state) takeOwnHosts(entries []entry, qualifies func(*entry) bool, whyNot string) {
+// takeOwnHosts makes hosts of the entries to which there is no objection.
+func (s *state) takeOwnHosts(entries []entry, objection func(*entry) string) {
 	byAddress := hostIndex{}
 	firstRank := s.draft.NextRanks(len(entries))
 	for now := range turns {
 		for i := range entries {
 			e := &entries[i]
-			if turnOf(e, qualifies(e)) != now {
+			if turnOf(e, objection(e) == "") != now {
 				continue
 			}
 			h := s.knownHost(e, now, byAddress)
@@ -58,7 +80,7 @@ func (s *state) takeOwnHosts(entries []entry, qualifies func(*entry) bool, whyNo
 			case h != nil:
 				s.draft.RemarkMerged(h, s.Source.Name, e.subject())
 			case now == groupsTurn:
-				s.draft.Remark(trace.Remark{Source: s.Source.Name, Subject: e.subject(), Verdict: trace.NoMachine, Reason: whyNot})
+				s.draft.Remark(trace.Remark{Source: s.Source.Name, Subject: e.subject(), Verdict: trace.NoMachine, Reason: objection(e)})
 				continue
 			default:
 				h = s.newHost(e)

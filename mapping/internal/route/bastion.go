@@ -7,6 +7,8 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/internal/text/secret"
+	"github.com/tf-inventory/tf-inventory/internal/text/shell"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/claim"
@@ -15,14 +17,15 @@ import (
 )
 
 // jump sends every SSH host through its state's bastion.
-func (r *router) jump(name string) error {
+func (r *router) jump(name string, standby Standby) error {
 	bastions := r.bastions(name)
+	standby.fillIn(bastions, r.hosts)
 	if len(bastions) == 0 {
 		return r.unknownBastion(name)
 	}
 	for _, h := range r.hosts {
-		via, found := bastions.of(h.Origin.Source)
-		if !found || via.Host == h.Host || !r.connection(h).IsSSH() {
+		via := bastions.of(h.Origin.Source)
+		if via == nil || via.name == h.Name || !r.connection(h).IsSSH() {
 			continue
 		}
 		if err := r.sendThrough(via, h); err != nil {
@@ -30,24 +33,44 @@ func (r *router) jump(name string) error {
 		}
 		if len(bastions) > 1 {
 			// Ansible shares connections by address, and two networks may use the same ones.
-			r.set(h, "ansible_control_path", "%(directory)s/"+digest(via.Name, h.Name)+"-%%r", "bastion")
+			r.set(h, "ansible_control_path", "%(directory)s/"+digest(via.name, h.Name)+"-%%r", "bastion")
 		}
 	}
 	return nil
 }
 
-// bastions holds the bastion of each state that has one.
-type bastions map[*claim.Source]host
+// A bastion is a host to jump through.
+type bastion struct {
+	name        string
+	vars        inventory.Map // of its connection, as Ansible would see them
+	isSensitive bool          // one of those is
 
-// of returns a state's bastion. Where there is only one in all, it serves every state.
-func (b bastions) of(source *claim.Source) (host, bool) {
+	isOutside, isListed bool // of the inventory's hosts; among its Bastions
+}
+
+func (r *router) asBastion(h host) *bastion {
+	marks := slices.Clone(h.listed.Sensitive)
+	for _, g := range r.view.Groups(h.Name) {
+		marks = append(marks, g.Sensitive...)
+	}
+	return &bastion{
+		name:        h.Name,
+		vars:        r.view.Pick(h.listed, connection.Variables...),
+		isSensitive: slices.ContainsFunc(connection.Variables, func(name string) bool { return secret.Touches(marks, []string{name}) }),
+	}
+}
+
+// bastions holds the bastion of each state that has one.
+type bastions map[*claim.Source]*bastion
+
+// of returns a state's bastion, or nil. Where there is only one in all, it serves every state.
+func (b bastions) of(source *claim.Source) *bastion {
 	if len(b) == 1 {
 		for _, only := range b {
-			return only, true
+			return only
 		}
 	}
-	own, found := b[source]
-	return own, found
+	return b[source]
 }
 
 // bastions finds the first host of the group of that name, or else the host of that name, in each state.
@@ -65,8 +88,10 @@ func (r *router) bastions(name string) bastions {
 		}
 	}
 	found := bastions{}
-	for _, h := range slices.Backward(named) {
-		found[h.Origin.Source] = listed[h]
+	for _, h := range named {
+		if found[h.Origin.Source] == nil {
+			found[h.Origin.Source] = r.asBastion(listed[h])
+		}
 	}
 	return found
 }
@@ -79,7 +104,7 @@ func (r *router) unknownBastion(name string) error {
 	return trace.Blame("bastion", fmt.Errorf("no host, and no group with hosts, is called %q; the nearest host is %s", name, words.Nearest(name, names)))
 }
 
-func (r *router) sendThrough(via, h host) error {
+func (r *router) sendThrough(via *bastion, h host) error {
 	r.usePrivateAddress(h)
 	args, err := r.proxyArgs(via, h)
 	if err != nil {
@@ -90,7 +115,8 @@ func (r *router) sendThrough(via, h host) error {
 		variables = extraArgs // the user's own stays as it is
 	}
 	r.addArgs(h, variables, args, "bastion")
-	h.listed.Via = via.Name
+	h.listed.Via = via.name
+	listOutside(r.inventory, via)
 	return nil
 }
 
@@ -105,9 +131,9 @@ func (r *router) usePrivateAddress(h host) {
 
 // proxyArgs returns ssh's options for reaching h through via. ProxyJump would
 // be shorter, but cannot carry a key.
-func (r *router) proxyArgs(via, h host) (sshArgs, error) {
-	var args sshArgs
-	c := r.connection(via)
+func (r *router) proxyArgs(via *bastion, h host) (sshArgs, error) {
+	args := sshArgs{isSensitive: via.isSensitive}
+	c := connection.Of(via.name, via.vars)
 	command := []string{"ssh", "-W", "'[%h]:%p'"}
 	if c.User == "" && r.connection(h).User == "" {
 		command = append(command, "-l", "%r") // whatever -u gives them both
@@ -116,19 +142,19 @@ func (r *router) proxyArgs(via, h host) (sshArgs, error) {
 		switch {
 		case !inventory.LooksLikeTemplate(word):
 			command = append(command, quote(word))
-		case r.isUsersTemplate(via, word): // quoting would break the template's own quotes
+		case via.isUsersTemplate(word): // quoting would break the template's own quotes
 			command = append(command, word)
 			args.isTemplate = true
 		default:
-			return args, trace.Blame("bastion", fmt.Errorf("a connection variable of %s holds template marks; remove them, or set allow_templates", via.Name))
+			return args, trace.Blame("bastion", fmt.Errorf("a connection variable of %s holds template marks; remove them, or set allow_templates", via.name))
 		}
 	}
 	args.text = `-o ProxyCommand="` + strings.Join(command, " ") + `"`
 	return args, nil
 }
 
-func (r *router) isUsersTemplate(h host, word string) bool {
-	return slices.ContainsFunc(r.view.Pick(h.listed, connection.Variables...), func(f inventory.Field) bool {
+func (b *bastion) isUsersTemplate(word string) bool {
+	return slices.ContainsFunc(b.vars, func(f inventory.Field) bool {
 		template, _ := f.Value.(inventory.Template)
 		return strings.Contains(string(template), word)
 	})
@@ -139,5 +165,5 @@ var escapeInQuotes = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 // quote protects a word from ssh's tokens, from its shell, and from Ansible's splitting.
 func quote(word string) string {
 	word = strings.ReplaceAll(word, "%", "%%")
-	return escapeInQuotes.Replace(connection.Quote(word))
+	return escapeInQuotes.Replace(shell.Quote(word))
 }

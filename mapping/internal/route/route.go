@@ -23,29 +23,35 @@ type Options struct {
 }
 
 // Hosts returns the inventory of a settled draft, with the variables that route each host.
-func Hosts(d *draft.Draft, o Options) (*inventory.Inventory, error) {
+func Hosts(d *draft.Draft, o Options, standby Standby) (*inventory.Inventory, error) {
 	inv := d.Inventory()
 	isDirect := o.Bastion == "" && !o.KeysPerMachine
 	if isDirect || len(inv.Hosts) == 0 {
 		return inv, nil
 	}
-	r := &router{draft: d, view: inventory.NewView(inv, o.Surroundings)}
-	for i, h := range d.Hosts() {
-		r.hosts = append(r.hosts, host{h, inv.Hosts[i]})
-	}
+	r := newRouter(d, inv, o)
 	if o.KeysPerMachine {
 		r.aliasKeys()
 	}
 	if o.Bastion == "" {
 		return inv, nil
 	}
-	return inv, r.jump(o.Bastion)
+	return inv, r.jump(o.Bastion, standby)
 }
 
 type router struct {
-	draft *draft.Draft
-	view  *inventory.View
-	hosts []host
+	draft     *draft.Draft
+	view      *inventory.View
+	inventory *inventory.Inventory
+	hosts     []host
+}
+
+func newRouter(d *draft.Draft, inv *inventory.Inventory, o Options) *router {
+	r := &router{draft: d, inventory: inv, view: inventory.NewView(inv, o.Surroundings)}
+	for i, h := range d.Hosts() {
+		r.hosts = append(r.hosts, host{h, inv.Hosts[i]})
+	}
+	return r
 }
 
 // A host is a draft's host with its counterpart in the inventory.
@@ -66,8 +72,9 @@ var extraArgs = []string{"ansible_ssh_extra_args", "ansible_sftp_extra_args", "a
 
 // sshArgs are options for ssh.
 type sshArgs struct {
-	text       string
-	isTemplate bool
+	text        string
+	isTemplate  bool
+	isSensitive bool
 }
 
 // addArgs adds options to what the host has in each of the variables. A host's
@@ -75,6 +82,9 @@ type sshArgs struct {
 func (r *router) addArgs(h host, variables []string, args sshArgs, from string) {
 	vars := r.view.Pick(h.listed, variables...)
 	for _, name := range variables {
+		if args.isSensitive {
+			h.listed.Sensitive = append(h.listed.Sensitive, []string{name})
+		}
 		old := vars.Text(name)
 		wasTemplate := inventory.Member[inventory.Template](vars, name) != ""
 		mayBecomeTemplate := !inventory.LooksLikeTemplate(old) // text from state never does

@@ -1,4 +1,5 @@
-package connection
+// Package shell quotes and splits words as a POSIX shell does.
+package shell
 
 import "strings"
 

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"sync"
+	"syscall"
+
+	"github.com/tf-inventory/tf-inventory/internal/child"
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
+)
+
+var (
+	errDiffers     = errors.New("there are differences") // exit code 2, and no message
+	errInterrupted = errors.New("interrupted")
+)
+
+// supervise runs a job until it ends or a signal comes, and returns the exit code.
+func supervise(job func(context.Context, *finish) error) int {
+	abortOnCrash()
+	ctx, interrupt := context.WithCancelCause(context.Background())
+	defer interrupt(nil)
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // so that a closed pipe is an error like any other
+
+	var end finish
+	done := make(chan error, 1)
+	go func() {
+		defer func() {
+			if recover() != nil { // its value may quote a state
+				done <- fmt.Errorf("an internal error; please report it, with this:\n%s", debug.Stack())
+			}
+		}()
+		done <- job(ctx, &end)
+	}()
+	select {
+	case err := <-done:
+		return exitCode(err)
+	case <-signals:
+	}
+	interrupt(errInterrupted)
+	if end.isReached() {
+		return exitCode(<-done)
+	}
+	child.AwaitCleanup() // and nothing else, as the job may be stuck in a read
+	return exitCode(errInterrupted)
+}
+
+func exitCode(err error) int {
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errDiffers):
+		return 2
+	}
+	fmt.Fprintln(os.Stderr, "tf-inventory:", words.Lines(err.Error()))
+	return 1
+}
+
+// A finish is the step after which a signal is too late: a run that fails has changed nothing.
+type finish struct {
+	mu      sync.Mutex
+	reached bool
+}
+
+// with takes that step, unless the run was interrupted.
+func (f *finish) with(ctx context.Context, step func() error) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	err := step()
+	f.reached = err == nil
+	return err
+}
+
+func (f *finish) isReached() bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.reached
+}

@@ -1,0 +1,110 @@
+package setup
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
+	"github.com/tf-inventory/tf-inventory/inventory"
+)
+
+// defaults are the settings of Ansible's config that stand behind connection variables.
+var defaults = []struct{ variable, environment, setting string }{
+	{"ansible_user", "ANSIBLE_REMOTE_USER", "defaults.remote_user"},
+	{"ansible_port", "ANSIBLE_REMOTE_PORT", "defaults.remote_port"},
+	{"ansible_private_key_file", "ANSIBLE_PRIVATE_KEY_FILE", "defaults.private_key_file"},
+	{"ansible_host_key_checking", "ANSIBLE_HOST_KEY_CHECKING", "defaults.host_key_checking"},
+	{"ansible_ssh_args", "ANSIBLE_SSH_ARGS", "ssh_connection.ssh_args"},
+	{"ansible_ssh_common_args", "ANSIBLE_SSH_COMMON_ARGS", "ssh_connection.ssh_common_args"},
+	{"ansible_ssh_extra_args", "ANSIBLE_SSH_EXTRA_ARGS", "ssh_connection.ssh_extra_args"},
+}
+
+// Surroundings returns the connection variables from Ansible's config and from
+// the group_vars and host_vars in dirs. It skips what it cannot read, such as a vault.
+func Surroundings(dirs ...string) inventory.Surroundings {
+	s := inventory.Surroundings{Groups: map[string]inventory.Map{}, Hosts: map[string]inventory.Map{}}
+	config := Load()
+	for _, d := range defaults {
+		value := config.Value(d.environment, d.setting)
+		if value != "" {
+			s.Defaults.Set(d.variable, value)
+		}
+	}
+	for _, dir := range slices.Compact(dirs) {
+		readVars(filepath.Join(dir, "group_vars"), s.Groups)
+		readVars(filepath.Join(dir, "host_vars"), s.Hosts)
+	}
+	return s
+}
+
+// extensions are those of a file of variables, in the order in which Ansible tries them.
+var extensions = []string{"", ".yml", ".yaml", ".json"}
+
+// readVars reads a folder whose entries are named after groups or hosts. Each takes only the first entry that it has.
+func readVars(dir string, into map[string]inventory.Map) {
+	entries, _ := os.ReadDir(dir) // most projects have no such folder
+	chosen := map[string]string{}
+	for _, extension := range slices.Backward(extensions) {
+		for _, entry := range entries {
+			owner, fits := strings.CutSuffix(entry.Name(), extension)
+			isBare := !slices.Contains(extensions[1:], filepath.Ext(entry.Name()))
+			if fits && isBare == (extension == "") && !isIgnored(entry.Name()) {
+				chosen[owner] = filepath.Join(dir, entry.Name())
+			}
+		}
+	}
+	for owner, path := range chosen {
+		for _, file := range filesAt(path, nil) {
+			for _, f := range connectionVars(file) {
+				vars := into[owner]
+				vars.Set(f.Key, f.Value)
+				into[owner] = vars
+			}
+		}
+	}
+}
+
+func isIgnored(name string) bool { return strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") }
+
+// filesAt returns a file, or those of a folder at any depth. It follows links, but not back to a folder above.
+func filesAt(path string, above []os.FileInfo) []string {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil
+	case info.Mode().IsRegular():
+		return []string{path}
+	case !info.IsDir() || slices.ContainsFunc(above, func(dir os.FileInfo) bool { return os.SameFile(dir, info) }):
+		return nil
+	}
+	var files []string
+	entries, _ := os.ReadDir(path)
+	for _, entry := range entries {
+		if !isIgnored(entry.Name()) && slices.Contains(extensions, filepath.Ext(entry.Name())) {
+			files = append(files, filesAt(filepath.Join(path, entry.Name()), append(above, info))...)
+		}
+	}
+	return files
+}
+
+func connectionVars(file string) inventory.Map {
+	root, err := yamlfile.Read(file)
+	if err != nil {
+		return nil
+	}
+	yamlfile.KeepLastKeys(root)
+	pairs, _ := yamlfile.Pairs(root)
+	var vars inventory.Map
+	for _, pair := range pairs {
+		if !strings.HasPrefix(pair.Key.Value, "ansible_") {
+			continue
+		}
+		value, err := yamlfile.Value(pair.Value)
+		if err == nil {
+			vars.Set(pair.Key.Value, value)
+		}
+	}
+	return vars
+}

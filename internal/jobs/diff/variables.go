@@ -1,0 +1,186 @@
+package diff
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/tf-inventory/tf-inventory/internal/text/secret"
+	"github.com/tf-inventory/tf-inventory/inventory"
+)
+
+const hiddenText = "(secret)"
+
+// A comparer finds the variables that differ between two hosts. What many hosts
+// share, such as a large output, it compares once.
+type comparer struct {
+	inherited map[[2]string][]change // by the groups with variables on each side
+	large     map[[2]any][]change    // by the places of the two values in memory
+}
+
+// A change is to one value within a variable. Its values are shown only once it is known to be no secret.
+type change struct {
+	path []string
+	Variable
+	looksSecret bool
+}
+
+// A slot is a value or its absence.
+type slot struct {
+	value any
+	isSet bool
+}
+
+func newComparer() *comparer {
+	return &comparer{inherited: map[[2]string][]change{}, large: map[[2]any][]change{}}
+}
+
+// variables returns the differences, by name.
+func (c *comparer) variables(was, is *subject) []Variable {
+	own := keysOf(was.host.Vars, is.host.Vars)
+	var changes []change
+	for _, ch := range c.inheritedChanges(was, is) {
+		_, isOverridden := slices.BinarySearch(own, ch.path[0])
+		if !isOverridden {
+			changes = append(changes, ch)
+		}
+	}
+	changes = c.compareMaps(changes, nil, was.view.Pick(was.host, own...), is.view.Pick(is.host, own...))
+	marks := slices.Concat(was.marks, is.marks)
+	var variables []Variable
+	for _, ch := range changes {
+		if ch.Name == "tf.workspace" { // a file does not know it, and its directory does
+			continue
+		}
+		if ch.looksSecret || secret.Touches(marks, ch.path) {
+			ch.Old = hide(ch.Old)
+			ch.New = hide(ch.New)
+		}
+		variables = append(variables, ch.Variable)
+	}
+	slices.SortFunc(variables, func(a, b Variable) int { return cmp.Compare(a.Name, b.Name) })
+	return variables
+}
+
+func (c *comparer) inheritedChanges(was, is *subject) []change {
+	key := [2]string{was.heritage, is.heritage}
+	changes, isKnown := c.inherited[key]
+	if !isKnown {
+		changes = c.compareMaps(nil, nil, was.view.Vars(&inventory.Host{Name: was.name}), is.view.Vars(&inventory.Host{Name: is.name}))
+		c.inherited[key] = changes
+	}
+	return changes
+}
+
+func keysOf(a, b inventory.Map) []string {
+	keys := make([]string, 0, len(a)+len(b))
+	for _, f := range slices.Concat(a, b) {
+		keys = append(keys, f.Key)
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+func (c *comparer) compareMaps(changes []change, path []string, was, is inventory.Map) []change {
+	sides := make(map[string][2]slot, len(is))
+	for _, f := range was {
+		sides[f.Key] = [2]slot{{f.Value, true}}
+	}
+	for _, f := range is {
+		sides[f.Key] = [2]slot{sides[f.Key][0], {f.Value, true}}
+	}
+	for key, both := range sides {
+		changes = append(changes, c.compareOnce(append(slices.Clip(path), key), both[0], both[1])...)
+	}
+	return changes
+}
+
+// compareOnce remembers its answer for large values, which compose may have put on every host.
+func (c *comparer) compareOnce(path []string, was, is slot) []change {
+	wasPlace, isPlace := placeOf(was.value), placeOf(is.value)
+	if wasPlace == nil || isPlace == nil {
+		return c.compare(path, was, is)
+	}
+	key := [2]any{wasPlace, isPlace}
+	changes, isKnown := c.large[key]
+	isAtSamePath := len(changes) == 0 || slices.Equal(changes[0].path[:min(len(path), len(changes[0].path))], path)
+	if !isKnown || !isAtSamePath {
+		changes = c.compare(path, was, is)
+		c.large[key] = changes
+	}
+	return changes
+}
+
+// placeOf identifies a large list or map in memory, and is nil for any other value.
+func placeOf(value any) any {
+	const large = 32
+	switch v := value.(type) {
+	case inventory.Map:
+		if len(v) >= large {
+			return [2]any{&v[0], len(v)}
+		}
+	case []any:
+		if len(v) >= large {
+			return [2]any{&v[0], len(v)}
+		}
+	}
+	return nil
+}
+
+// compare goes into maps, and takes any other value whole.
+func (c *comparer) compare(path []string, was, is slot) []change {
+	wasMap, _ := was.value.(inventory.Map)
+	isMap, _ := is.value.(inventory.Map)
+	var changes []change
+	if len(wasMap)+len(isMap) > 0 {
+		changes = c.compareMaps(nil, path, wasMap, isMap)
+	}
+	if len(wasMap) > 0 {
+		was = slot{}
+	}
+	if len(isMap) > 0 {
+		is = slot{}
+	}
+	wasText, isText := was.json(), is.json()
+	if bytes.Equal(wasText, isText) {
+		return changes
+	}
+	return append(changes, change{
+		path:        path,
+		Variable:    Variable{Name: strings.Join(path, "."), Old: wasText, New: isText},
+		looksSecret: was.looksSecret(path) || is.looksSecret(path),
+	})
+}
+
+func (s slot) json() json.RawMessage {
+	if !s.isSet {
+		return nil
+	}
+	text, isText := s.value.(string)
+	if isText { // it is shown and never evaluated, so it needs no wrapper
+		return inventory.AppendJSON(nil, inventory.Template(text))
+	}
+	return inventory.AppendJSON(nil, s.value)
+}
+
+func (s slot) looksSecret(path []string) bool {
+	last := len(path) - 1
+	if slices.ContainsFunc(path[:last], secret.Name) {
+		return true
+	}
+	value := s.value
+	template, isTemplate := value.(inventory.Template)
+	if isTemplate {
+		value = string(template)
+	}
+	return path[last] != "ansible_ssh_private_key_file" && secret.Filter{}.Finds(path[last:last+1:last+1], value)
+}
+
+func hide(value json.RawMessage) json.RawMessage {
+	if value == nil {
+		return nil
+	}
+	return json.RawMessage(`"` + hiddenText + `"`)
+}

@@ -1,0 +1,90 @@
+package backend
+
+import (
+	"context"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/tf-inventory/tf-inventory/internal/text/decode"
+)
+
+const (
+	maxErrorBody = 1 << 20
+	maxListing   = 64 << 20
+	maxWaits     = 30
+)
+
+// Guard returns a transport that waits as long as a busy server asks, and that
+// bounds the answers that SDKs read whole: errors and listings.
+func Guard(inner http.RoundTripper) http.RoundTripper { return guard{inner} }
+
+type guard struct{ inner http.RoundTripper }
+
+func (g guard) RoundTrip(request *http.Request) (*http.Response, error) {
+	for waits := 0; ; waits++ {
+		response, err := g.inner.RoundTrip(request)
+		if err != nil {
+			return nil, err
+		}
+		pause, isAsked := askedPause(response)
+		if !isAsked || waits == maxWaits || !canRepeat(request, pause) {
+			bound(response, request)
+			return response, nil
+		}
+		response.Body.Close()
+		// With a little more at random, so that the waiting requests do not all return at once.
+		if err := Sleep(request.Context(), pause+rand.N(200*time.Millisecond)); err != nil { //nolint:gosec // no secret
+			return nil, err
+		}
+	}
+}
+
+// askedPause reads how long a server that refused a request wants to be left alone.
+func askedPause(response *http.Response) (time.Duration, bool) {
+	if response.StatusCode != http.StatusTooManyRequests && response.StatusCode != http.StatusServiceUnavailable {
+		return 0, false
+	}
+	for _, name := range []string{"X-RateLimit-Reset", "Retry-After"} {
+		seconds, err := strconv.ParseFloat(response.Header.Get(name), 64)
+		if err == nil && seconds >= 0 && seconds <= time.Hour.Seconds() { // some servers put a date in the first
+			return time.Duration(seconds * float64(time.Second)), true
+		}
+	}
+	until, err := http.ParseTime(response.Header.Get("Retry-After"))
+	return max(time.Until(until), 0), err == nil
+}
+
+func canRepeat(request *http.Request, pause time.Duration) bool {
+	deadline, hasDeadline := request.Context().Deadline()
+	isInTime := !hasDeadline || time.Until(deadline) > pause
+	return isInTime && (request.Method == http.MethodGet || request.Method == http.MethodHead)
+}
+
+func bound(response *http.Response, request *http.Request) {
+	query := request.URL.Query()
+	isListing := query.Has("list-type") || query.Get("comp") == "list"
+	switch {
+	case response.StatusCode >= http.StatusMultipleChoices:
+		response.Body = boundedBody{io.LimitReader(response.Body, maxErrorBody), response.Body}
+	case isListing || request.Method == http.MethodPost:
+		response.Body = boundedBody{decode.Limit(response.Body, maxListing), response.Body}
+	}
+}
+
+type boundedBody struct {
+	io.Reader
+	io.Closer
+}
+
+// Sleep waits, unless ctx ends first.
+func Sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}

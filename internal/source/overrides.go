@@ -1,0 +1,98 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/tf-inventory/tf-inventory/internal/source/backend"
+	"github.com/tf-inventory/tf-inventory/internal/source/local"
+	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
+	"github.com/tf-inventory/tf-inventory/internal/text/shell"
+)
+
+// override applies the backend configuration that the user gave apart.
+func (l *loader) override(o *origin, spec Spec) error {
+	items := l.overrides(o, spec)
+	given, err := workdir.Override(items)
+	if err != nil {
+		return err
+	}
+	o.warnOfEdits(given)
+	if len(items) == 0 {
+		return nil
+	}
+	merged := map[string]any{}
+	maps.Copy(merged, o.args.Values)
+	maps.Copy(merged, given)
+	if o.kind == "local" && (backend.Args{Values: merged}).Only(local.Arguments) != nil {
+		if l.several {
+			return nil // it is meant for the others
+		}
+		return errors.New("a backend configuration is given, but the directory has no backend block for it; " +
+			"add one, or give the source as {backend: TYPE}")
+	}
+	o.args.Values = merged
+	o.changed = true
+	return nil
+}
+
+// overrides returns each KEY=VALUE or file, from the weakest.
+func (l *loader) overrides(o *origin, spec Spec) []string {
+	var items []string
+	if o.work != nil && o.work.Backend != "" && !o.work.Initialised && !o.work.Terragrunt {
+		items = initOverrides(o.dir)
+	}
+	own := slices.Clone(spec.BackendConfig)
+	file := os.Getenv("TF_BACKEND_CONFIG_FILE") // how AWX passes a credential
+	if file != "" {
+		own = append(own, file)
+	}
+	for _, item := range append(own, l.BackendConfig...) {
+		_, err := os.Stat(item)
+		if err != nil && !strings.Contains(item, "=") { // Terraform would look in its own directory
+			item = backend.Resolve(o.dir, item)
+		}
+		items = append(items, item)
+	}
+	return items
+}
+
+// initOverrides returns the -backend-config values that terraform init would take from the environment.
+func initOverrides(dir string) []string {
+	var items []string
+	words := shell.Split(os.Getenv("TF_CLI_ARGS_init") + " " + os.Getenv("TF_CLI_ARGS"))
+	for i, word := range words {
+		flag, item, hasValue := strings.Cut(word, "=")
+		if flag != "-backend-config" && flag != "--backend-config" {
+			continue
+		}
+		if !hasValue && i+1 < len(words) {
+			item = words[i+1]
+		}
+		switch {
+		case item == "": // it clears the ones before it
+			items = nil
+		case strings.Contains(item, "="):
+			items = append(items, item)
+		default:
+			items = append(items, backend.Resolve(dir, item))
+		}
+	}
+	return items
+}
+
+// warnOfEdits cannot be an error: the -backend-config of terraform init may have overridden the block.
+func (o *origin) warnOfEdits(given map[string]any) {
+	if o.work == nil {
+		return
+	}
+	edited := slices.DeleteFunc(slices.Clone(o.work.Edited), func(name string) bool { return given[name] != nil })
+	if len(edited) > 0 {
+		o.warnings = append(o.warnings, fmt.Sprintf("%s: the backend block differs in %s from what terraform init recorded, and the record is used; "+
+			"run terraform init, or give the right value with --backend-config", o.name, strings.Join(edited, ", ")))
+	}
+}

@@ -1,0 +1,75 @@
+package decode
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"time"
+)
+
+// ErrNoWriter is the fault of a named pipe that nothing opened for writing in time.
+var ErrNoWriter = errors.New("it is a named pipe, and nothing writes to it; start its writer, or raise --timeout")
+
+// Open is os.Open, but waits for a named pipe's writer only until ctx ends.
+func Open(ctx context.Context, path string) (*os.File, error) {
+	info, err := os.Stat(path)
+	if err != nil || info.Mode()&fs.ModeNamedPipe == 0 {
+		return os.Open(path)
+	}
+	type result struct {
+		file *os.File
+		err  error
+	}
+	opened := make(chan result)
+	go func() {
+		file, err := os.Open(path)
+		select {
+		case opened <- result{file, err}:
+		case <-ctx.Done():
+			file.Close()
+		}
+	}()
+	select {
+	case r := <-opened:
+		return r.file, r.err
+	case <-ctx.Done():
+		return nil, ErrNoWriter
+	}
+}
+
+// OpenWithin is Open with a time limit, unless that is not positive.
+func OpenWithin(path string, limit time.Duration) (*os.File, error) {
+	if limit <= 0 {
+		return os.Open(path)
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	return Open(ctx, path)
+}
+
+// File returns the text of a file of at most limit bytes.
+func File(path string, limit int64) ([]byte, error) {
+	f, err := OpenWithin(path, 30*time.Second)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return All(f, limit)
+}
+
+// All is File for one that is open.
+func All(f *os.File, limit int64) ([]byte, error) {
+	info, err := f.Stat()
+	if err == nil && info.Mode().IsRegular() {
+		if err := CheckSize(io.NewSectionReader(f, 0, info.Size()), limit); err != nil {
+			return nil, err
+		}
+	}
+	text, err := Reader(f, limit)
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(text)
+}

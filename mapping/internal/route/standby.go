@@ -1,0 +1,40 @@
+package route
+
+import (
+	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/claim"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/draft"
+)
+
+// Standby holds the bastions of the inventory as it is without its filter.
+// One that the filter leaves out is still the way in.
+type Standby struct{ bastions bastions }
+
+// FindStandby takes a settled draft that was made without the filter.
+func FindStandby(unfiltered *draft.Draft, o Options) Standby {
+	r := newRouter(unfiltered, unfiltered.Inventory(), o)
+	return Standby{r.bastions(o.Bastion)}
+}
+
+// fillIn adds to found the bastions that the remaining hosts need.
+func (s Standby) fillIn(found bastions, hosts []host) {
+	hasHosts := map[*claim.Source]bool{}
+	for _, h := range hosts {
+		hasHosts[h.Origin.Source] = true
+	}
+	for source, b := range s.bastions {
+		isNeeded := hasHosts[source] || len(s.bastions) == 1
+		if isNeeded && found[source] == nil {
+			b.isOutside = true
+			found[source] = b
+		}
+	}
+}
+
+// listOutside tells other SSH clients of a bastion that is no host.
+func listOutside(inv *inventory.Inventory, b *bastion) {
+	if b.isOutside && !b.isListed {
+		b.isListed = true
+		inv.Bastions = append(inv.Bastions, &inventory.Host{Name: b.name, Vars: b.vars})
+	}
+}
