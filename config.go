@@ -20,6 +20,7 @@ type Config struct {
 
 	Workspace        string        // a name or a glob; it beats a Source's own
 	DefaultWorkspace string        // for a Source without one
+	Select           []string      // each NAME=VALUE: only the states whose wildcard {NAME} has that value
 	BackendConfig    []string      // each KEY=VALUE or a file, as for terraform init
 	Timeout          time.Duration // what a backend gets in all; zero is 30 seconds, and negative is no limit
 	IgnoreLocks      bool          // read a state even while an apply holds it
@@ -83,6 +84,7 @@ func LoadConfig(path string, overrides ...Override) (*Config, error) {
 		Rules:            loaded.Rules,
 		Workspace:        options.Workspace,
 		DefaultWorkspace: options.DefaultWorkspace,
+		Select:           options.Select,
 		BackendConfig:    options.BackendConfig,
 		Timeout:          cmp.Or(options.Timeout, noLimit),
 		IgnoreLocks:      !options.Lock,
@@ -100,6 +102,9 @@ func LoadConfig(path string, overrides ...Override) (*Config, error) {
 	}
 	return c, nil
 }
+
+// Wildcards returns the names of the wildcards in the sources, such as env for envs/{env}/*.
+func (c *Config) Wildcards() []string { return source.Wildcards(c.specs(), c.sourceOptions()) }
 
 const noLimit time.Duration = -1
 
@@ -119,6 +124,7 @@ func (c *Config) sourceOptions() source.Options {
 	options := source.Options{
 		Workspace:        c.Workspace,
 		DefaultWorkspace: c.DefaultWorkspace,
+		Select:           c.Select,
 		BackendConfig:    c.BackendConfig,
 		Timeout:          max(cmp.Or(c.Timeout, defaults.Timeout), 0),
 		Lock:             !c.IgnoreLocks,

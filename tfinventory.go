@@ -13,6 +13,8 @@ package tfinventory
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -34,9 +36,12 @@ type State struct {
 	Label        string // the shortest name that tells its source from the others
 	Backend      string // empty for a file
 	Workspace    string
-	Dir          string   // its working directory, if it has one
-	Programs     []string // those that could run in Dir, the likeliest first
-	RunsRemotely bool     // HCP Terraform or the like may run its plans
+	Folder       string            // that holds its source, to tell its neighbours by
+	Wildcards    map[string]string // the value of each {NAME} in its source
+	Dir          string            // its working directory, if it has one
+	Programs     []string          // those that could run in Dir, the likeliest first
+	RunsRemotely bool              // HCP Terraform or the like may run its plans
+	PassedOver   []string          // on the first state: the directories that a glob matched and that have no state
 	Warnings     []string
 }
 
@@ -56,7 +61,7 @@ func (c *Config) States(ctx context.Context) ([]State, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.read(ctx, mapper, nil)
+	return c.read(ctx, mapper, tfstate.Reader{})
 }
 
 // LeanStates is States with only the attributes that the rules need, which takes far less memory.
@@ -65,12 +70,12 @@ func (c *Config) LeanStates(ctx context.Context) ([]State, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.read(ctx, mapper, mapper.Keep)
+	return c.read(ctx, mapper, mapper.Reader())
 }
 
-func (c *Config) read(ctx context.Context, mapper *mapping.Mapper, keep func(resourceType, attribute string) bool) ([]State, error) {
+func (c *Config) read(ctx context.Context, mapper *mapping.Mapper, reader tfstate.Reader) ([]State, error) {
 	options := c.sourceOptions()
-	options.Keep = keep
+	options.Reader = reader
 	options.OutputsOnly = mapper.OutputsOnly()
 	loaded, err := source.Load(ctx, c.specs(), options)
 	if err != nil {
@@ -94,18 +99,53 @@ func (c *Config) Map(states []State, trace func(mapping.Decision)) (*mapping.Res
 	if err != nil {
 		return nil, err
 	}
-	var warnings []string
-	inputs := make([]mapping.Input, len(states))
-	for i, s := range states {
-		inputs[i] = mapping.Input{State: c.visible(s.State), Source: s.Location, Label: s.Label, Workspace: s.Workspace}
-		warnings = append(warnings, s.Warnings...)
-	}
-	result, err := mapper.Build(inputs, trace)
+	result, err := mapper.Build(c.inputs(states), trace)
 	if err != nil {
 		return nil, c.origins.Locate(err)
 	}
-	result.Warnings = append(warnings, result.Warnings...)
+	result.Warnings = append(warningsOf(states), result.Warnings...)
 	return result, nil
+}
+
+// Get reads the sources, and returns the value that a reference such as output.api_url
+// names, in the types of an inventory.Map. It needs no hosts. Exactly one state must have the value.
+func (c *Config) Get(ctx context.Context, reference string) (value any, warnings []string, err error) {
+	mapper, err := mapping.Compile(mapping.Rules{
+		HostsFrom:     []string{"outputs"},
+		ResourceTypes: c.Rules.ResourceTypes,
+		StateVars:     map[string]string{reference: reference},
+	})
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", reference, errors.Unwrap(err))
+	}
+	states, err := c.read(ctx, mapper, mapper.Reader())
+	if err != nil {
+		return nil, nil, err
+	}
+	value, err = mapper.Get(c.inputs(states), reference)
+	return value, warningsOf(states), err
+}
+
+func (c *Config) inputs(states []State) []mapping.Input {
+	inputs := make([]mapping.Input, len(states))
+	for i, s := range states {
+		inputs[i] = mapping.Input{
+			State:     c.visible(s.State),
+			Source:    s.Location,
+			Label:     s.Label,
+			Workspace: s.Workspace,
+			Place:     &mapping.Place{Folder: s.Folder, Wildcards: s.Wildcards},
+		}
+	}
+	return inputs
+}
+
+func warningsOf(states []State) []string {
+	var warnings []string
+	for _, s := range states {
+		warnings = append(warnings, s.Warnings...)
+	}
+	return warnings
 }
 
 // Surroundings returns the connection variables that Ansible finds outside the inventory:

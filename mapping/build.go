@@ -24,6 +24,13 @@ type Input struct {
 	Source    string // for messages
 	Label     string // the source's folder or file name, which tells hosts of one name apart
 	Workspace string // empty if unknown
+	Place     *Place // may be nil
+}
+
+// Place says how a state lies among the others, which decides whose values its hosts may take.
+type Place struct {
+	Folder    string            // that holds its source
+	Wildcards map[string]string // the value of each {NAME} in its source
 }
 
 // Result is an inventory and what its user should know about it.
@@ -81,11 +88,15 @@ func (m *Mapper) draft(claims []*claim.Set, program *construct.Program, tracing 
 		return nil, err
 	}
 	program.AddGroups(d)
-	describe.Hosts(d, &m.describing)
+	if err := describe.Hosts(d, &m.describing); err != nil {
+		return nil, err
+	}
 	if err := program.NameHosts(d); err != nil {
 		return nil, err
 	}
 	naming.TellApart(d)
+	program.Rename(d)
+	program.SetHostVars(d)
 	if err := program.Apply(d); err != nil {
 		return nil, err
 	}
@@ -96,7 +107,10 @@ func (m *Mapper) draft(claims []*claim.Set, program *construct.Program, tracing 
 	if err := program.FillMembers(d); err != nil {
 		return nil, err
 	}
-	return d, d.Settle()
+	if err := d.Settle(); err != nil {
+		return nil, err
+	}
+	return d, naming.CheckChosen(d)
 }
 
 // standby finds the bastions that the filter may have left out, with the groups and variables that they would have had.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/hosts/reference"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/claim"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/construct"
@@ -35,6 +36,7 @@ func Compile(rules Rules) (*Mapper, error) {
 	if m.program, err = rules.program(); err != nil {
 		return nil, asRuleError(err)
 	}
+	m.describing.Catalog = m.finding.Catalog
 	m.merging = merge.Options{Preference: m.describing.Preference, OnlyDescribed: m.finding.OnlyDescribed()}
 	if m.merging.Preference == nil {
 		m.merging.Preference = address.Default
@@ -43,7 +45,7 @@ func Compile(rules Rules) (*Mapper, error) {
 }
 
 func (r *Rules) finding() (find.Options, error) {
-	hostsFrom, err := choose("hosts_from", r.HostsFrom, "declared", "resources", "outputs")
+	hostsFrom, err := choose("hosts_from", r.HostsFrom, "declared", "resources", "outputs", "files")
 	if err != nil {
 		return find.Options{}, err
 	}
@@ -88,6 +90,9 @@ func (r *Rules) describing() (describe.Options, error) {
 	if o.Preference, err = address.ParsePreference(r.Address); err != nil {
 		return o, &RuleError{"address", err}
 	}
+	if o.StateVars, err = r.stateVars(); err != nil {
+		return o, err
+	}
 	if r.Style == nil {
 		return o, nil
 	}
@@ -96,6 +101,22 @@ func (r *Rules) describing() (describe.Options, error) {
 	}
 	o.Style = r.Style.forStage()
 	return o, nil
+}
+
+func (r *Rules) stateVars() ([]describe.StateVar, error) {
+	var vars []describe.StateVar
+	for _, name := range slices.Sorted(maps.Keys(r.StateVars)) {
+		ref, err := reference.Parse(r.StateVars[name])
+		if err != nil {
+			return nil, &RuleError{"state_vars." + name, err}
+		}
+		_, isInVars := r.Vars.Get(name)
+		if isInVars {
+			return nil, &RuleError{"state_vars." + name, errors.New("vars sets it too; remove one of them")}
+		}
+		vars = append(vars, describe.StateVar{Name: name, Reference: ref})
+	}
+	return vars, nil
 }
 
 func (r *Rules) keepsGroupNames() bool { return strings.EqualFold(r.GroupNames, "verbatim") }
@@ -124,6 +145,7 @@ func (r *Rules) program() (*construct.Program, error) {
 	rules := construct.Rules{
 		Children:           cloneLists(r.Children),
 		Members:            cloneLists(r.Members),
+		Rename:             maps.Clone(r.Rename),
 		Hostnames:          r.Hostnames,
 		Compose:            r.Compose,
 		Filter:             r.Filter,
@@ -142,6 +164,9 @@ func (r *Rules) program() (*construct.Program, error) {
 		return nil, err
 	}
 	if rules.GroupVars, err = plainVarsByName("group_vars", r.GroupVars); err != nil {
+		return nil, err
+	}
+	if rules.HostVars, err = plainVarsByName("host_vars", r.HostVars); err != nil {
 		return nil, err
 	}
 	return construct.Compile(rules)

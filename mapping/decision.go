@@ -20,6 +20,8 @@ const (
 	NoMachine   Verdict = "no machine"
 	Pool        Verdict = "pool"
 	UnknownType Verdict = "unknown type"
+	Unmatched   Verdict = "unmatched" // a key of rename or host_vars
+	Value       Verdict = "value"     // one of state_vars; Reason says where it is from
 )
 
 // Aspect is the part of a host that a Decision is about.

@@ -21,7 +21,9 @@ func (e *NoHostsError) Error() string { return "no hosts:\n  " + strings.Join(e.
 func noHosts(d *draft.Draft, claims []*claim.Set) error {
 	bySource := map[string][]Decision{}
 	for _, decision := range verdicts(d) {
-		bySource[decision.Source] = append(bySource[decision.Source], decision)
+		if decision.Verdict != Value {
+			bySource[decision.Source] = append(bySource[decision.Source], decision)
+		}
 	}
 	e := &NoHostsError{}
 	for _, set := range claims {

@@ -27,10 +27,13 @@ type Rules struct {
 	OutputVars     []string
 	Vars           inventory.Map
 	GroupVars      map[string]inventory.Map
+	HostVars       map[string]inventory.Map
+	StateVars      map[string]string
 	AllowTemplates bool
 	JSONVars       bool
 
 	Hostnames        []string
+	Rename           map[string]string
 	Compose          map[string]string
 	Filter           string
 	Groups           map[string]string

@@ -2,10 +2,12 @@ package mapping
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/claim"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/describe"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -24,6 +26,9 @@ func (m *Mapper) sources(in []Input) ([]*claim.Source, error) {
 			State:     input.State,
 			Outputs:   m.namedOutputs(input.State),
 		}
+		if err := place(sources[i], input.Place); err != nil {
+			return nil, err
+		}
 		for _, out := range sources[i].Outputs {
 			outputNames = append(outputNames, out.Name)
 		}
@@ -38,6 +43,20 @@ func (m *Mapper) sources(in []Input) ([]*claim.Source, error) {
 		}
 	}
 	return sources, checkOutputNames("output_vars", shared, outputNames)
+}
+
+func place(source *claim.Source, p *Place) error {
+	if p == nil {
+		return nil
+	}
+	source.Folder = p.Folder
+	for _, name := range slices.Sorted(maps.Keys(p.Wildcards)) {
+		if slices.Contains(describe.TFKeys, name) {
+			return &RuleError{"sources", fmt.Errorf("a wildcard cannot be called {%s}, as tf.%s means something else; choose a name such as {env}", name, name)}
+		}
+		source.Wildcards = append(source.Wildcards, claim.Wildcard{Name: name, Value: p.Wildcards[name]})
+	}
+	return nil
 }
 
 // namedOutputs names a bare value after the output that the user asked for.

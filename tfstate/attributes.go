@@ -1,8 +1,11 @@
 package tfstate
 
+import "slices"
+
 // A filter remembers keep's answers for one resource type.
 type filter struct {
 	resourceType string
+	keep         func(resourceType, attribute string) bool // nil keeps all
 	answers      map[string]answer
 	// Instances list their attributes in one order, so the last instance's
 	// answers usually serve without a look-up.
@@ -15,13 +18,42 @@ type answer struct {
 	keep  bool
 }
 
-func (d *decoder) filter(resourceType string) *filter {
-	f := d.filters[resourceType]
+func (d *decoder) filter(header Resource) *filter {
+	if d.KeepWhole != nil && d.keepsWhole(header) {
+		if d.whole == nil {
+			d.whole = &filter{answers: map[string]answer{}}
+		}
+		return d.whole
+	}
+	f := d.filters[header.Type]
 	if f == nil {
-		f = &filter{resourceType: resourceType, answers: map[string]answer{}}
-		d.filters[resourceType] = f
+		f = &filter{resourceType: header.Type, keep: d.Keep, answers: map[string]answer{}}
+		d.filters[header.Type] = f
 	}
 	return f
+}
+
+// keepsWhole shows the callback a header that is reused, so that asking allocates nothing.
+func (d *decoder) keepsWhole(header Resource) bool {
+	d.shown = header
+	return d.KeepWhole(&d.shown)
+}
+
+func (f *filter) keeps(name string) bool { return f.keep == nil || f.keep(f.resourceType, name) }
+
+func (d *decoder) listDropped() {
+	for resourceType, f := range d.filters {
+		for name, a := range f.answers {
+			if a.keep {
+				continue
+			}
+			if d.state.Dropped == nil {
+				d.state.Dropped = map[string][]string{}
+			}
+			d.state.Dropped[resourceType] = append(d.state.Dropped[resourceType], name)
+		}
+		slices.Sort(d.state.Dropped[resourceType])
+	}
 }
 
 // ask decides on an instance's nth attribute.
@@ -33,7 +65,7 @@ func (d *decoder) ask(f *filter, n int, name []byte) answer {
 	if !known {
 		a.name = string(name)
 		a.label = quote(a.name) + ":"
-		a.keep = d.keep == nil || d.keep(f.resourceType, a.name)
+		a.keep = f.keeps(a.name)
 		f.answers[a.name] = a
 	}
 	if n < len(f.last) {

@@ -18,6 +18,19 @@ import (
 // It is asked about each pair once or a few times, not for every instance.
 // No error quotes the input.
 func Read(r io.Reader, keep func(resourceType, attribute string) bool) (*State, error) {
+	return Reader{Keep: keep}.Read(r)
+}
+
+// A Reader is [Read] with a finer choice of what to hold on to.
+type Reader struct {
+	Keep func(resourceType, attribute string) bool
+	// KeepWhole, if set, chooses resources of which every attribute stays. It is shown
+	// a resource's Type, and its Name and Module if the document has given them by then.
+	KeepWhole func(header *Resource) bool
+}
+
+// Read is as the function [Read].
+func (reader Reader) Read(r io.Reader) (*State, error) {
 	in := bufio.NewReaderSize(r, headSize)
 	head, err := in.Peek(headSize)
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -25,7 +38,7 @@ func Read(r io.Reader, keep func(resourceType, attribute string) bool) (*State, 
 	}
 	head = slices.Clone(head)
 
-	d := &decoder{keep: keep, filters: map[string]*filter{}}
+	d := &decoder{Reader: reader, filters: map[string]*filter{}}
 	s := newScanner(in)
 	var bare Value
 	if s.peek() == '{' {
@@ -46,6 +59,7 @@ func Read(r io.Reader, keep func(resourceType, attribute string) bool) (*State, 
 		return nil, err
 	}
 	d.state.sort()
+	d.listDropped()
 	return &d.state, nil
 }
 
@@ -62,7 +76,9 @@ func (*EncryptedError) Error() string { return "the state is encrypted by OpenTo
 // shown the document to be a state. Until then it is set aside.
 type decoder struct {
 	store
-	keep    func(resourceType, attribute string) bool
+	Reader
+	whole   *filter
+	shown   Resource
 	filters map[string]*filter
 	spare   []Attribute // the block that attribute lists are cut from
 	state   State

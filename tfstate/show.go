@@ -65,7 +65,7 @@ func (d *decoder) showResource(s *scanner) {
 			if r.Type == "" {
 				early = new(store).take(s)
 			} else {
-				r.Attributes = d.attributes(s, d.filter(r.Type))
+				r.Attributes = d.attributes(s, d.filter(r))
 			}
 		case "sensitive_values":
 			if raw := s.raw(); bytes.Contains(raw, []byte("true")) {
@@ -78,7 +78,7 @@ func (d *decoder) showResource(s *scanner) {
 	if r.Type == "" || r.Name == "" {
 		s.reject(nameless)
 	} else if early.Exists() {
-		d.again(early, func(s *scanner) { r.Attributes = d.attributes(s, d.filter(r.Type)) })
+		d.again(early, func(s *scanner) { r.Attributes = d.attributes(s, d.filter(r)) })
 	}
 	if !deposed {
 		d.add(r)

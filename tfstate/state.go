@@ -33,6 +33,9 @@ type State struct {
 	Serial    int64      // zero where the format has none
 	Resources []Resource // sorted by module, mode, type, name and key
 	Outputs   []Output   // sorted by name
+
+	// Dropped names, for each resource type, the attributes that were not kept.
+	Dropped map[string][]string
 }
 
 // Output is an output of the root module.

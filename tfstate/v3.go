@@ -87,7 +87,7 @@ func (d *decoder) legacyResource(s *scanner, address string) {
 }
 
 func (d *decoder) legacyInstance(s *scanner, r *Resource) (exists bool) {
-	f := d.filter(r.Type)
+	f := d.filter(*r)
 	var id Value
 	for key := range s.members("an instance") {
 		exists = true
@@ -100,7 +100,7 @@ func (d *decoder) legacyInstance(s *scanner, r *Resource) (exists bool) {
 			s.skip()
 		}
 	}
-	if id.Exists() && !r.Get("id").Exists() && (d.keep == nil || d.keep(r.Type, "id")) {
+	if id.Exists() && !r.Get("id").Exists() && f.keeps("id") {
 		r.Attributes = append(r.Attributes, Attribute{"id", id})
 	}
 	return exists

@@ -19,7 +19,7 @@ func (d *decoder) resource(s *scanner) {
 			if header.Type == "" {
 				early = new(store).take(s)
 			} else {
-				d.instances(s, header.Type)
+				d.instances(s, header)
 			}
 		default:
 			d.headerField(s, key, &header)
@@ -28,7 +28,7 @@ func (d *decoder) resource(s *scanner) {
 	if header.Type == "" || header.Name == "" {
 		s.reject(nameless)
 	} else if early.Exists() {
-		d.again(early, func(s *scanner) { d.instances(s, header.Type) })
+		d.again(early, func(s *scanner) { d.instances(s, header) })
 	}
 	for i := first; i < len(d.state.Resources); i++ {
 		r := &d.state.Resources[i]
@@ -51,8 +51,8 @@ func (d *decoder) headerField(s *scanner, key []byte, r *Resource) {
 	}
 }
 
-func (d *decoder) instances(s *scanner, resourceType string) {
-	f := d.filter(resourceType)
+func (d *decoder) instances(s *scanner, header Resource) {
+	f := d.filter(header)
 	s.elements(`"instances"`, func() {
 		var r Resource
 		deposed := false

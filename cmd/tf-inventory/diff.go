@@ -11,13 +11,15 @@ import (
 var diffCommand = command{
 	name: "diff", arguments: "OLD [NEW]", summary: "compare two inventories, or preview a plan",
 	help: `
-Compare two inventories. Each side is a SOURCE, SOURCE@WORKSPACE, @WORKSPACE of
-the configured sources, or the saved JSON of --list or of ansible-inventory --list.
+Compare two inventories. Each side is a SOURCE, SOURCE@WORKSPACE, @WORKSPACE or
+@NAME=VALUE of the configured sources, an INI or YAML inventory, or the saved JSON
+of --list or of ansible-inventory --list.
 Without NEW, a plan is previewed, and anything else is compared with the present.
 
 Examples:
   tf-inventory --out before.json && terraform apply && tf-inventory diff before.json
   tf-inventory diff @staging @prod
+  tf-inventory diff @env=dev @env=prod
   terraform show -json saved.plan | tf-inventory diff -
   ansible-playbook -i tf-inventory scale.yml \
     --limit "$(tf-inventory diff --format limit --only added before.json)"`,

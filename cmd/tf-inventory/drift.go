@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -19,6 +20,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/jobs/render"
 	"github.com/tf-inventory/tf-inventory/internal/source"
 	"github.com/tf-inventory/tf-inventory/internal/source/cli"
+	"github.com/tf-inventory/tf-inventory/internal/source/pattern"
 )
 
 var driftCommand = command{
@@ -30,18 +32,20 @@ and 1 on an error, an unreachable host included.
 
 Examples:
   tf-inventory drift --workspace '*'
-  tf-inventory drift --playbook site.yml --plan-arg=-var-file=prod.tfvars --format json`,
+  tf-inventory drift --playbook site.yml --plan-arg=-var-file=prod.tfvars --format json
+  tf-inventory drift 'envs/{env}/*' '--plan-arg=-var-file={env}.tfvars' --ignore '*.tags*'`,
 	define: defineDrift,
 }
 
 type driftFlags struct {
-	playbooks, planArgs, playbookArgs []string
+	playbooks, planArgs, playbookArgs, ignored []string
 }
 
 func defineDrift(flags *pflag.FlagSet) func(*session) error {
 	var f driftFlags
 	flags.StringArrayVar(&f.playbooks, "playbook", nil, "also check the playbook `FILE`; may be repeated")
-	flags.StringArrayVar(&f.planArgs, "plan-arg", nil, "pass `ARG` to terraform plan; may be repeated")
+	flags.StringArrayVar(&f.planArgs, "plan-arg", nil, "pass `ARG` to terraform plan, with the state's own {workspace} and {NAME}; may be repeated")
+	flags.StringArrayVar(&f.ignored, "ignore", nil, "leave out changes whose ADDRESS or ADDRESS.ATTRIBUTE matches `GLOB`; may be repeated")
 	flags.StringArrayVar(&f.playbookArgs, "playbook-arg", nil, "pass `ARG` to ansible-playbook; may be repeated")
 	format := flags.String("format", "text", "the `FORMAT`: text or json")
 	webhook := flags.String("webhook-url", "", "post drift and errors to this Slack-compatible `URL` ($TF_INVENTORY_WEBHOOK_URL)")
@@ -91,6 +95,7 @@ func (s *session) checkDrift(f driftFlags) *drift.Report {
 			report.Fail(fmt.Sprintf("planning %s (%s)", cmp.Or(l.Dir, l.Location), cmp.Or(l.Workspace, "default")), err)
 		}
 	}
+	report.Ignore(f.ignored)
 	for _, playbook := range f.playbooks {
 		text, err := render.Render("yaml", built.Inventory, render.Options{})
 		if err == nil {
@@ -115,5 +120,16 @@ func (s *session) plan(report *drift.Report, finder *cli.Finder, l tfinventory.S
 	if l.RunsRemotely {
 		plan = report.PlanRemotely
 	}
-	return source.Redact(plan(s.ctx, &cli.Terraform{Binary: binary, Dir: l.Dir, Limit: s.MaxSize}, l.Workspace, args))
+	return source.Redact(plan(s.ctx, &cli.Terraform{Binary: binary, Dir: l.Dir, Limit: s.MaxSize}, l.Workspace, argsFor(l, args)))
+}
+
+// argsFor fills in a state's own workspace and wildcards.
+func argsFor(state tfinventory.State, args []string) []string {
+	values := pattern.Values{"workspace": state.Workspace}
+	maps.Copy(values, state.Wildcards)
+	filled := make([]string, len(args))
+	for i, arg := range args {
+		filled[i] = pattern.Fill(arg, values)
+	}
+	return filled
 }

@@ -82,7 +82,7 @@ func isSource(arg string) bool {
 	if info, err := os.Stat(arg); err == nil {
 		return !info.IsDir() || workdir.HasTerraform(arg) || strings.ContainsAny(arg, "/.")
 	}
-	return arg == "-" || strings.ContainsAny(arg, "/*?") || strings.HasSuffix(arg, ".tfstate") || strings.HasSuffix(arg, ".json")
+	return arg == "-" || strings.ContainsAny(arg, "/*?{") || strings.HasSuffix(arg, ".tfstate") || strings.HasSuffix(arg, ".json")
 }
 
 func checkPlays(files []string, inv *inventory.Inventory) (string, error) {

@@ -25,7 +25,7 @@ type command struct {
 
 // commands returns every command. The first has no name.
 func commands() []command {
-	return []command{listCommand, initCommand, explainCommand, diffCommand, waitCommand, driftCommand, completionCommand()}
+	return []command{listCommand, initCommand, explainCommand, getCommand, diffCommand, waitCommand, driftCommand, completionCommand()}
 }
 
 func main() {

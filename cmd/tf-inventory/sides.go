@@ -5,13 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	tfinventory "github.com/tf-inventory/tf-inventory"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/diff"
+	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -22,7 +25,8 @@ import (
 type side struct {
 	inventory *inventory.Inventory // of a plan, that of its prior state
 	states    []tfinventory.State
-	piped     []byte // what came from a pipe, which cannot be read twice
+	piped     []byte     // what came from a pipe, which cannot be read twice
+	roles     diff.Roles // set if it is an environment
 }
 
 func isPlan(state tfinventory.State) bool { return state.State.Format == tfstate.FormatPlan }
@@ -50,7 +54,7 @@ func (s *session) compare() (*diff.Report, error) {
 	if after.hasPlan() {
 		return s.preview(before.inventory, after)
 	}
-	return diff.Compare(before.inventory, after.inventory), nil
+	return diff.CompareEnvironments(before.inventory, after.inventory, before.roles, after.roles), nil
 }
 
 // preview compares an inventory with what the plans of the side that was read last would leave.
@@ -120,13 +124,21 @@ func (s *session) readSide(arg string) (*side, error) {
 	if err := s.configure(paths); err != nil {
 		return nil, err
 	}
+	s.Rules.AllowEmpty = true // before the first apply, or after a destroy
+	wildcard, value, isPair := strings.Cut(workspace, "=")
+	if isPair && len(s.Wildcards()) > 0 {
+		return s.readEnvironment(wildcard, value)
+	}
 	if workspace != "" {
 		s.Workspace = workspace
 	}
-	s.Rules.AllowEmpty = true // before the first apply, or after a destroy
 
 	info, err := os.Stat(path)
 	isFile := path == "-" || err == nil && !info.IsDir()
+	if !isFile && err == nil && holdsStaticInventories(path) {
+		inv, _, err := static.Load(path)
+		return &side{inventory: inv}, err
+	}
 	if !isFile {
 		return s.buildSide(nil)
 	}
@@ -146,16 +158,51 @@ func (s *session) readSide(arg string) (*side, error) {
 	return s.buildSide(text)
 }
 
+// readEnvironment reads @NAME=VALUE. A host's role is its Terraform address, with its source if several have that address.
+func (s *session) readEnvironment(wildcard, value string) (*side, error) {
+	s.Select = slices.DeleteFunc(s.Select, func(item string) bool { return strings.HasPrefix(item, wildcard+"=") })
+	s.Select = append(s.Select, wildcard+"="+value)
+	states, err := s.LeanStates(s.ctx)
+	if err != nil {
+		return nil, err
+	}
+	roles := diff.Roles{}
+	result, err := s.Map(states, func(d mapping.Decision) {
+		if d.Verdict == mapping.IsHost || d.Verdict == mapping.NameOnly {
+			roles[d.Host] = [2]string{d.Subject + " in " + strings.ReplaceAll(d.Source, value, ""), d.Subject}
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	printWarnings(result.Warnings)
+	return &side{inventory: result.Inventory, states: states, roles: roles}, nil
+}
+
 // savedInventory returns nil if the text is no inventory.
 func savedInventory(path string, text []byte) (*inventory.Inventory, error) {
 	if !gjson.GetBytes(text, "_meta.hostvars").IsObject() {
-		return nil, nil
+		return staticInventory(path, text)
 	}
 	saved, err := inventory.ParseJSON(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return saved, nil
+}
+
+// staticInventory tells an inventory from a damaged state, as almost any text is valid INI.
+func staticInventory(path string, text []byte) (*inventory.Inventory, error) {
+	isJSON := bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) || gjson.ValidBytes(text)
+	isNamed := static.IsNamedLike(filepath.Base(path)) || slices.Contains([]string{".ini", ".yml", ".yaml"}, filepath.Ext(path))
+	if isJSON || !isNamed && !static.LooksLike(text) {
+		return nil, nil
+	}
+	inv, err := static.Parse(text)
+	if err != nil {
+		return nil, static.In(path, err)
+	}
+	return inv, nil
 }
 
 func (s *session) buildSide(piped []byte) (*side, error) {
@@ -173,7 +220,7 @@ func (s *session) buildSide(piped []byte) (*side, error) {
 		return nil, err
 	}
 	printWarnings(result.Warnings)
-	return &side{result.Inventory, states, piped}, nil
+	return &side{inventory: result.Inventory, states: states, piped: piped}, nil
 }
 
 // allowForNewOutputs lets the rules name outputs that a plan is about to create.
@@ -210,4 +257,8 @@ func (s *session) slurp(path string) ([]byte, error) {
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
+}
+
+func holdsStaticInventories(dir string) bool {
+	return workdir.KindOf(dir) == workdir.Other && static.IsNamedLike(dir) && len(static.FilesIn(dir)) > 0
 }

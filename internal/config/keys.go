@@ -15,6 +15,7 @@ type Key struct {
 var Keys = []Key{
 	{"sources", "LIST", "files, directories, globs, URLs or backends to read", func(c *Config) any { return &c.Sources }},
 	{"workspace", "NAME", "the workspace to read, or a glob of them", func(c *Config) any { return &c.Options.DefaultWorkspace }},
+	{"select", "NAME=VALUE", "read only the states whose wildcard {NAME} has this value", func(c *Config) any { return &c.Options.Select }},
 	{"backend_config", "KEY=VALUE|FILE", "more backend arguments, as for terraform init", func(c *Config) any { return &c.Options.BackendConfig }},
 	{"timeout", "DURATION", "the time that a backend gets in all (30s)", func(c *Config) any { return &c.Options.Timeout }},
 	{"lock", "", "refuse a state that an apply holds locked (true)", func(c *Config) any { return &c.Options.Lock }},
@@ -24,7 +25,7 @@ var Keys = []Key{
 	{"binary", "PROGRAM", "the terraform, tofu or terragrunt to run", func(c *Config) any { return &c.Options.Binary }},
 	{"install_terraform", "VERSION", "download this Terraform if one is needed, and keep it", func(c *Config) any { return &c.Options.InstallTerraform }},
 
-	{"hosts_from", "LIST", "the kinds of host to take: declared, resources, outputs", func(c *Config) any { return &c.Rules.HostsFrom }},
+	{"hosts_from", "LIST", "the kinds of host to take: declared, resources, outputs, files", func(c *Config) any { return &c.Rules.HostsFrom }},
 	{"outputs", "NAME", "the outputs whose entries alone are hosts", func(c *Config) any { return &c.Rules.Outputs }},
 	{"require_tags", "LIST", "keep only machines with all these tags, each TAG or KEY=VALUE", func(c *Config) any { return &c.Rules.RequireTags }},
 	{"include_stopped", "", "keep machines that the state records as stopped", func(c *Config) any { return &c.Rules.IncludeStopped }},
@@ -38,10 +39,13 @@ var Keys = []Key{
 	{"output_vars", "LIST", "outputs to add as tf_outputs, or all", func(c *Config) any { return &c.Rules.OutputVars }},
 	{"vars", "NAME=VALUE", "variables of the group all", func(c *Config) any { return &c.Rules.Vars }},
 	{"group_vars", "MAP", "variables for each group", func(c *Config) any { return &c.Rules.GroupVars }},
+	{"host_vars", "MAP", "variables for each host", func(c *Config) any { return &c.Rules.HostVars }},
+	{"state_vars", "MAP", "a variable from each reference to a value of a state", func(c *Config) any { return &c.Rules.StateVars }},
 	{"allow_templates", "", "let Ansible evaluate templates in declared variables and outputs", func(c *Config) any { return &c.Rules.AllowTemplates }},
 	{"json_vars", "", "turn a declared variable that holds a JSON list or object into that value", func(c *Config) any { return &c.Rules.JSONVars }},
 
 	{"hostnames", "EXPRESSION", "name hosts by the first of these expressions, or tag:KEY, that is not empty", func(c *Config) any { return &c.Rules.Hostnames }},
+	{"rename", "MAP", "the name that each host, or the machine at a Terraform address, shall have", func(c *Config) any { return &c.Rules.Rename }},
 	{"compose", "MAP", "a host variable from each expression", func(c *Config) any { return &c.Rules.Compose }},
 	{"filter", "EXPRESSION", "keep only hosts that satisfy this", func(c *Config) any { return &c.Rules.Filter }},
 	{"groups", "MAP", "a group from each condition", func(c *Config) any { return &c.Rules.Groups }},
@@ -49,7 +53,7 @@ var Keys = []Key{
 	{"leading_separator", "", "start a keyed group without a prefix with the separator (true)", func(c *Config) any { return &c.Rules.LeadingSeparator }},
 	{"strict", "", "make an expression that fails on a host an error", func(c *Config) any { return &c.Rules.Strict }},
 	{"children", "MAP", "the child groups of each group", func(c *Config) any { return &c.Rules.Children }},
-	{"members", "MAP", "fill each group from globs over host and group names", func(c *Config) any { return &c.Rules.Members }},
+	{"members", "MAP", "fill each group from globs over host and group names; !GLOB takes hosts out", func(c *Config) any { return &c.Rules.Members }},
 
 	{"bastion", "NAME", "reach the other hosts through this host, or this group's first", func(c *Config) any { return &c.Rules.Bastion }},
 	{"host_keys", "MODE", "per_address, or per_machine so that a rebuilt machine connects (per_address)", func(c *Config) any { return &c.Rules.HostKeys }},

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,6 +18,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/source/gcs"
 	"github.com/tf-inventory/tf-inventory/internal/source/httpstate"
 	"github.com/tf-inventory/tf-inventory/internal/source/local"
+	"github.com/tf-inventory/tf-inventory/internal/source/pattern"
 	"github.com/tf-inventory/tf-inventory/internal/source/pg"
 	"github.com/tf-inventory/tf-inventory/internal/source/remote"
 	"github.com/tf-inventory/tf-inventory/internal/source/s3"
@@ -41,33 +41,56 @@ var native = map[string]func(context.Context, backend.Args) (backend.Backend, er
 
 // connect finds an origin's backend and the workspaces to read from it.
 func (l *loader) connect(ctx context.Context, o *origin) error {
-	if o.file != "" {
+	switch {
+	case o.backend != nil: // a bucket's listing gave it, with its targets
+		return nil
+	case o.file != "":
 		o.backend = local.File(o.file)
 		if o.file == "-" {
 			o.backend = stream{l.Stdin}
 		}
-		o.add(o.workspace, false)
+		o.add(o.workspace, o.wildcards, false)
 		return nil
 	}
 	if err := l.open(ctx, o); err != nil {
 		return o.explain(err)
 	}
-	if namer, ok := o.backend.(backend.Namer); ok && o.workspace == backend.Default {
+	namer, isNamer := o.backend.(backend.Namer)
+	if isNamer && o.workspace == backend.Default {
 		o.workspace = namer.DefaultWorkspace()
 	}
-	if !isGlob(o.workspace) {
-		o.add(o.workspace, false)
+	if !pattern.Is(o.workspace) {
+		o.add(o.workspace, o.wildcards, l.mayLackState(o))
 		return nil
 	}
-	start := time.Now()
-	names, err := l.workspaces(ctx, o)
-	o.spent += time.Since(start)
-	for _, name := range names {
-		if ok, _ := path.Match(o.workspace, name); ok {
-			o.add(name, true)
+	return o.explain(l.addWorkspaces(ctx, o))
+}
+
+// addWorkspaces adds those that a glob matches. Where select leaves only one name, nothing is listed.
+func (l *loader) addWorkspaces(ctx context.Context, o *origin) error {
+	patterns, err := l.selection.narrow(o.workspace, o.wildcards)
+	if err != nil {
+		return fmt.Errorf("the workspace %s: %w", o.workspace, err)
+	}
+	for _, p := range patterns {
+		name, isOne := p.Prefix()
+		names := []string{cmp.Or(o.only, name)}
+		if !isOne && o.only == "" {
+			start := time.Now()
+			names, err = l.workspaces(ctx, o)
+			o.spent += time.Since(start)
+		}
+		if err != nil {
+			return err
+		}
+		for _, name := range names {
+			values, matches := p.Match(name)
+			if matches {
+				o.add(name, joined(o.wildcards, values), true)
+			}
 		}
 	}
-	return o.explain(err)
+	return nil
 }
 
 func (l *loader) open(ctx context.Context, o *origin) error {
@@ -131,8 +154,8 @@ func (o *origin) onlyWorkspace() string {
 	if o.kind != "cloud" || backend.IsSet(chosen.Values["tags"]) {
 		return ""
 	}
-	if isGlob(o.workspace) || o.workspace == backend.Default {
-		return chosen.String("name")
+	if pattern.Is(o.workspace) || o.workspace == backend.Default {
+		return cmp.Or(chosen.String("name"), o.only)
 	}
 	return cmp.Or(chosen.String("name"), o.workspace)
 }

@@ -2,20 +2,19 @@ package source
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
+	"github.com/tf-inventory/tf-inventory/internal/source/pattern"
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
-	"github.com/tf-inventory/tf-inventory/internal/text/natural"
 )
 
 // An origin is one file, directory or backend, after globs. It has a target for each workspace.
@@ -29,6 +28,10 @@ type origin struct {
 	args      backend.Args
 	changed   bool   // args are not those that the directory was initialised with
 	workspace string // a name or a glob
+	only      string // the one workspace that the glob may match, if that is set
+
+	glob      *glob          // that matched it, if any
+	wildcards pattern.Values // of its path
 
 	backend  backend.Backend
 	spent    time.Duration // of its timeout, before the reads
@@ -42,53 +45,38 @@ func (o *origin) close() {
 	}
 }
 
-func (l *loader) expand(specs []Spec) ([]*origin, error) {
+func (l *loader) expand(ctx context.Context, specs []Spec) ([]*origin, error) {
 	var origins []*origin
 	for _, spec := range specs {
-		paths, err := matches(spec)
+		l.several = len(specs) > 1
+		more, err := l.expandSpec(ctx, spec)
 		if err != nil {
 			return nil, err
 		}
-		l.several = len(specs) > 1 || len(paths) > 1
-		for _, spec.Path = range paths {
-			o, err := l.newOrigin(spec)
-			if err != nil {
-				return nil, o.explain(err)
-			}
-			origins = append(origins, o)
-		}
+		origins = append(origins, more...)
 	}
 	return origins, nil
 }
 
-func isGlob(text string) bool { return strings.ContainsAny(text, "*?[") }
+func (l *loader) expandSpec(ctx context.Context, spec Spec) ([]*origin, error) {
+	if spec.Backend == "" && spec.Path != "-" && !isURL(spec.Path) {
+		path := backend.Resolve(spec.Dir, spec.Path)
+		_, err := os.Lstat(path)
+		if err != nil && pattern.Is(spec.Path) { // a file may have such a name
+			return l.expandGlob(spec)
+		}
+		spec.Path = path
+	}
+	o, err := l.newOrigin(spec)
+	if err != nil || o.keyGlob() == "" {
+		return []*origin{o}, o.explain(err)
+	}
+	origins, err := l.expandBucket(ctx, o)
+	return origins, o.explain(err)
+}
 
 // isURL reports whether a source is a URL.
 func isURL(path string) bool { return strings.Contains(path, "://") }
-
-func matches(spec Spec) ([]string, error) {
-	if spec.Backend != "" || spec.Path == "-" || isURL(spec.Path) {
-		return []string{spec.Path}, nil
-	}
-	path := backend.Resolve(spec.Dir, spec.Path)
-	if _, err := os.Lstat(path); err == nil || !isGlob(spec.Path) {
-		return []string{path}, nil
-	}
-	// The folder is no pattern, whatever its name.
-	literal := strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(spec.Dir)
-	found, err := filepath.Glob(backend.Resolve(literal, spec.Path))
-	found = slices.DeleteFunc(found, func(match string) bool {
-		return strings.HasSuffix(match, ".backup") && !strings.HasSuffix(path, "backup") || hidden(match) > hidden(path)
-	})
-	if err != nil || len(found) == 0 {
-		return nil, fmt.Errorf("%s: the glob matches nothing", path)
-	}
-	slices.SortFunc(found, natural.Compare)
-	return found, nil
-}
-
-// hidden counts the parts of a path that start with a dot. As in a shell, * matches none of them.
-func hidden(path string) int { return strings.Count("/"+filepath.ToSlash(path), "/.") }
 
 func (l *loader) newOrigin(spec Spec) (*origin, error) {
 	o := &origin{name: spec.Path, kind: spec.Backend, args: backend.Args{Values: spec.Config, Dir: spec.Dir}}
@@ -144,15 +132,14 @@ func (l *loader) newOrigin(spec Spec) (*origin, error) {
 func (o *origin) confineGlob() error {
 	chosen := o.args.Block("workspaces")
 	isChosen := chosen.String("name") != "" || backend.IsSet(chosen.Values["tags"])
-	if o.work == nil || o.kind != "cloud" || isChosen || !isGlob(o.workspace) {
+	if o.work == nil || o.kind != "cloud" || isChosen || !pattern.Is(o.workspace) {
 		return nil
 	}
 	only := os.Getenv("TF_WORKSPACE")
-	matches, _ := path.Match(o.workspace, only)
-	if only == "" || isGlob(only) || !matches {
+	if only == "" || pattern.Is(only) {
 		return fmt.Errorf("its cloud block has neither a name nor tags, so %s would match other directories' workspaces; "+
 			"add tags to the block, or name one workspace", o.workspace)
 	}
-	o.workspace = only
+	o.only = only
 	return nil
 }

@@ -12,21 +12,42 @@ import (
 // as it takes to tell different sources apart.
 func label(targets []*target) {
 	paths := map[*origin][]string{}
+	longest := 0
 	for _, t := range targets {
 		if paths[t.origin] == nil {
 			paths[t.origin] = t.origin.parts()
+			longest = max(longest, len(paths[t.origin]))
 		}
 	}
-	tail := func(parts []string, n int) string { return strings.Join(parts[max(len(parts)-n, 0):], "-") }
-	for _, t := range targets {
-		mine, n := paths[t.origin], 1
-		for _, theirs := range paths {
-			for n < len(mine) && !slices.Equal(mine, theirs) && tail(mine, n) == tail(theirs, n) {
-				n++
+	// For each ending, the different paths that have it.
+	endings := map[ending]map[string]bool{}
+	for _, parts := range paths {
+		for n := 1; n <= longest; n++ {
+			key := endingOf(parts, n)
+			if endings[key] == nil {
+				endings[key] = map[string]bool{}
 			}
+			endings[key][strings.Join(parts, "/")] = true
 		}
-		t.Label = tail(mine, n)
 	}
+	for _, t := range targets {
+		parts, n := paths[t.origin], 1
+		for n < len(parts) && len(endings[endingOf(parts, n)]) > 1 {
+			n++
+		}
+		t.Label = endingOf(parts, n).text
+		t.Folder = strings.Join(parts[:max(len(parts)-1, 0)], "/")
+	}
+}
+
+// An ending is the last parts of a path.
+type ending struct {
+	text  string
+	parts int // at most
+}
+
+func endingOf(parts []string, n int) ending {
+	return ending{strings.Join(parts[max(len(parts)-n, 0):], "-"), n}
 }
 
 // parts returns the words of the origin's path, less those that every source has.

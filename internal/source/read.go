@@ -13,6 +13,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/source/cli"
 	"github.com/tf-inventory/tf-inventory/internal/source/local"
+	"github.com/tf-inventory/tf-inventory/internal/source/pattern"
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
@@ -24,12 +25,13 @@ var ErrNoState = backend.ErrNoState
 type target struct {
 	Loaded
 	origin   *origin
-	optional bool // a glob matched its workspace, which may have no state
+	optional bool // a glob matched it, so it may have no state
 }
 
-func (o *origin) add(workspace string, optional bool) {
+func (o *origin) add(workspace string, wildcards pattern.Values, optional bool) {
 	o.targets = append(o.targets, &target{origin: o, optional: optional, Loaded: Loaded{
 		Location: o.backend.Location(workspace), Backend: o.kind, Workspace: workspace, Dir: o.dir, Programs: o.programs(),
+		Wildcards: joined(wildcards, nil),
 	}})
 }
 
@@ -180,5 +182,5 @@ func (l *loader) parse(body io.Reader) (*tfstate.State, error) {
 	if err != nil {
 		return nil, err
 	}
-	return tfstate.Read(text, l.Keep)
+	return l.Reader.Read(text)
 }

@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -41,8 +40,9 @@ func Specs(paths ...string) []Spec {
 
 // Options apply to every source.
 type Options struct {
-	Workspace        string // beats a Spec's
-	DefaultWorkspace string // yields to it
+	Workspace        string   // beats a Spec's
+	DefaultWorkspace string   // yields to it
+	Select           []string // each NAME=VALUE
 	BackendConfig    []string
 	Timeout          time.Duration
 	Lock             bool
@@ -54,7 +54,7 @@ type Options struct {
 	InstallTerraform string
 
 	Stdin       io.Reader
-	Keep        func(resourceType, attribute string) bool
+	Reader      tfstate.Reader
 	OutputsOnly bool
 	// NameValues names a bare value after its file.
 	NameValues bool
@@ -72,9 +72,12 @@ type Loaded struct {
 	Label        string // the shortest name that tells its source from the others
 	Backend      string // empty for a file
 	Workspace    string
+	Folder       string
+	Wildcards    map[string]string
 	Dir          string   // its working directory, if it has one
 	Programs     []string // those that could run in Dir, the likeliest first
 	RunsRemotely bool
+	PassedOver   []string
 	Warnings     []string
 }
 
@@ -83,8 +86,15 @@ const concurrency = 32
 
 // Load reads every state of every source, in the order given. If one fails, all do.
 func Load(ctx context.Context, specs []Spec, options Options) ([]Loaded, error) {
-	l := &loader{Options: options, finder: &cli.Finder{Binary: options.Binary, Install: options.InstallTerraform}}
-	origins, err := l.expand(specs)
+	chosen, err := parseSelection(options.Select)
+	if err != nil {
+		return nil, err
+	}
+	l := &loader{Options: options, selection: chosen, finder: &cli.Finder{Binary: options.Binary, Install: options.InstallTerraform}}
+	if err := l.checkSelectedNames(specs); err != nil {
+		return nil, err
+	}
+	origins, err := l.expand(ctx, specs)
 	if err != nil {
 		return nil, err
 	}
@@ -108,18 +118,24 @@ func Load(ctx context.Context, specs []Spec, options Options) ([]Loaded, error) 
 			loaded = append(loaded, t.Loaded)
 		}
 	}
-	for _, o := range origins {
-		if !slices.ContainsFunc(o.targets, func(t *target) bool { return t.State != nil }) {
-			return nil, o.explain(l.missing(ctx, o, o.workspace))
-		}
+	if err := l.checkStates(ctx, origins); err != nil {
+		return nil, err
+	}
+	if err := l.checkSelectedValues(ctx, specs, loaded); err != nil {
+		return nil, err
+	}
+	if len(loaded) > 0 {
+		loaded[0].PassedOver = l.passedOver
 	}
 	return loaded, nil
 }
 
 type loader struct {
 	Options
-	finder  *cli.Finder
-	several bool // there is more than one source
+	finder     *cli.Finder
+	selection  selection
+	passedOver []string // the directories that a glob matched and that have no state
+	several    bool     // there is more than one source
 }
 
 // each calls f on all items at once, up to the bound. It returns the failure
@@ -161,6 +177,7 @@ func distinct(origins []*origin) []*target {
 			key := t.identity()
 			if first := seen[key]; first != nil {
 				first.optional = first.optional && t.optional
+				first.Wildcards = joined(first.Wildcards, t.Wildcards)
 				o.targets[i] = first
 				continue
 			}

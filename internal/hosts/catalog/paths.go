@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -175,4 +176,18 @@ func (m *Machine) listsSecret(path []string) bool {
 		}
 		return false
 	})
+}
+
+// IsSecret reports whether a path in any resource is secret by the state's marks, the catalogue or the resource's type.
+func (c *Catalog) IsSecret(r *tfstate.Resource, path []string) bool {
+	if c.machines[r.Type] != nil {
+		return c.machines[r.Type].IsSecret(r, path)
+	}
+	if r.Type == "terraform_data" && path[0] == "output" { // an unmarked copy
+		path = append([]string{"input"}, path[1:]...)
+	}
+	// Older states do not mark what only the provider calls sensitive, such as a random_password's result.
+	holdsSecrets := secret.Name(r.Type) || strings.Contains(r.Type, "sensitive") || r.Type == "aws_ssm_parameter"
+	isPayload := slices.Contains([]string{"result", "bcrypt_hash", "value", "data", "data_json", "binary_data", "content", "content_base64"}, path[0])
+	return Sensitive(r, path) || holdsSecrets && isPayload
 }

@@ -28,13 +28,7 @@ func ParseInventory(v tfstate.Value) (Found, bool) {
 		}
 	}
 	for i := range r.Entries {
-		e := &r.Entries[i]
-		if e.Host, e.HasAnsibleHost = e.Vars.Get("ansible_host"); e.HasAnsibleHost {
-			e.setHost(e.Vars.Text("ansible_host"))
-		} else {
-			e.setHost(e.Name)
-			e.Host = nil
-		}
+		r.Entries[i].takeListedAddress()
 	}
 	return r.Found, true
 }
@@ -148,4 +142,34 @@ func unwrap(value any) any {
 		}
 	}
 	return value
+}
+
+// FromInventory describes an inventory that was read from a file.
+func FromInventory(inv *inventory.Inventory) Found {
+	var found Found
+	index := make(map[string]int, len(inv.Hosts))
+	for i, h := range inv.Hosts {
+		index[h.Name] = i
+		e := Entry{Shape: Listed, Name: h.Name, Explicit: true, Vars: h.Vars}
+		e.takeListedAddress()
+		found.Entries = append(found.Entries, e)
+	}
+	for _, g := range inv.Groups {
+		found.Groups = append(found.Groups, Group{Name: g.Name, Children: g.Children, Vars: g.Vars})
+		for place, name := range g.Hosts {
+			e := &found.Entries[index[name]]
+			e.Groups = append(e.Groups, Membership{Group: g.Name, Ordered: true, Place: place + 1})
+		}
+	}
+	return found
+}
+
+func (e *Entry) takeListedAddress() {
+	e.Host, e.HasAnsibleHost = e.Vars.Get("ansible_host")
+	if e.HasAnsibleHost {
+		e.setHost(e.Vars.Text("ansible_host"))
+		return
+	}
+	e.setHost(e.Name)
+	e.Host = nil
 }

@@ -45,6 +45,7 @@ type Membership struct {
 	Group   string
 	Derived bool // named after the output or a key, not by the user
 	Ordered bool // a list gave the entry its place
+	Place   int  // counted from 1, where the group has an order of its own
 }
 
 // Group is a group of an Ansible inventory.

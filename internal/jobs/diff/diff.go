@@ -62,6 +62,7 @@ func (r *Report) Empty() bool { return len(r.Hosts)+len(r.FirstHosts) == 0 }
 // A subject is a host on one side.
 type subject struct {
 	name, id string
+	role     [2]string
 	address  string
 	groups   []string
 	partner  *subject
@@ -72,11 +73,12 @@ type subject struct {
 	marks    [][]string // its own sensitive paths and its groups'
 }
 
-func subjects(inv *inventory.Inventory, view *inventory.View) []*subject {
+func subjects(inv *inventory.Inventory, view *inventory.View, roles Roles) []*subject {
 	list := make([]*subject, len(inv.Hosts))
 	for i, h := range inv.Hosts {
 		vars := view.Pick(h, "ansible_host", "tf")
 		s := &subject{name: h.Name, address: vars.Text("ansible_host"), host: h, view: view, marks: slices.Clip(h.Sensitive)}
+		s.role = roles[h.Name]
 		tf := inventory.Member[inventory.Map](vars, "tf")
 		if tf.Text("id") != "" {
 			s.id = tf.Text("type") + " " + tf.Text("id")
@@ -131,12 +133,22 @@ func pair(before, after []*subject, key func(*subject) string) {
 	}
 }
 
+// Roles gives each host of an environment the keys by which to find its counterpart in another, best first.
+type Roles map[string][2]string
+
 // Compare pairs hosts by their machines' ids, and then by name.
 func Compare(before, after *inventory.Inventory) *Report {
+	return CompareEnvironments(before, after, nil, nil)
+}
+
+// CompareEnvironments is Compare, and then pairs the hosts that are left by their roles.
+func CompareEnvironments(before, after *inventory.Inventory, oldRoles, newRoles Roles) *Report {
 	oldView, newView := inventory.NewView(before, inventory.Surroundings{}), inventory.NewView(after, inventory.Surroundings{})
-	olds, news := subjects(before, oldView), subjects(after, newView)
+	olds, news := subjects(before, oldView, oldRoles), subjects(after, newView, newRoles)
 	pair(olds, news, func(s *subject) string { return s.id })
 	pair(olds, news, func(s *subject) string { return s.name })
+	pair(olds, news, func(s *subject) string { return s.role[0] })
+	pair(olds, news, func(s *subject) string { return s.role[1] })
 
 	r := &Report{Hosts: []Host{}, FirstHosts: []FirstHost{}}
 	nowCalled := map[string]string{}

@@ -18,6 +18,7 @@ type Report struct {
 	Drift     bool       `json:"drift"`
 	Resources []Resource `json:"resources"`
 	Tasks     []Task     `json:"tasks"`
+	Ignored   int        `json:"ignored,omitempty"` // changes to resources that were left out
 	Errors    []Failure  `json:"errors,omitempty"`
 }
 
@@ -65,6 +66,9 @@ func (r *Report) headline() string {
 	text := "No drift"
 	if r.Drift {
 		text = "Drift in " + words.Count(len(r.Resources), "resource") + " and " + words.Count(len(r.Tasks), "task")
+	}
+	if r.Ignored > 0 {
+		text += " (" + words.Count(r.Ignored, "change") + " ignored)"
 	}
 	if len(r.Errors) > 0 {
 		return "The drift check failed. " + text + " in what could be checked."

@@ -5,6 +5,7 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -67,6 +68,13 @@ func (a *Account) Overview() string {
 		sources = append(sources, []string{s.Location, describe(s)})
 	}
 	a.section("Sources", sources, 10)
+	var passed [][]string
+	for _, s := range a.Sources {
+		for _, dir := range s.PassedOver {
+			passed = append(passed, []string{dir})
+		}
+	}
+	a.section("Passed over, for want of a state", passed, 10)
 
 	inv := a.Result.Inventory
 	reach := connection.ByHost(inv, inventory.Surroundings{})
@@ -124,13 +132,17 @@ func title(v mapping.Verdict) string {
 		return "Hosts reached by name only"
 	case mapping.Merged:
 		return "Outputs and declarations merged into a host"
+	case mapping.Unmatched:
+		return "Keys that match no host"
+	case mapping.Value:
+		return "Values of state_vars"
 	default:
 		return "No host: " + string(v)
 	}
 }
 
 func (a *Account) subject(d mapping.Decision) string {
-	if len(a.Sources) > 1 {
+	if len(a.Sources) > 1 && d.Verdict != mapping.Unmatched {
 		return d.Subject + " in " + d.Source
 	}
 	return d.Subject
@@ -146,6 +158,9 @@ func describe(s tfinventory.State) string {
 	}
 	if s.Workspace != "" {
 		parts = append(parts, "workspace "+s.Workspace)
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Wildcards)) {
+		parts = append(parts, name+"="+s.Wildcards[name])
 	}
 	if s.State.Format == tfstate.FormatState {
 		parts = append(parts, fmt.Sprint("serial ", s.State.Serial))

@@ -93,8 +93,44 @@ func (b *blobs) name(workspace string) string {
 func (b *blobs) Location(workspace string) string { return b.url + "/" + b.name(workspace) }
 
 func (b *blobs) Workspaces(ctx context.Context) ([]string, error) {
+	items, err := b.blobsAt(ctx, b.key)
 	var names []string
-	for pages := b.client.NewListBlobsFlatPager(&container.ListBlobsFlatOptions{Prefix: &b.key}); pages.More(); {
+	for _, item := range items {
+		name, isOther := strings.CutPrefix(text(item.Name), b.key+workspaceMark)
+		if isOther && !strings.Contains(name, "/") {
+			names = append(names, name)
+		} else if name == b.key {
+			names = append(names, backend.Default)
+		}
+	}
+	return names, err
+}
+
+func (b *blobs) List(ctx context.Context, prefix, _ string) ([]backend.Stored, error) {
+	items, err := b.blobsAt(ctx, prefix)
+	var stored []backend.Stored
+	for _, item := range items {
+		// An empty one is a folder, or was made only to be leased. A first apply holds that lease, and must not go unnoticed.
+		p := item.Properties
+		if p != nil && p.ContentLength != nil && *p.ContentLength == 0 && text(p.LeaseStatus) != lease.StatusTypeLocked {
+			continue
+		}
+		key, workspace, _ := strings.Cut(text(item.Name), workspaceMark)
+		stored = append(stored, backend.Stored{Key: key, Workspace: cmp.Or(workspace, backend.Default)})
+	}
+	return stored, err
+}
+
+func (b *blobs) At(key string) backend.Backend {
+	other := *b
+	other.key = key
+	return &other
+}
+
+func (b *blobs) blobsAt(ctx context.Context, prefix string) ([]*container.BlobItem, error) {
+	var items []*container.BlobItem
+	pages := b.client.NewListBlobsFlatPager(&container.ListBlobsFlatOptions{Prefix: &prefix})
+	for pages.More() {
 		page, err := pages.NextPage(ctx)
 		if err != nil {
 			return nil, classify(err)
@@ -102,15 +138,9 @@ func (b *blobs) Workspaces(ctx context.Context) ([]string, error) {
 		if page.Segment == nil {
 			return nil, errors.New("the server's answer is no list of blobs")
 		}
-		for _, item := range page.Segment.BlobItems {
-			if name, ok := strings.CutPrefix(text(item.Name), b.key+workspaceMark); ok && !strings.Contains(name, "/") {
-				names = append(names, name)
-			} else if name == b.key {
-				names = append(names, backend.Default)
-			}
-		}
+		items = append(items, page.Segment.BlobItems...)
 	}
-	return names, nil
+	return items, nil
 }
 
 func text[T ~string](p *T) T {

@@ -29,6 +29,17 @@ type Locker interface {
 	Holder(ctx context.Context, workspace string) (*Lock, error)
 }
 
+// A Bucket holds many states, each at a key, as against the one key that it was opened with.
+type Bucket interface {
+	// List returns the states whose keys start with prefix. It may leave out those of other workspaces than only, if that is set.
+	List(ctx context.Context, prefix, only string) ([]Stored, error)
+	// At returns the backend for one of the keys.
+	At(key string) Backend
+}
+
+// Stored is one state in a Bucket.
+type Stored struct{ Key, Workspace string }
+
 // An OutputReader can give a workspace's outputs alone, as "output -json" prints them.
 type OutputReader interface {
 	OpenOutputs(ctx context.Context, workspace string) (io.ReadCloser, error)

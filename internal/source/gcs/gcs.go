@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path"
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
@@ -77,22 +78,46 @@ func (b *bucket) Location(workspace string) string {
 }
 
 func (b *bucket) Workspaces(ctx context.Context) ([]string, error) {
+	stored, err := b.states(ctx, url.Values{"prefix": {b.prefix}, "delimiter": {"/"}})
 	var names []string
-	for query := (url.Values{"prefix": {b.prefix}, "delimiter": {"/"}}); ; {
-		page, err := backend.Decode[struct {
-			Items         []struct{ Name string }
-			NextPageToken string
-		}](backend.Get(ctx, b.client, b.objects+"?"+query.Encode(), b.header))
+	for _, s := range stored {
+		names = append(names, s.Workspace)
+	}
+	return names, err
+}
+
+// List has a state's folder as its key.
+func (b *bucket) List(ctx context.Context, prefix, _ string) ([]backend.Stored, error) {
+	return b.states(ctx, url.Values{"prefix": {prefix}})
+}
+
+func (b *bucket) At(key string) backend.Backend {
+	other := *b
+	other.prefix = strings.TrimPrefix(key+"/", "/")
+	return &other
+}
+
+type listing struct {
+	Items         []struct{ Name string }
+	NextPageToken string
+}
+
+func (b *bucket) states(ctx context.Context, query url.Values) ([]backend.Stored, error) {
+	var stored []backend.Stored
+	for {
+		page, err := backend.Decode[listing](backend.Get(ctx, b.client, b.objects+"?"+query.Encode(), b.header))
 		if err != nil {
 			return nil, err
 		}
 		for _, item := range page.Items {
-			if name, ok := strings.CutSuffix(strings.TrimPrefix(item.Name, b.prefix), ".tfstate"); ok {
-				names = append(names, name)
+			folder, file := path.Split(item.Name)
+			workspace, isState := strings.CutSuffix(file, ".tfstate")
+			if isState {
+				stored = append(stored, backend.Stored{Key: strings.TrimSuffix(folder, "/"), Workspace: workspace})
 			}
 		}
 		if page.NextPageToken == "" {
-			return names, nil
+			return stored, nil
 		}
 		query.Set("pageToken", page.NextPageToken)
 	}

@@ -60,7 +60,11 @@ func (b *Backend) Workspaces(context.Context) ([]string, error) {
 	var names []string
 	for _, name := range candidates {
 		// A first apply has an empty file and a lock, which must not go unnoticed.
-		if info, missing := os.Stat(b.Location(name)); missing == nil && (info.Size() > 0 || isLocked(b.Location(name))) {
+		info, err := os.Stat(b.Location(name))
+		if errors.Is(err, fs.ErrPermission) {
+			return nil, err
+		}
+		if err == nil && (info.Size() > 0 || isLocked(b.Location(name))) {
 			names = append(names, name)
 		}
 	}

@@ -93,19 +93,71 @@ func (b *bucket) Workspaces(ctx context.Context) ([]string, error) {
 	if err != nil || len(first.Contents) > 0 && aws.ToString(first.Contents[0].Key) == b.key {
 		names = append(names, backend.Default)
 	}
-	prefix := strings.TrimPrefix(b.prefix+"/", "/")
-	for pages := s3.NewListObjectsV2Paginator(b.objects, &s3.ListObjectsV2Input{Bucket: &b.name, Prefix: &prefix}); pages.HasMorePages(); {
+	others, err := b.otherWorkspaces(ctx, "")
+	for _, stored := range others {
+		if stored.Key == b.key {
+			names = append(names, stored.Workspace)
+		}
+	}
+	return names, err
+}
+
+func (b *bucket) workspacesFolder() string { return strings.TrimPrefix(b.prefix+"/", "/") }
+
+// otherWorkspaces lists the states of the workspaces but the default, from a prefix of WORKSPACE/KEY on.
+func (b *bucket) otherWorkspaces(ctx context.Context, prefix string) ([]backend.Stored, error) {
+	objects, err := b.objectsAt(ctx, b.workspacesFolder()+prefix)
+	var stored []backend.Stored
+	for _, object := range objects {
+		workspace, key, _ := strings.Cut(strings.TrimPrefix(object, b.workspacesFolder()), "/")
+		stored = append(stored, backend.Stored{Key: key, Workspace: workspace})
+	}
+	return stored, err
+}
+
+func (b *bucket) objectsAt(ctx context.Context, prefix string) ([]string, error) {
+	var keys []string
+	pages := s3.NewListObjectsV2Paginator(b.objects, &s3.ListObjectsV2Input{Bucket: &b.name, Prefix: &prefix})
+	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
 		if err != nil {
 			return nil, classify(err)
 		}
 		for _, object := range page.Contents {
-			if name, key, _ := strings.Cut(strings.TrimPrefix(aws.ToString(object.Key), prefix), "/"); key == b.key {
-				names = append(names, name)
+			if !strings.HasSuffix(aws.ToString(object.Key), "/") { // consoles make those for folders
+				keys = append(keys, aws.ToString(object.Key))
 			}
 		}
 	}
-	return names, nil
+	return keys, nil
+}
+
+func (b *bucket) List(ctx context.Context, prefix, only string) ([]backend.Stored, error) {
+	if only != "" && only != backend.Default {
+		return b.otherWorkspaces(ctx, only+"/"+prefix)
+	}
+	objects, err := b.objectsAt(ctx, prefix)
+	if err != nil {
+		return nil, err
+	}
+	var stored []backend.Stored
+	folder := b.workspacesFolder()
+	for _, key := range objects {
+		if !strings.HasPrefix(key, folder) || strings.HasPrefix(prefix, folder) { // unless the glob itself leads there
+			stored = append(stored, backend.Stored{Key: key, Workspace: backend.Default})
+		}
+	}
+	if only == backend.Default {
+		return stored, nil
+	}
+	others, err := b.otherWorkspaces(ctx, "")
+	return append(stored, others...), err
+}
+
+func (b *bucket) At(key string) backend.Backend {
+	other := *b
+	other.key = key
+	return &other
 }
 
 func (b *bucket) get(ctx context.Context, key string) (io.ReadCloser, error) {

@@ -55,7 +55,7 @@ func Variable(name string, value any) bool {
 	case inventory.Template:
 		return Text(string(v)) && !strings.Contains(string(v), ":{{") // as in user:{{ password }}@host
 	case inventory.Map:
-		return hidesValue(v) || slices.ContainsFunc(v, func(f inventory.Field) bool { return Variable(name+"_"+f.Key, f.Value) })
+		return HidesValue(v) || slices.ContainsFunc(v, func(f inventory.Field) bool { return Variable(name+"_"+f.Key, f.Value) })
 	case []any:
 		return slices.ContainsFunc(v, func(item any) bool { return Variable(name, item) })
 	}
@@ -85,13 +85,15 @@ type Filter struct {
 	Released *[][]string
 }
 
-func (f Filter) isSecret(path []string, value any) bool {
+// IsSecret reports whether the value at path is a secret as a whole.
+func (f Filter) IsSecret(path []string, value any) bool {
 	text, _ := value.(string)
 	return len(path) > 0 && Name(path[len(path)-1]) || Text(text) || f.Marked != nil && f.Marked(path)
 }
 
-// hidesValue recognises a {key, value} block, as some providers write a map, whose key is a secret's.
-func hidesValue(block inventory.Map) bool {
+// HidesValue recognises a {key, value} block, as some providers write a map, whose key is a secret's.
+func HidesValue(value any) bool {
+	block, _ := value.(inventory.Map)
 	_, hasValue := block.Get("value")
 	return hasValue && Name(block.Text("key", "name", "label"))
 }
@@ -100,7 +102,7 @@ func hidesValue(block inventory.Map) bool {
 func (f Filter) Finds(path []string, value any) bool {
 	switch v := value.(type) {
 	case inventory.Map:
-		if hidesValue(v) || slices.ContainsFunc(v, func(field inventory.Field) bool { return f.Finds(append(path, field.Key), field.Value) }) {
+		if HidesValue(v) || slices.ContainsFunc(v, func(field inventory.Field) bool { return f.Finds(append(path, field.Key), field.Value) }) {
 			return true
 		}
 	case []any:
@@ -110,20 +112,20 @@ func (f Filter) Finds(path []string, value any) bool {
 			}
 		}
 	}
-	return f.isSecret(path, value)
+	return f.IsSecret(path, value)
 }
 
 // Apply returns the value at path without its secrets, or false if it is one.
 // It does not change value.
 func (f Filter) Apply(path []string, value any) (any, bool) {
-	if f.isSecret(path, value) {
+	if f.IsSecret(path, value) {
 		return value, f.release(path)
 	}
 	switch v := value.(type) {
 	case inventory.Map:
 		kept := make(inventory.Map, 0, len(v))
 		for _, field := range v {
-			if field.Key == "value" && hidesValue(v) {
+			if field.Key == "value" && HidesValue(v) {
 				continue
 			}
 			if item, ok := f.Apply(append(path, field.Key), field.Value); ok {

@@ -14,8 +14,12 @@ func Quote(word string) string {
 // Split divides text into words as Ansible does with SSH arguments. A
 // template in it stays whole, as Ansible evaluates it before it splits.
 func Split(text string) []string {
+	words, _ := split(text, true)
+	return words
+}
+
+func split(text string, isArguments bool) (words []string, isClosed bool) {
 	var (
-		words  []string
 		word   strings.Builder
 		inWord bool
 		quote  byte
@@ -23,7 +27,9 @@ func Split(text string) []string {
 	for i := 0; i < len(text); i++ {
 		c := text[i]
 		switch {
-		case strings.HasPrefix(text[i:], "{{") && strings.Contains(text[i:], "}}"):
+		case !isArguments && quote == 0 && c == '#':
+			text = text[:i]
+		case isArguments && strings.HasPrefix(text[i:], "{{") && strings.Contains(text[i:], "}}"):
 			end := i + strings.Index(text[i:], "}}") + len("}}")
 			word.WriteString(text[i:end])
 			i, inWord = end-1, true
@@ -49,5 +55,8 @@ func Split(text string) []string {
 	if inWord {
 		words = append(words, word.String())
 	}
-	return words
+	return words, quote == 0
 }
+
+// SplitLine divides a line into words as Python's shlex does with comments on, which is how Ansible reads a host's line.
+func SplitLine(line string) (words []string, isClosed bool) { return split(line, false) }

@@ -7,6 +7,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/hosts/outputs"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/trace"
+	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
 // A Set is all that one state claims.
@@ -33,7 +34,7 @@ type Set struct {
 
 // Kinds is a choice among the kinds of host.
 type Kinds struct {
-	Machines, Outputs, Declarations bool
+	Machines, Outputs, Declarations, Files bool
 }
 
 // A Machine is a resource of a machine type.
@@ -43,10 +44,11 @@ type Machine struct {
 	Exclusion trace.Exclusion
 }
 
-// An Entry is a host as an output describes it.
+// An Entry is a host as an output or a rendered file describes it.
 type Entry struct {
 	*outputs.Entry
 	Output    string
+	File      *tfstate.Resource
 	HostName  string // its Name, cleaned
 	Tags      []catalog.Tag
 	Exclusion trace.Exclusion // holds if it becomes a host of its own

@@ -9,31 +9,13 @@ import (
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-// A Source is one state and where it came from.
-type Source struct {
-	Name      string // for messages
-	Label     string // tells hosts of one name apart
-	Workspace string
-	State     *tfstate.State
-	Outputs   []tfstate.Output // the state's, with a name for a bare value
-}
-
-// PickOutputs returns the wanted outputs.
-func (s *Source) PickOutputs(wanted Selection) Picked {
-	picked := Picked{Values: inventory.Map{}}
-	for _, out := range s.Outputs {
-		picked.add(wanted, out.Name, out.Value, func([]string) bool { return out.Sensitive })
-	}
-	return picked
-}
-
 // Kind is the kind of thing that a host comes from.
 type Kind uint8
 
 // The kinds.
 const (
 	FromMachine Kind = iota
-	FromOutput
+	FromOutput       // or from a rendered file
 	FromDeclaration
 )
 
@@ -41,7 +23,7 @@ const (
 type Origin struct {
 	Source   *Source
 	Kind     Kind
-	Resource *tfstate.Resource // the machine or the declaration
+	Resource *tfstate.Resource // the machine, the declaration or the file
 	Type     *catalog.Machine  // the machine's
 	Output   string            // the output's name
 	Entry    string            // and what it calls the host

@@ -1,8 +1,9 @@
 // Package construct applies the user's rules to a draft: the config's groups,
-// hostnames, compose, filter, groups, keyed_groups and members.
+// hostnames, rename, host_vars, compose, filter, groups, keyed_groups and members.
 package construct
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -18,6 +19,8 @@ import (
 type Rules struct {
 	Vars      inventory.Map
 	GroupVars map[string]inventory.Map
+	HostVars  map[string]inventory.Map
+	Rename    map[string]string
 	Children  map[string][]string
 	Members   map[string][]string
 
@@ -72,7 +75,7 @@ type hostnameRule struct {
 
 // Compile checks the rules and compiles their expressions.
 func Compile(rules Rules) (*Program, error) {
-	if err := checkGlobs(rules.Members); err != nil {
+	if err := cmp.Or(checkGlobs(rules.Members), checkNewNames(rules.Rename)); err != nil {
 		return nil, err
 	}
 	c := &compiler{names: map[string]bool{}}

@@ -14,6 +14,7 @@ import (
 // A scope gives expressions their names, for one host at a time. A secret
 // reaches only the expression that names it.
 type scope struct {
+	draft     *draft.Draft
 	evaluator expr.Evaluator
 	lookUp    expr.Scope
 	// The groups are those from before the pass: as in Ansible, no rule sees what another adds.
@@ -36,7 +37,7 @@ type ruleInSource struct {
 }
 
 func newScope(d *draft.Draft, members map[*draft.Host]memberChange) *scope {
-	s := &scope{groups: d.Outline(), members: members, outputs: map[ruleInSource]claim.Picked{}}
+	s := &scope{draft: d, groups: d.Outline(), members: members, outputs: map[ruleInSource]claim.Picked{}}
 	s.groupsHaveMarks = slices.ContainsFunc(d.Groups(), func(g *draft.Group) bool { return len(g.Sensitive) > 0 })
 	s.lookUp = s.get
 	return s
@@ -132,7 +133,7 @@ func (s *scope) namedOutputs() inventory.Map {
 	key := ruleInSource{s.rule, s.host.Origin.Source}
 	picked, isKnown := s.outputs[key]
 	if !isKnown {
-		picked = key.source.PickOutputs(s.rule.wantedOutputs())
+		picked = s.draft.Outputs(key.source).Pick(s.rule.wantedOutputs())
 		s.outputs[key] = picked
 		s.evaluator.Share(picked.Values)
 	}

@@ -4,6 +4,7 @@ package describe
 
 import (
 	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/internal/hosts/catalog"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/claim"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/clean"
@@ -19,12 +20,14 @@ type Options struct {
 	TagSpelling    draft.Spelling
 	Attributes     claim.Selection
 	OutputVars     claim.Selection
+	StateVars      []StateVar
+	Catalog        *catalog.Catalog // knows the secrets among their values
 	AllowTemplates bool
 	Style          *Style // if set, it describes the machines
 }
 
 // Hosts describes every candidate.
-func Hosts(d *draft.Draft, o *Options) {
+func Hosts(d *draft.Draft, o *Options) error {
 	_ = parallel.InParts(len(d.Candidates), func(from, to int) error {
 		for _, h := range d.Candidates[from:to] {
 			describeAlone(d, h, o)
@@ -38,8 +41,9 @@ func Hosts(d *draft.Draft, o *Options) {
 		} else {
 			groups.add(h)
 		}
+		addWildcards(d, h)
 	}
-	shareOutputs(d, o)
+	return shareValues(d, o)
 }
 
 func (o *Options) isStyled(h *draft.Host) bool { return o.Style != nil && h.IsMachine() }

@@ -8,11 +8,36 @@ import (
 	"github.com/tf-inventory/tf-inventory/mapping/internal/draft"
 )
 
-// shareOutputs writes each state's outputs once, on a group: on every host they would cost Ansible seconds.
-func shareOutputs(d *draft.Draft, o *Options) {
+// shareValues writes each state's outputs and state_vars once, on a group: on every host they would cost Ansible seconds.
+func shareValues(d *draft.Draft, o *Options) error {
 	groups := newStateGroups(d)
+	hosting := hostingSources(d)
+	if !o.OutputVars.IsEmpty() {
+		borrowOutputs(d, hosting)
+	}
+	shareOutputs(d, groups, o)
+	if err := setStateVars(d, hosting, groups, o); err != nil {
+		return err
+	}
+	for _, h := range d.Candidates {
+		d.Join(h, groups.made[h.Origin.Source], draft.Unranked, "its state")
+	}
+	return nil
+}
+
+func hostingSources(d *draft.Draft) []*claim.Source {
+	hasHosts := map[*claim.Source]bool{}
+	for _, h := range d.Candidates {
+		if h.Included() {
+			hasHosts[h.Origin.Source] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(d.Sources), func(s *claim.Source) bool { return !hasHosts[s] })
+}
+
+func shareOutputs(d *draft.Draft, groups *stateGroups, o *Options) {
 	for _, source := range d.Sources {
-		shared := sharedOutputs(source, o)
+		shared := sharedOutputs(d, source, o)
 		if len(shared.Values) == 0 {
 			continue
 		}
@@ -24,20 +49,17 @@ func shareOutputs(d *draft.Draft, o *Options) {
 			}
 		}
 	}
-	for _, h := range d.Candidates {
-		d.Join(h, groups.made[h.Origin.Source], draft.Unranked, "its state")
-	}
 }
 
-func sharedOutputs(source *claim.Source, o *Options) claim.Picked {
+func sharedOutputs(d *draft.Draft, source *claim.Source, o *Options) claim.Picked {
 	var shared claim.Picked
 	if o.Style != nil && o.Style.Shared != nil {
-		shared.Values = slices.Clone(o.Style.Shared(source.PickOutputs(claim.Selection{All: true}).Values))
+		shared.Values = slices.Clone(o.Style.Shared(source.Outputs.Pick(claim.Selection{All: true}).Values))
 	}
 	if o.OutputVars.IsEmpty() {
 		return shared
 	}
-	outputs := source.PickOutputs(o.OutputVars)
+	outputs := d.Outputs(source).Pick(o.OutputVars)
 	if o.AllowTemplates {
 		claim.WithTemplates(outputs.Values)
 	}

@@ -71,3 +71,20 @@ func tagsValue(tags []catalog.Tag) any {
 	}
 	return list
 }
+
+// TFKeys are the keys of tf, which no wildcard may have as its name.
+var TFKeys = []string{"address", "type", "id", "zone", "public_ip", "private_ip", "tags", "workspace", "attributes"}
+
+// addWildcards gives a host of any kind its state's wildcards, in tf and as groups.
+func addWildcards(d *draft.Draft, h *draft.Host) {
+	wildcards := h.Origin.Source.Wildcards
+	if len(wildcards) == 0 {
+		return
+	}
+	tf := inventory.Member[inventory.Map](h.Derived, "tf")
+	for _, w := range wildcards {
+		tf.Set(w.Name, w.Value)
+		d.Join(h, d.DerivedGroup(draft.Safe, w.Name, "_", w.Value), draft.Unranked, "the wildcard {"+w.Name+"} of its source")
+	}
+	d.Derive(h, "tf", tf, "the state")
+}

@@ -20,6 +20,7 @@ type Draft struct {
 	Remarks    []Remark // on what is no candidate
 	Warnings   []string
 
+	borrowed map[*claim.Source]claim.Outputs
 	tracing  bool
 	groups   map[string]*Group
 	lastRank int
@@ -72,6 +73,19 @@ func (d *Draft) RemarkMerged(h *Host, source, subject string) {
 // Warn adds a warning.
 func (d *Draft) Warn(format string, args ...any) {
 	d.Warnings = append(d.Warnings, fmt.Sprintf(format, args...))
+}
+
+// Lend lets a state's hosts see the outputs of other states too.
+func (d *Draft) Lend(to *claim.Source, outputs claim.Outputs) {
+	if d.borrowed == nil {
+		d.borrowed = map[*claim.Source]claim.Outputs{}
+	}
+	d.borrowed[to] = outputs
+}
+
+// Outputs returns the outputs that a state's hosts see.
+func (d *Draft) Outputs(of *claim.Source) claim.Outputs {
+	return slices.Concat(of.Outputs, d.borrowed[of])
 }
 
 // Included returns the candidates that nothing has left out so far.

@@ -19,6 +19,7 @@ const (
 	NameDerived Naming = iota // from the state, or by a rule
 	NameWritten               // by the user, in an output
 	NamePinned                // by the user, for Ansible; it must not change
+	NameChosen                // by rename; it may even be that of a group
 )
 
 // A Host is a candidate for the inventory.

@@ -29,7 +29,7 @@ type Options struct {
 }
 
 // finders each add their kind's claims to a set.
-var finders = []func(*claim.Set, *Options) error{findMachines, findEntries, findDeclarations, findMentions}
+var finders = []func(*claim.Set, *Options) error{findMachines, findEntries, findRendered, findDeclarations, findMentions}
 
 // Claims returns what a state claims.
 func Claims(source *claim.Source, o *Options) (*claim.Set, error) {
@@ -66,6 +66,7 @@ func (o *Options) kinds(state *tfstate.State) claim.Kinds {
 			Machines:     slices.Contains(o.HostsFrom, "resources"),
 			Outputs:      slices.Contains(o.HostsFrom, "outputs"),
 			Declarations: slices.Contains(o.HostsFrom, "declared"),
+			Files:        slices.Contains(o.HostsFrom, "files"),
 		}
 	}
 	if len(o.Outputs) == 0 && declaresHosts(state) {

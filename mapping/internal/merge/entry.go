@@ -24,7 +24,12 @@ func (s *state) entries() []entry {
 	return entries
 }
 
-func (e *entry) subject() string { return claim.OutputSubject(e.Output) }
+func (e *entry) subject() string {
+	if e.File != nil {
+		return e.File.Address()
+	}
+	return claim.OutputSubject(e.Output)
+}
 
 func (e *entry) hasOtherPort() bool { return e.Port != 0 && e.Port != 22 }
 
@@ -61,7 +66,10 @@ func (s *state) giveVars(h *draft.Host, e *entry) {
 func (s *state) giveGroups(h *draft.Host, e *entry, rank draft.Rank) {
 	for _, m := range e.Groups {
 		place := draft.Unranked
-		if m.Ordered {
+		switch {
+		case m.Place > 0:
+			place = s.firstRank + draft.Rank(m.Place-1)
+		case m.Ordered:
 			place = rank
 		}
 		if m.Derived {

@@ -121,7 +121,7 @@ func (s *state) newHost(e *entry) *draft.Host {
 	name := e.nameOrAddress()
 	h := &draft.Host{
 		Name:              name,
-		Origin:            &claim.Origin{Source: s.Source, Kind: claim.FromOutput, Output: e.Output, Entry: name},
+		Origin:            &claim.Origin{Source: s.Source, Kind: claim.FromOutput, Resource: e.File, Output: e.Output, Entry: name},
 		Facts:             &catalog.Facts{ID: e.ID, Birth: e.ID, Tags: e.Tags},
 		Exclusion:         e.Exclusion,
 		HasExplicitRecord: e.Explicit,

@@ -54,7 +54,7 @@ func modulePath(h *draft.Host) string {
 	return clean.Join(parts, "-")
 }
 
-func isPinned(h *draft.Host) bool { return h.Naming == draft.NamePinned }
+func isPinned(h *draft.Host) bool { return h.Naming >= draft.NamePinned }
 
 func (r *registry) tellApart(name string, hosts []*draft.Host) {
 	columns, what := r.chooseSuffixes(name, hosts)

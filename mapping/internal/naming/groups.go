@@ -31,6 +31,7 @@ func (r *registry) separate(h *draft.Host) error {
 	case g == nil:
 	case givesWay(g, h):
 		g.Dropped = true
+	case h.Naming == draft.NameChosen: // CheckChosen sees to it, once the group is filled
 	case g.Derived || h.Naming == draft.NameDerived:
 		r.addSuffix(h, "a group has that name")
 	case h.HasAddress():
@@ -58,6 +59,18 @@ func givesWay(g *draft.Group, h *draft.Host) bool {
 }
 
 func (r *registry) addSuffix(h *draft.Host, why string) {
-	suffix := cmp.Or(h.Origin.Key(), h.Origin.Block(), "host")
-	r.rename(h, clean.Host(h.Name+"-"+suffix), why+", so it has a suffix")
+	r.rename(h, suffixed(h), why+", so it has a suffix")
+}
+
+func suffixed(h *draft.Host) string {
+	return clean.Host(h.Name + "-" + cmp.Or(h.Origin.Key(), h.Origin.Block(), "host"))
+}
+
+// ApartFromGroup returns the name that h will have, going by the groups so far.
+func ApartFromGroup(d *draft.Draft, h *draft.Host) string {
+	g := d.Group(h.Name)
+	if isReserved(h) || g != nil && !givesWay(g, h) {
+		return suffixed(h)
+	}
+	return h.Name
 }

@@ -22,6 +22,8 @@ const (
 	NoMachine   Verdict = "no machine"
 	Pool        Verdict = "pool"
 	UnknownType Verdict = "unknown type"
+	Unmatched   Verdict = "unmatched" // a key of the config that names no host
+	Value       Verdict = "value"     // one of state_vars, and where it is from
 )
 
 // An Exclusion says why something is no host. The zero value excludes nothing.

@@ -1,0 +1,80 @@
+package static
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tf-inventory/tf-inventory/internal/text/decode"
+	"github.com/tf-inventory/tf-inventory/inventory"
+)
+
+const maxFile = 64 << 20
+
+// ErrProgram is the fault of a file that Ansible would run.
+var ErrProgram = errors.New("it is a program, which is never run here; save its hosts as a static inventory first")
+
+// Load reads a file, or the static inventories of a folder. It returns the files that it read too.
+func Load(path string) (*inventory.Inventory, []string, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, nil, In(path, errors.Unwrap(err))
+	}
+	candidates := []string{path}
+	if info.IsDir() {
+		candidates = FilesIn(path)
+	}
+	var r Reader
+	var files []string
+	for _, file := range candidates {
+		err := r.AddFile(file)
+		isOtherKind := errors.Is(err, ErrPlugin) || errors.Is(err, ErrProgram)
+		if isOtherKind && info.IsDir() {
+			continue
+		}
+		if err != nil {
+			return nil, nil, In(file, err)
+		}
+		files = append(files, file)
+	}
+	return r.Inventory(), files, nil
+}
+
+// AddFile is Add for a file.
+func (r *Reader) AddFile(path string) error {
+	text, err := decode.File(path, maxFile)
+	switch {
+	case err != nil:
+		return err
+	case bytes.HasPrefix(text, []byte("#!")) || bytes.IndexByte(text, 0) >= 0:
+		return ErrProgram
+	case bytes.HasPrefix(text, []byte("$ANSIBLE_VAULT;")):
+		return errors.New("it is encrypted; decrypt a copy with ansible-vault, and name that")
+	}
+	return r.Add(text)
+}
+
+var ignoredEndings = []string{".pyc", ".pyo", ".swp", ".bak", "~", ".rpm", ".md", ".txt", ".rst", ".orig", ".cfg", ".retry"}
+
+// FilesIn lists what the newest Ansible loads from a folder, in its order.
+func FilesIn(dir string) []string {
+	var files []string
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		name, path := entry.Name(), filepath.Join(dir, entry.Name())
+		hasIgnoredEnding := slices.ContainsFunc(ignoredEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
+		info, err := os.Stat(path)
+		switch {
+		case err != nil || name[0] == '.' || hasIgnoredEnding:
+		case slices.Contains([]string{"group_vars", "host_vars", "vars_plugins"}, name):
+		case entry.IsDir():
+			files = append(files, FilesIn(path)...)
+		case info.Mode().IsRegular():
+			files = append(files, path)
+		}
+	}
+	return files
+}

@@ -1,0 +1,255 @@
+// Package static reads Ansible's INI and YAML inventories as Ansible does. It runs
+// nothing, and no error of its own quotes the text, which may hold passwords.
+package static
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
+	"github.com/tf-inventory/tf-inventory/inventory"
+)
+
+const ungrouped = "ungrouped"
+
+// Error is a fault at a line.
+type Error = yamlfile.Error
+
+func faultAt(line int, text string) error { return &Error{Line: line, Text: text} }
+
+// A Reader gathers one inventory from any number of texts. Its zero value is ready to use.
+type Reader struct {
+	hosts  []*inventory.Host // in the order of their first mention
+	groups []*group
+
+	hostByName  map[string]*inventory.Host
+	groupByName map[string]*group
+}
+
+type group struct {
+	inventory.Group
+	line  int             // of its first mention
+	holds map[member]bool // what Hosts and Children list
+	index map[string]int  // of Vars
+}
+
+type member struct {
+	name    string
+	isGroup bool
+}
+
+// Parse reads one text.
+func Parse(text []byte) (*inventory.Inventory, error) {
+	var r Reader
+	if err := r.Add(text); err != nil {
+		return nil, err
+	}
+	return r.Inventory(), nil
+}
+
+var yamlSection = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*"?(hosts|children|vars)"?:(\s|$)`) })
+
+// Add reads a text, which is YAML or INI by its content.
+func (r *Reader) Add(text []byte) error {
+	root, err := yamlfile.Parse(text)
+	switch {
+	case err == nil && isYAMLInventory(root):
+		err = r.addYAML(root)
+	case err != nil && yamlSection().Match(text):
+		return yamlFault(err)
+	default:
+		err = r.addINI(string(text))
+	}
+	if err != nil {
+		return err
+	}
+	return r.checkCycles()
+}
+
+var yamlLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`line (\d+): (.*)`) })
+
+// yamlFault keeps the line and the parser's cause, unless that quotes a name.
+func yamlFault(err error) error {
+	var known *Error
+	if errors.As(err, &known) {
+		return known
+	}
+	found := yamlLine().FindStringSubmatch(err.Error())
+	if found == nil {
+		return errors.New("not valid YAML")
+	}
+	line, _ := strconv.Atoi(found[1])
+	return faultAt(line, "not valid YAML: "+found[2])
+}
+
+func (r *Reader) group(name string, line int) *group {
+	g := r.groupByName[name]
+	if g != nil {
+		return g
+	}
+	if r.groupByName == nil {
+		r.groupByName = map[string]*group{}
+	}
+	g = &group{Group: inventory.Group{Name: name}, line: line, holds: map[member]bool{}, index: map[string]int{}}
+	r.groupByName[name] = g
+	r.groups = append(r.groups, g)
+	return g
+}
+
+func (g *group) add(m member) {
+	if g.holds[m] {
+		return
+	}
+	g.holds[m] = true
+	if m.isGroup {
+		g.Children = append(g.Children, m.name)
+	} else {
+		g.Hosts = append(g.Hosts, m.name)
+	}
+}
+
+func (g *group) set(name string, value any) {
+	i, isSet := g.index[name]
+	if !isSet {
+		i = len(g.Vars)
+		g.index[name] = i
+		g.Vars = append(g.Vars, inventory.Field{Key: name})
+	}
+	g.Vars[i].Value = value
+}
+
+// addHosts adds the hosts of a pattern such as web[1:3]:2222 to g.
+func (r *Reader) addHosts(g *group, pattern string, vars inventory.Map, line int) error {
+	pattern, port := cutPort(pattern)
+	names, err := expandRanges(pattern, maxHosts-len(r.hosts))
+	if err != nil {
+		return faultAt(line, err.Error())
+	}
+	for _, name := range names {
+		if name == "" {
+			return faultAt(line, "a host has no name")
+		}
+		h := r.host(name, port)
+		for _, f := range vars {
+			h.Vars.Set(f.Key, f.Value)
+		}
+		g.add(member{name: name})
+	}
+	return nil
+}
+
+// host takes the port only at a host's first mention.
+func (r *Reader) host(name string, port int64) *inventory.Host {
+	h := r.hostByName[name]
+	if h != nil {
+		return h
+	}
+	if r.hostByName == nil {
+		r.hostByName = map[string]*inventory.Host{}
+	}
+	h = &inventory.Host{Name: name}
+	if port != 0 {
+		h.Vars.Set("ansible_port", port)
+	}
+	r.hostByName[name] = h
+	r.hosts = append(r.hosts, h)
+	return h
+}
+
+func (r *Reader) checkCycles() error {
+	finished := map[*group]bool{} // false while its descendants are searched
+	var search func(g *group) error
+	search = func(g *group) error {
+		isFinished, isMet := finished[g]
+		if isFinished {
+			return nil
+		}
+		if isMet || g.holds[member{inventory.All, true}] {
+			return faultAt(g.line, "this group holds itself through its children; remove one of the links")
+		}
+		finished[g] = false
+		for _, child := range g.Children {
+			if err := search(r.groupByName[child]); err != nil {
+				return err
+			}
+		}
+		finished[g] = true
+		return nil
+	}
+	for _, g := range r.groups {
+		if err := search(g); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Inventory returns what was read. Its hosts are in the order of their first
+// mention, and its text is a template wherever Ansible would take it for one.
+func (r *Reader) Inventory() *inventory.Inventory {
+	inv := &inventory.Inventory{Hosts: r.hosts}
+	for _, g := range r.groups {
+		listed := g.Group
+		switch g.Name {
+		case inventory.All: // it holds every host and group anyway
+			listed.Hosts, listed.Children = nil, nil
+		case ungrouped:
+			listed.Hosts = r.ungroupedHosts()
+		}
+		isImplied := g.Name == inventory.All || g.Name == ungrouped
+		if !isImplied || len(g.Vars) > 0 {
+			inv.Groups = append(inv.Groups, &listed)
+		}
+	}
+	slices.SortFunc(inv.Groups, func(a, b *inventory.Group) int { return cmp.Compare(a.Name, b.Name) })
+	return inv
+}
+
+func (r *Reader) ungroupedHosts() []string {
+	isGrouped := map[string]bool{}
+	for _, g := range r.groups {
+		for _, name := range g.Hosts {
+			isGrouped[name] = isGrouped[name] || g.Name != inventory.All && g.Name != ungrouped
+		}
+	}
+	var names []string
+	for _, h := range r.hosts {
+		if !isGrouped[h.Name] {
+			names = append(names, h.Name)
+		}
+	}
+	return names
+}
+
+var telltale = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^\s*\[[^\]\s"',{]+\]\s*(#.*)?$|ansible_(ssh_)?host|^\s+"?(hosts|children)"?:`)
+})
+
+// LooksLike reports whether a text has a group or an ansible_host. Almost any text is valid INI, so parsing shows little.
+func LooksLike(text []byte) bool { return telltale().Match(text) }
+
+// IsNamedLike reports whether a path speaks of an inventory.
+func IsNamedLike(path string) bool {
+	path = strings.ToLower(path)
+	return strings.Contains(path, "inventor") || strings.Contains(path, "hosts")
+}
+
+// IsVaulted reports whether a value is encrypted with ansible-vault.
+func IsVaulted(value any) bool {
+	return strings.HasPrefix(strings.TrimSpace(inventory.Text(value)), "$ANSIBLE_VAULT;")
+}
+
+// In names the file of an error.
+func In(file string, err error) error {
+	var atLine *Error
+	if errors.As(err, &atLine) {
+		return fmt.Errorf("%s:%d: %s", file, atLine.Line, atLine.Text)
+	}
+	return fmt.Errorf("%s: %w", file, err)
+}

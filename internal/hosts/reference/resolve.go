@@ -1,0 +1,226 @@
+package reference
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tf-inventory/tf-inventory/internal/hosts/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/text/secret"
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
+
+// Value is what a reference leads to. It holds a secret only if the reference names that.
+type Value struct {
+	Value       any
+	IsSensitive bool
+}
+
+// IsIn reports whether a state has the output or the resource.
+func (r *Reference) IsIn(state *tfstate.State) bool {
+	if r.isOutput {
+		return slices.ContainsFunc(state.Outputs, func(out tfstate.Output) bool { return out.Name == r.name })
+	}
+	return len(r.instances(state)) > 0
+}
+
+func (r *Reference) instances(state *tfstate.State) []*tfstate.Resource {
+	var found []*tfstate.Resource
+	for i := range state.Resources {
+		in := &state.Resources[i]
+		if in.Type == r.resourceType && in.Name == r.name && in.Data == r.isData && slices.Equal(in.Path(), r.modules) {
+			found = append(found, in)
+		}
+	}
+	return found
+}
+
+// NotFound is the error of a reference that is in none of the states.
+func (r *Reference) NotFound(states []*tfstate.State) error {
+	var present []string
+	for _, state := range states {
+		for _, out := range state.Outputs {
+			present = append(present, "output."+out.Name)
+		}
+		for _, in := range state.Resources {
+			in.Key = tfstate.Value{}
+			present = append(present, in.Address())
+		}
+	}
+	if len(present) == 0 {
+		return fmt.Errorf("there is no %s, and no other resource or output", r.head())
+	}
+	return fmt.Errorf("there is no %s; the nearest is %s", r.head(), words.Nearest(r.head(), slices.Compact(present)))
+}
+
+// head spells the output or the resource, without what lies below it.
+func (r *Reference) head() string {
+	var b strings.Builder
+	for _, step := range r.modules {
+		b.WriteString("module." + step.Name + bracketed(step.Key) + ".")
+	}
+	if r.isData {
+		b.WriteString("data.")
+	}
+	return b.String() + r.resourceType + "." + r.name
+}
+
+func bracketed(key string) string {
+	_, err := strconv.Atoi(key)
+	switch {
+	case key == "":
+		return ""
+	case err == nil:
+		return "[" + key + "]"
+	}
+	return "[" + strconv.Quote(key) + "]"
+}
+
+// Resolve returns the value in a state that IsIn holds for. No error quotes a value.
+func (r *Reference) Resolve(state *tfstate.State, known *catalog.Catalog) (Value, error) {
+	if r.isOutput {
+		i := slices.IndexFunc(state.Outputs, func(out tfstate.Output) bool { return out.Name == r.name })
+		out := state.Outputs[i]
+		filter := secret.Filter{Marked: func([]string) bool { return out.Sensitive }}
+		return descend(r.head(), inventory.ParseValue(out.Value.JSON()), filter, []string{out.Name}, r.steps)
+	}
+	instances := r.instances(state)
+	hasKeys := instances[0].Key.Exists()
+	switch {
+	case r.startsWithKey:
+		in, err := r.instance(instances)
+		if err != nil {
+			return Value{}, err
+		}
+		return r.within(in, state, known)
+	case !hasKeys:
+		return r.within(instances[0], state, known)
+	case len(r.steps) > 0:
+		return Value{}, fmt.Errorf("%s has count or for_each, so it needs a key, as in %s", r.head(), instances[0].Address())
+	}
+	return r.collection(instances, state, known)
+}
+
+func (r *Reference) instance(instances []*tfstate.Resource) (*tfstate.Resource, error) {
+	var addresses []string
+	for _, in := range instances {
+		// An old state does not tell a count of one from none.
+		if cmp.Or(in.Key.Text(), "0") == r.steps[0] {
+			return in, nil
+		}
+		addresses = append(addresses, in.Address())
+	}
+	wanted := r.head() + bracketed(r.steps[0])
+	return nil, fmt.Errorf("there is no %s; the nearest is %s", wanted, words.Nearest(wanted, addresses))
+}
+
+// collection returns a list for count, and a map for for_each.
+func (r *Reference) collection(instances []*tfstate.Resource, state *tfstate.State, known *catalog.Catalog) (Value, error) {
+	var list []any
+	var byKey inventory.Map
+	for _, in := range instances {
+		whole, err := r.within(in, state, known)
+		if err != nil {
+			return Value{}, err
+		}
+		list = append(list, whole.Value)
+		byKey = append(byKey, inventory.Field{Key: in.Key.Text(), Value: whole.Value})
+	}
+	if instances[0].Key.Kind() == tfstate.Number {
+		return Value{Value: list}, nil
+	}
+	return Value{Value: byKey}, nil
+}
+
+func (r *Reference) within(in *tfstate.Resource, state *tfstate.State, known *catalog.Catalog) (Value, error) {
+	steps := r.attributeSteps()
+	if len(steps) > 0 && !in.Get(steps[0]).Exists() {
+		names := slices.Clone(state.Dropped[in.Type])
+		for _, a := range in.Attributes {
+			names = append(names, a.Name)
+		}
+		return Value{}, lacks(in.Address(), steps[0], names)
+	}
+	attributes := inventory.Map{}
+	for _, a := range in.Attributes {
+		attributes = append(attributes, inventory.Field{Key: a.Name, Value: inventory.ParseValue(unwrapped(a.Value, state).JSON())})
+	}
+	slices.SortFunc(attributes, func(a, b inventory.Field) int { return cmp.Compare(a.Key, b.Key) })
+	filter := secret.Filter{Marked: func(path []string) bool { return len(path) > 0 && known.IsSecret(in, path) }}
+	return descend(in.Address(), attributes, filter, nil, steps)
+}
+
+// unwrapped takes an attribute of no fixed type out of the wrapper that a state has for it, and "show -json" has not.
+func unwrapped(v tfstate.Value, state *tfstate.State) tfstate.Value {
+	if state.Format != tfstate.FormatState || v.Kind() != tfstate.Object {
+		return v
+	}
+	for key := range v.All() {
+		if key != "type" && key != "value" {
+			return v
+		}
+	}
+	kind := cmp.Or(v.Get("type").Text(), v.Get("type").Get("0").Text())
+	isType := slices.Contains([]string{"string", "number", "bool", "dynamic", "object", "tuple", "list", "map", "set"}, kind)
+	if isType && v.Get("value").Exists() {
+		return v.Get("value")
+	}
+	return v
+}
+
+// descend follows steps from the value at path. A secret on the way is named, and so released.
+func descend(subject string, value any, filter secret.Filter, path, steps []string) (Value, error) {
+	isSecret := filter.IsSecret(path, value)
+	for _, step := range steps {
+		inner, names, found := member(value, step)
+		if !found && isSecret { // even its keys are part of it
+			return Value{}, fmt.Errorf("%s has no %s", subject, step)
+		}
+		if !found {
+			return Value{}, lacks(subject, step, names)
+		}
+		isSecret = isSecret || step == "value" && secret.HidesValue(value)
+		subject += "." + step
+		value = inner
+		path = append(path, step)
+		isSecret = isSecret || filter.IsSecret(path, value)
+	}
+	if isSecret {
+		return Value{value, true}, nil
+	}
+	open, _ := filter.Apply(path, value)
+	return Value{Value: open}, nil
+}
+
+// member returns a part of a map or a list, or else the keys that there are.
+func member(value any, key string) (inner any, keys []string, found bool) {
+	switch v := value.(type) {
+	case inventory.Map:
+		for _, f := range v {
+			if f.Key == key {
+				return f.Value, nil, true
+			}
+			keys = append(keys, f.Key)
+		}
+	case []any:
+		for i, item := range v {
+			if strconv.Itoa(i) == key {
+				return item, nil, true
+			}
+			keys = append(keys, strconv.Itoa(i))
+		}
+	}
+	return nil, keys, false
+}
+
+func lacks(subject, step string, present []string) error {
+	if len(present) == 0 {
+		return fmt.Errorf("%s has no %s, and no other part", subject, step)
+	}
+	slices.Sort(present)
+	return fmt.Errorf("%s has no %s; the nearest is %s", subject, step, words.Nearest(step, present))
+}

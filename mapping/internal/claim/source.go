@@ -1,0 +1,50 @@
+package claim
+
+import (
+	"slices"
+
+	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
+
+// A Source is one state and where it came from.
+type Source struct {
+	Name      string // for messages
+	Label     string // tells hosts of one name apart
+	Workspace string
+	Folder    string
+	Wildcards []Wildcard // by name
+	State     *tfstate.State
+	Outputs   Outputs // the state's, with a name for a bare value
+}
+
+// A Wildcard is a named part of a source's path or workspace.
+type Wildcard struct{ Name, Value string }
+
+// AgreesWith reports whether two states differ in no wildcard, nor in the workspace, that both have.
+func (s *Source) AgreesWith(other *Source) bool {
+	if s.Workspace != "" && other.Workspace != "" && s.Workspace != other.Workspace {
+		return false
+	}
+	return !slices.ContainsFunc(s.Wildcards, func(mine Wildcard) bool {
+		return slices.ContainsFunc(other.Wildcards, func(theirs Wildcard) bool { return theirs.Name == mine.Name && theirs != mine })
+	})
+}
+
+// IsNear reports whether two states share a wildcard's value, or lie in one folder.
+func (s *Source) IsNear(other *Source) bool {
+	sharesValue := slices.ContainsFunc(s.Wildcards, func(mine Wildcard) bool { return slices.Contains(other.Wildcards, mine) })
+	return sharesValue || s.Folder != "" && s.Folder == other.Folder
+}
+
+// Outputs are some states' outputs.
+type Outputs []tfstate.Output
+
+// Pick returns the wanted outputs.
+func (o Outputs) Pick(wanted Selection) Picked {
+	picked := Picked{Values: inventory.Map{}}
+	for _, out := range o {
+		picked.add(wanted, out.Name, out.Value, func([]string) bool { return out.Sensitive })
+	}
+	return picked
+}
