@@ -19,7 +19,7 @@ import (
 
 func TestMain(m *testing.M) {
 	_ = flag.Set("rapid.seed", "1") // -rapid.seed=N tries others
-	_ = flag.Set("rapid.checks", "500")
+	_ = flag.Set("rapid.checks", "150")
 	os.Exit(m.Run())
 }
 

@@ -27,8 +27,7 @@ type Config struct {
 
 // Load returns the settings, with the compat mode applied. file may be empty.
 func Load(file string, overrides []Override) (*Config, error) {
-	c := &Config{File: file, Origins: Origins{}, compatFlags: compat.Flags{}}
-	c.Options = source.Defaults()
+	c := &Config{Settings: settings.Defaults(), File: file, Origins: Origins{}, compatFlags: compat.Flags{}}
 	var defaults, final []Override
 	for _, o := range overrides {
 		if o.IsDefault {

@@ -21,12 +21,6 @@ import (
 
 const goodState = `{"version": 4, "serial": 7, "resources": []}`
 
-func serve(t *testing.T, handler http.HandlerFunc) string {
-	server := httptest.NewServer(handler)
-	t.Cleanup(server.Close)
-	return server.URL
-}
-
 // isolate keeps the SDKs from the developer's own credentials, and from metadata services.
 func isolate(t *testing.T) {
 	for _, variable := range os.Environ() {
@@ -52,7 +46,7 @@ func spokenOverHTTP(server string) map[string]Spec {
 
 func TestFaults(t *testing.T) {
 	isolate(t)
-	elsewhere := serve(t, func(w http.ResponseWriter, r *http.Request) {
+	elsewhere := testenv.Serve(t, func(w http.ResponseWriter, r *http.Request) {
 		if text := fmt.Sprint(r.Header, r.URL); strings.Contains(text, "SECRET") || strings.Contains(text, "Authorization") {
 			t.Errorf("credentials followed a redirect: %s", text)
 		}
@@ -84,7 +78,7 @@ func TestFaults(t *testing.T) {
 		for kind := range spokenOverHTTP("") {
 			t.Run(name+"/"+kind, func(t *testing.T) {
 				var faults atomic.Int32
-				spec := spokenOverHTTP(serve(t, func(w http.ResponseWriter, r *http.Request) {
+				spec := spokenOverHTTP(testenv.Serve(t, func(w http.ResponseWriter, r *http.Request) {
 					switch {
 					case strings.Contains(r.URL.Path, "lock"):
 						w.WriteHeader(http.StatusForbidden) // read-only credentials
@@ -130,7 +124,7 @@ func TestTLSIsVerified(t *testing.T) {
 func TestApplyThatStartsDuringTheRead(t *testing.T) {
 	isolate(t)
 	var read atomic.Bool
-	spec := spokenOverHTTP(serve(t, func(w http.ResponseWriter, r *http.Request) {
+	spec := spokenOverHTTP(testenv.Serve(t, func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case !strings.HasSuffix(r.URL.Path, ".tflock"):
 			read.Store(true)
@@ -148,7 +142,7 @@ func TestApplyThatStartsDuringTheRead(t *testing.T) {
 
 func TestListingsArePaged(t *testing.T) {
 	isolate(t)
-	sources := spokenOverHTTP(serve(t, func(w http.ResponseWriter, r *http.Request) {
+	sources := spokenOverHTTP(testenv.Serve(t, func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case r.FormValue("continuation-token") != "":
 			fmt.Fprint(w, `<ListBucketResult><Contents><Key>env:/two/app</Key></Contents></ListBucketResult>`)
@@ -176,7 +170,7 @@ func TestListingsArePaged(t *testing.T) {
 
 func TestS3AssumesARole(t *testing.T) {
 	isolate(t)
-	server := serve(t, func(w http.ResponseWriter, r *http.Request) {
+	server := testenv.Serve(t, func(w http.ResponseWriter, r *http.Request) {
 		switch signer := r.Header.Get("Authorization"); {
 		case r.FormValue("Action") == "AssumeRole" && r.FormValue("ExternalId") == "ours" && strings.Contains(signer, "Credential=id/"):
 			fmt.Fprint(w, `<AssumeRoleResponse><AssumeRoleResult><Credentials><AccessKeyId>role</AccessKeyId><SecretAccessKey>s</SecretAccessKey>

@@ -15,3 +15,6 @@ type Settings struct {
 	// RootModuleOnly leaves out the resources of child modules.
 	RootModuleOnly bool
 }
+
+// Defaults returns the settings of a user who set none.
+func Defaults() Settings { return Settings{Options: source.Defaults()} }

@@ -7,6 +7,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -24,8 +26,12 @@ func Root() string {
 }
 
 // Find returns a program's path, from "make tools" or else from PATH.
-// "oldest/NAME" is the one that goes with the oldest supported Ansible.
+// "oldest/NAME" is the one that goes with the oldest supported Ansible, and
+// "newest/NAME" is never taken from PATH, which may have any release.
 func Find(name string) (string, error) {
+	if program, ok := strings.CutPrefix(name, "newest/"); ok {
+		return exec.LookPath(filepath.Join(Root(), ".tools", "env", "bin", program))
+	}
 	if program, ok := strings.CutPrefix(name, "oldest/"); ok {
 		return exec.LookPath(filepath.Join(Root(), ".tools", "oldest", "bin", program))
 	}
@@ -205,6 +211,41 @@ func Check(t testing.TB, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+// Equal fails the test unless got prints as want.
+func Equal(t testing.TB, got any, want string) {
+	t.Helper()
+	if fmt.Sprint(got) != want {
+		t.Errorf("\n got %v\nwant %s", got, want)
+	}
+}
+
+// Has fails the test unless got, when printed, holds want.
+func Has(t testing.TB, got any, want string) {
+	t.Helper()
+	if !strings.Contains(fmt.Sprint(got), want) {
+		t.Errorf("\n got %v\nwant something with %s", got, want)
+	}
+}
+
+// InTree makes these files in a new folder, which becomes the working directory and the home.
+func InTree(t testing.TB, files map[string]string) {
+	t.Helper()
+	dir := t.TempDir()
+	t.Chdir(dir)
+	t.Setenv("HOME", dir)
+	for name, content := range files {
+		Check(t, os.MkdirAll(filepath.Dir(name), 0o755))
+		Check(t, os.WriteFile(name, []byte(content), 0o600))
+	}
+}
+
+// Serve returns the URL of a server on the loopback.
+func Serve(t testing.TB, handler http.HandlerFunc) string {
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	return server.URL
 }
 
 // Eventually waits for something that another process does.

@@ -1,0 +1,29 @@
+package clean
+
+import "testing"
+
+func TestNames(t *testing.T) {
+	for _, c := range []struct {
+		clean      func(string) string
+		name, want string
+	}{
+		{Host, "web-1.é", "web-1.é"},
+		{Host, "-o a:b,c", "_o_a_b_c"},
+		{Suffix, "-1 a", "-1_a"},
+		{HostOrAddress, "2001:db8::1", "2001:db8::1"},
+		{HostOrAddress, "web:22", "web_22"},
+		{WithoutTemplates, "a{{{b}}%}", "a__{b____"},
+		{WithoutTemplates, "#jinja2:x", "_jinja2_x"},
+		{Group, "1st db-a", "_1st_db_a"},
+		{Group, "a1", "a1"},
+		{ConstructedGroup, "1st db", "_st_db"},
+		{ConstructedGroup, "a-1", "a_1"},
+	} {
+		if got := c.clean(c.name); got != c.want {
+			t.Errorf("%q became %q, want %q", c.name, got, c.want)
+		}
+	}
+	if got := Join([]string{"", "a", "", "b"}, "."); got != "a.b" {
+		t.Errorf("joined: %q", got)
+	}
+}
