@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"runtime"
 	"strings"
 	"testing"
@@ -119,4 +120,29 @@ func FuzzParseJSON(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestPickAndInheritedAgreeWithVars(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	draw := func(owner string) (vars inventory.Map) {
+		for range random.IntN(30) {
+			vars.Set(fmt.Sprint("v", random.IntN(25)), owner)
+		}
+		return vars
+	}
+	for range 200 {
+		h := &inventory.Host{Name: "h", Vars: draw("h")}
+		inv := &inventory.Inventory{Hosts: []*inventory.Host{h}}
+		for _, name := range []string{inventory.All, "a", "b", "c"} {
+			inv.Groups = append(inv.Groups, &inventory.Group{Name: name, Vars: append(draw(name), inventory.Field{Key: "ansible_group_priority", Value: int64(random.IntN(3))})})
+		}
+		inv.Groups[1].Hosts, inv.Groups[2].Hosts, inv.Groups[3].Children = []string{"h"}, []string{"h"}, []string{"a"}
+		view := inventory.NewView(inv, inventory.Surroundings{Defaults: draw("defaults"), Groups: map[string]inventory.Map{"c": draw("file")}})
+		for _, f := range view.Vars(h) {
+			inherited, _ := view.Inherited(view.Lineage("b", "a", "unknown"), f.Key)
+			if view.Pick(h, f.Key)[0] != f || f.Value != "h" && inherited != f.Value {
+				t.Fatalf("%v is picked as %v, and inherited as %v", f, view.Pick(h, f.Key), inherited)
+			}
+		}
+	}
 }

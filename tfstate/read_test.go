@@ -272,3 +272,12 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestAPlanHasItsOutputsAsTheyWere(t *testing.T) {
+	state, err := tfstate.Read(strings.NewReader(`{"format_version": "1.2",
+		"output_changes": {"changed": {"before": 1, "before_sensitive": true}, "created": {"before": null}, "deleted": {"before": 3}},
+		"prior_state": {"values": {"outputs": {"changed": {"value": 2}, "created": {"value": 2}}}}}`), nil)
+	if got := fmt.Sprint(state.Outputs, err); got != "[{changed {1} true} {deleted {3} false}] <nil>" {
+		t.Error(got)
+	}
+}

@@ -3,6 +3,7 @@ package expr
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -96,4 +97,43 @@ func FuzzEval(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestLimitsApplyWhereTheySay(t *testing.T) {
+	for source, want := range map[string]string{
+		"('x' * 16777216) | length":                            "16777216 <nil>",
+		"('x' * 16777217) | length":                            "the limit of 16 MiB",
+		"(('x' * 9000000) ~ ('x' * 9000000)) | length":         "the limit of 16 MiB",
+		"('x,' * 1000).split(',') | length":                    "1001 <nil>",
+		"('x' * 2000000).split(',') | length":                  "1 <nil>",
+		"('x' * 16000000)" + strings.Repeat(" | string", 9):    "the limit of 128 MiB",
+		"('a' * 1000000) | regex_findall('a*b|a') | length":    "a pattern would pass the limit",
+		"('a' * 1000000) | regex_replace('a*b|a', '') | count": "a pattern would pass the limit",
+	} {
+		e, err := Compile(source)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := fmt.Sprint(new(Evaluator).Eval(e, names.Get)); !strings.Contains(got, want) {
+			t.Errorf("%s: %.100s", source, got)
+		}
+	}
+}
+
+func TestSharingChangesNoResult(t *testing.T) {
+	var list []any
+	var table inventory.Map
+	for i := range 500 {
+		list = append(list, fmt.Sprint("k", i))
+		table = append(table, inventory.Field{Key: fmt.Sprint("k", i), Value: int64(i)})
+	}
+	scope := inventory.Map{{Key: "l", Value: list}, {Key: "m", Value: table}, {Key: "t", Value: append(slices.Clone(list), inventory.Template("{{ x }}"))}}
+	var sharing Evaluator
+	sharing.Share(scope)
+	for _, source := range []string{"m.k7", "m.none", "m.get('k9')", "m[7]", "l['k1']", "l[3]", "'k4' in l", "4 in l", "'x' in m", "l[1:3]", "t | first", "t"} {
+		e, _ := Compile(source)
+		if got, want := fmt.Sprint(sharing.Eval(e, scope.Get)), fmt.Sprint(new(Evaluator).Eval(e, scope.Get)); got != want {
+			t.Errorf("%s: got %.80s, want %.80s", source, got, want)
+		}
+	}
 }

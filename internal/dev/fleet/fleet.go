@@ -12,6 +12,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"testing"
+
+	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
 // Object is a JSON object.
@@ -216,4 +219,14 @@ func flatten(flat map[string]string, prefix string, value any, isBlock bool) {
 	default:
 		flat[strings.TrimSuffix(prefix, ".")] = fmt.Sprint(v)
 	}
+}
+
+// State returns the fleet as it reads back from a format.
+func (f Fleet) State(t testing.TB, format Format) *tfstate.State {
+	t.Helper()
+	state, err := tfstate.Read(bytes.NewReader(f.Bytes(format)), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return state
 }

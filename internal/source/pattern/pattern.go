@@ -47,6 +47,8 @@ func Fill(text string, values Values) string {
 // AnyDepth is the part of a path that matches any number of folders.
 const AnyDepth = "**"
 
+func (p Part) isAnyDepth() bool { return !p.IsLiteral() && p.Text == AnyDepth }
+
 // A Pattern matches paths whose parts are separated by slashes.
 type Pattern struct {
 	Parts []Part
@@ -184,7 +186,7 @@ func match(parts []Part, names []string, values Values) (Values, bool) {
 	switch {
 	case len(parts) == 0:
 		return values, len(names) == 0
-	case parts[0].Text == AnyDepth:
+	case parts[0].isAnyDepth():
 		found, matches := match(parts[1:], names, values)
 		if matches || len(names) == 0 || !Descends(names[0]) {
 			return found, matches
@@ -209,7 +211,7 @@ func Descends(folder string) bool {
 func (p *Pattern) Prefix() (prefix string, isLiteral bool) {
 	var fixed []string
 	for i, part := range p.Parts {
-		if part.Text == AnyDepth && i == len(p.Parts)-1 { // it matches the folder itself too
+		if part.isAnyDepth() && i == len(p.Parts)-1 { // it matches the folder itself too
 			return strings.Join(fixed, "/"), false
 		}
 		fixed = append(fixed, part.prefix)
@@ -222,5 +224,5 @@ func (p *Pattern) Prefix() (prefix string, isLiteral bool) {
 
 // IsDeep reports whether the pattern has **.
 func (p *Pattern) IsDeep() bool {
-	return slices.ContainsFunc(p.Parts, func(part Part) bool { return part.Text == AnyDepth })
+	return slices.ContainsFunc(p.Parts, Part.isAnyDepth)
 }

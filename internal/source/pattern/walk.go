@@ -41,7 +41,7 @@ func (w *walker) walk(path string, parts []Part, values Values) error {
 	if err != nil {
 		return unlessAbsent(err)
 	}
-	if part.Text == AnyDepth {
+	if part.isAnyDepth() {
 		return w.descend(path, entries, parts, values)
 	}
 	for _, entry := range entries {

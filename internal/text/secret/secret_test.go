@@ -3,6 +3,8 @@ package secret
 import (
 	"strings"
 	"testing"
+
+	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
 func TestName(t *testing.T) {
@@ -27,6 +29,45 @@ func TestText(t *testing.T) {
 	} {
 		if Text(text) != want {
 			t.Errorf("Text(%q) is not %t", text, want)
+		}
+	}
+}
+
+func TestSecretsInsideLongerText(t *testing.T) {
+	for text, want := range map[string]bool{
+		"A=1\nDB_PASSWORD=x": true, "export API_KEY='x'": true, "Server=h;Password=x": true, "host=h password=x": true, "Uid=u;Pwd=x;": true,
+		"db.password = x": true, "a: 1\n  admin_password: x": true, `{"token":"x"}`: true, "run --password x": true, "u:p@tcp(h:3306)/d": true,
+		"Authorization: Bearer x": true, "AccountName=a;AccountKey=x": true, "https://h/?access_token=x": true, strings.Repeat("a ", 200) + "secret=x": true,
+
+		"passive=yes bypass=no": false, "use_token=true": false, "PWD=/home/me": false, "password=": false, "password={{ vault }}": false,
+		"arn:aws:secretsmanager:r:1:secret:name": false, "ask for the password: call us": false, "--ask-pass --check": false, "token_ttl=5": false,
+	} {
+		if Text(text) != want {
+			t.Errorf("Text(%q) is not %t", text, want)
+		}
+	}
+}
+
+func TestVariable(t *testing.T) {
+	for _, c := range []struct {
+		name  string
+		value any
+		want  bool
+	}{
+		{"ansible_password", "x", true},
+		{"ansible_become_pass", int64(1234), true},
+		{"db", inventory.Map{{Key: "users", Value: []any{inventory.Map{{Key: "password", Value: "x"}}}}}, true},
+		{"url", "postgres://u:p@h", true},
+		{"aws_secret_key", "/x", true},
+		{"ansible_password", inventory.Template("{{ vault_x }}"), false},
+		{"url", inventory.Template("postgres://u:{{ p }}@h"), false},
+		{"ansible_ssh_private_key_file", "key.pem", false},
+		{"private_key", "~/.ssh/id", false},
+		{"use_token", true, false},
+		{"ansible_user", "x", false},
+	} {
+		if Variable(c.name, c.value) != c.want {
+			t.Errorf("Variable(%s, %v) is not %t", c.name, c.value, c.want)
 		}
 	}
 }

@@ -1,0 +1,72 @@
+package diff
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
+	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
+	"github.com/tf-inventory/tf-inventory/inventory"
+)
+
+func parsed(t *testing.T, text string) *inventory.Inventory {
+	inv, err := static.Parse([]byte(text))
+	testenv.Check(t, err)
+	return inv
+}
+
+func TestVariables(t *testing.T) {
+	before := parsed(t, "[g]\na own=1 shared=1 m=\"{'x': 1, 'y': 1}\" db_password=SECRET1\nb\n[g:vars]\nshared=1\ngone={'k': 1}")
+	after := parsed(t, "[g]\na own=1 shared=1 m=\"{'x': 2, 'y': 1}\" db_password=SECRET2\nb\n[g:vars]\nshared=2\ngone=1")
+	testenv.Equal(t, Compare(before, after).Text(false), `~ a: changed
+    db_password: "(secret)" -> "(secret)"
+    gone: (unset) -> 1
+    gone.k: 1 -> (unset)
+    m.x: 1 -> 2
+~ b: changed
+    gone: (unset) -> 1
+    gone.k: 1 -> (unset)
+    shared: 1 -> 2
+2 changed.
+`)
+}
+
+func TestAMarkOnEitherSideHidesBoth(t *testing.T) {
+	const text = "[g]\na ansible_host=SECRET%d open=%[1]d\n[g:vars]\nout={'lic': ['SECRET%[1]d'], 'open': %[1]d}"
+	saved, marked := parsed(t, fmt.Sprintf(text, 1)), parsed(t, fmt.Sprintf(text, 2))
+	marked.Hosts[0].Sensitive = [][]string{{"ansible_host"}}
+	marked.Groups[0].Sensitive = [][]string{{"out", "lic", "0"}}
+	for _, report := range []*Report{Compare(saved, marked), Compare(marked, saved), Compare(&inventory.Inventory{}, marked), Compare(marked, &inventory.Inventory{})} {
+		asJSON, _ := report.JSON()
+		if strings.Contains(report.Text(false)+asJSON, "SECRET") {
+			t.Error(asJSON)
+		}
+	}
+	testenv.Has(t, Compare(saved, marked).Text(false), "out.open: 1 -> 2")
+}
+
+func TestALongSharedChangeIsPrintedOnce(t *testing.T) {
+	side := func(letter string) *inventory.Inventory {
+		return parsed(t, "a\nb\n[all:vars]\nv="+strings.Repeat(letter, 3000))
+	}
+	testenv.Has(t, Compare(side("x"), side("y")).Text(false), "y\"\n~ b: changed\n    and 1 change as on the hosts above\n")
+}
+
+func TestEnvironmentsPairByRole(t *testing.T) {
+	dev := Roles{"a-dev": {"web in app", "web"}, "b-dev": {"web in shop", "web"}}
+	prod := Roles{"a-prod": {"web in app", "web"}, "b-prod": {"web in store", "web"}, "c-prod": {"db in app", "db"}}
+	report := CompareEnvironments(parsed(t, "a-dev\nb-dev"), parsed(t, "a-prod\nb-prod\nc-prod"), dev, prod)
+	testenv.Equal(t, report.Text(false), "~ a-prod: renamed from a-dev\n~ b-prod: renamed from b-dev\n+ c-prod: added\n1 added, 2 renamed.\n")
+}
+
+func TestLimit(t *testing.T) {
+	for names, want := range map[string]string{"": "!all\n", "a": "a\n", "web:db": "web:db,\n", "::1": "::1\n", "a web:db": "a,web:db\n", "a*": `--limit cannot name the host "a*"`} {
+		report := &Report{}
+		for name := range strings.FieldsSeq(names) {
+			report.Hosts = append(report.Hosts, Host{Name: name, Change: Added})
+		}
+		limit, err := report.Limit(false)
+		testenv.Has(t, fmt.Sprint(limit, err), want)
+	}
+}

@@ -1,0 +1,63 @@
+//go:build unix
+
+package drift
+
+import (
+	"fmt"
+	"net/http"
+	"strconv"
+	"testing"
+
+	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
+	"github.com/tf-inventory/tf-inventory/internal/source/cli"
+)
+
+// program stands in for Terraform, as a shell script.
+func program(t *testing.T, script string) *cli.Terraform {
+	return &cli.Terraform{Binary: testenv.NewShell(t).Write("terraform", "#!/bin/sh\n"+script), Limit: 1 << 20}
+}
+
+func TestEphemeralResourcesAreNoDrift(t *testing.T) {
+	r := NewReport()
+	testenv.Check(t, r.Plan(t.Context(), program(t, `echo '{"format_version": "1.2", "resource_changes": [
+		{"address": "ephemeral.random_password.p", "mode": "ephemeral", "change": {"actions": ["open"]}}]}'`), "default", nil))
+	testenv.Equal(t, r.Text(false), "No drift.\n")
+}
+
+func TestARemotePlanIsNotSaved(t *testing.T) {
+	const refuseOut = `case "$*" in *-out*) exit 1;; *-detailed-exitcode*) ;; *) exit 1;; esac` + "\n"
+	for script, want := range map[string]string{
+		"exit 0":                       "<nil> []",
+		"echo 'Error: no' >&2; exit 1": "terraform plan: exit status 1: no []",
+		"exit 2":                       "<nil> [{ dev (the plan) update [] false}]",
+		`printf '  # a.b["x y"] must be replaced\n      # SECRET will be created\n  # c.d will be destroyed\n'; exit 2`: `<nil> [{ dev a.b["x y"] replace [] false} { dev c.d delete [] false}]`,
+	} {
+		r := NewReport()
+		err := r.PlanRemotely(t.Context(), program(t, refuseOut+script), "dev", nil)
+		testenv.Equal(t, fmt.Sprint(err, " ", r.Resources), want)
+	}
+}
+
+func TestIgnore(t *testing.T) {
+	report := func(globs ...string) string {
+		r := NewReport()
+		r.add(Resource{Address: "a.web[0]", Action: "update", Attributes: []string{"tags", "tags_all"}})
+		r.add(Resource{Address: "a.db", Action: "update", Attributes: []string{"size", "tags"}})
+		r.Ignore(globs)
+		return r.Text(false)
+	}
+	testenv.Equal(t, report("*.tags*"), "Drift in 1 resource and 0 tasks (1 change ignored).\n   (): a.db: update (size)\n")
+	testenv.Equal(t, report("a.web[0]", "a.??"), "No drift (2 changes ignored).\n")
+	testenv.Has(t, report("a.web"), "Drift in 2 resources and 0 tasks.")
+}
+
+func TestAWebhookMustTakeTheMessage(t *testing.T) {
+	server := testenv.Serve(t, func(w http.ResponseWriter, r *http.Request) {
+		code, err := strconv.Atoi(r.URL.Path[1:])
+		if err == nil {
+			http.Redirect(w, r, "/taken", code)
+		}
+	})
+	testenv.Has(t, NewReport().Post(t.Context(), server+"/302"), "answered 302")
+	testenv.Check(t, NewReport().Post(t.Context(), server+"/307"))
+}

@@ -1,0 +1,16 @@
+package words
+
+import (
+	"testing"
+
+	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
+)
+
+func TestWords(t *testing.T) {
+	testenv.Equal(t, []string{Count(0, "host"), Count(1, "host")}, "[0 hosts 1 host]")
+	testenv.Equal(t, []string{List([]string{"a", "b"}, 2), List([]string{"a", "b", "c"}, 2)}, "[a, b a, b and 1 more]")
+	testenv.Equal(t, Line("é\x1b[0m\n"), `é\x1b[0m\n`)
+	testenv.Equal(t, Lines("a\tb\nc"), "a\\tb\nc")
+	testenv.Equal(t, Nearest("ADRESS", []string{"arn", "address", "access"}), "address")
+	testenv.Equal(t, Paint(true, Red, "a")+Paint(false, Red, "b"), "\x1b[31ma\x1b[0mb")
+}
