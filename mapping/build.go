@@ -37,6 +37,7 @@ type Place struct {
 type Result struct {
 	Inventory *inventory.Inventory
 	Warnings  []string
+	Profiles  map[string]Profile // by host; only a build with a trace has them
 }
 
 // Build makes one inventory of the inputs, which it does not change. trace, which
@@ -70,13 +71,15 @@ func (m *Mapper) build(in []Input, tell func(Decision)) (*Result, error) {
 		return nil, err
 	}
 	m.remarkOnOverlooked(d, claims)
+	result := &Result{Inventory: inv, Warnings: d.Warnings}
 	if tell != nil {
 		report(d, inv, tell)
+		result.Profiles = profiles(d)
 	}
 	if len(inv.Hosts) == 0 && !m.allowEmpty {
 		return nil, noHosts(d, claims)
 	}
-	return &Result{Inventory: inv, Warnings: d.Warnings}, nil
+	return result, nil
 }
 
 // draft takes claims to settled hosts and groups.

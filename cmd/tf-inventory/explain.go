@@ -1,13 +1,18 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/playbook"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/project"
+	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/explain"
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
@@ -59,7 +64,7 @@ func defineExplain(flags *pflag.FlagSet) func(*session) error {
 		var text string
 		switch {
 		case len(*playbooks) > 0:
-			text, err = checkPlays(*playbooks, built.Inventory)
+			text, err = s.checkPlays(*playbooks, built.Inventory)
 		case *host != "":
 			text, err = account.Host(*host)
 		default:
@@ -85,26 +90,55 @@ func isSource(arg string) bool {
 	return arg == "-" || strings.ContainsAny(arg, "/*?{") || strings.HasSuffix(arg, ".tfstate") || strings.HasSuffix(arg, ".json")
 }
 
-func checkPlays(files []string, inv *inventory.Inventory) (string, error) {
-	var book playbook.Book
+// checkPlays fails unless Ansible would run every play on some host, with its variables.
+func (s *session) checkPlays(files []string, inv *inventory.Inventory) (string, error) {
+	here := project.Find()
+	book := playbook.Book{Collections: here.Book.Collections}
 	for _, file := range files {
 		if err := book.Read(file); err != nil {
 			return "", err
 		}
+		here.Book.Files = append(here.Book.Files, file)
 	}
-	misses := book.Misses(inv)
-	if len(misses) == 0 {
-		return fmt.Sprintf("%s checked, and none is without hosts.\n", words.Count(len(book.Plays), "play")), nil
+	if len(book.Plays) == 0 {
+		return "", fmt.Errorf("%s: no play was found, so nothing was checked; name the playbook that has the hosts lines", strings.Join(files, ", "))
 	}
-	var lines strings.Builder
+	target := cmp.Or(s.File, config.ExecutableName)
+	whole, warnings := here.WithCompanions(target, inv)
+	printWarnings(warnings)
+	faults := here.Obstacles(target, whole)
+	if misses := book.Misses(whole, s.meantEmpty()...); len(misses) > 0 {
+		faults = append(faults, describeMisses(misses, whole))
+	}
+	if len(faults) > 0 {
+		return "", errors.New(strings.Join(faults, "\n"))
+	}
+	return fmt.Sprintf("%s checked, and none is without hosts.\n", words.Count(len(book.Plays), "play")), nil
+}
+
+// meantEmpty returns the groups that the config gives no members on purpose.
+func (s *session) meantEmpty() []string {
+	var names []string
+	for name, globs := range s.Rules.Members {
+		if len(globs) == 0 || slices.Equal(globs, []string{"!*"}) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func describeMisses(misses []playbook.Miss, inv *inventory.Inventory) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "Ansible would skip %s for want of hosts; members in the config fills a group, or with [] says that it is meant to be empty:",
+		words.Count(len(misses), "play"))
+	guesses := playbook.Guesses(playbook.Unknown(misses), inv)
 	for _, miss := range misses {
-		fmt.Fprintf(&lines, "\n  %s", miss.Play)
+		fmt.Fprintf(&text, "\n  %s", miss.Play)
 		for _, group := range miss.Unknown {
-			if guess := playbook.Guess(group, inv); guess != nil {
-				fmt.Fprintf(&lines, ` (try members: {%s: ["%s"]})`, group, strings.Join(guess, `", "`))
+			if guesses[group] != "" {
+				fmt.Fprintf(&text, " (try members: {%s: [%q]})", group, guesses[group])
 			}
 		}
 	}
-	return "", fmt.Errorf("Ansible would skip %s for want of hosts; members in the config fills a group:%s", //nolint:staticcheck // a name
-		words.Count(len(misses), "play"), &lines)
+	return text.String()
 }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -80,13 +81,21 @@ func FromFlags(flags *pflag.FlagSet) []Override {
 }
 
 // FlagsAsYAML returns the settings that flags gave, as lines of a config.
-func FlagsAsYAML(flags *pflag.FlagSet) string {
+// rebase is given each path of a file, which the config counts from its own folder.
+func FlagsAsYAML(flags *pflag.FlagSet, rebase func(path string) string, except ...string) string {
 	var b strings.Builder
 	for i := range Keys {
 		k := &Keys[i]
 		values := k.flagValues(flags)
-		if values == nil {
+		if values == nil || slices.Contains(except, k.Name) {
 			continue
+		}
+		values = slices.Clone(values)
+		for i, item := range values {
+			isFile := k.Name == "backend_config" && !strings.Contains(item, "=") || k.Name == "binary" && strings.Contains(item, "/")
+			if isFile {
+				values[i] = rebase(item)
+			}
 		}
 		var value string
 		switch k.field(&Config{}).(type) {

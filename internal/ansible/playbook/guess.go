@@ -8,68 +8,102 @@ import (
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
-// Guess returns globs for the members of a missing group, where names make
-// them plain: master-* for masters. Otherwise it returns nothing.
-func Guess(group string, inv *inventory.Inventory) []string {
-	for _, stem := range stems(group) {
-		var globs []string
-		for _, h := range inv.Hosts {
-			if glob := globFor(h.Name, stem); glob != "" && !slices.Contains(globs, glob) {
-				globs = append(globs, glob)
-			}
-		}
-		if len(globs) > 0 && len(globs) <= 5 {
-			return globs
-		}
-		for _, g := range inv.Groups {
-			if len(g.Hosts) > 0 && hasWord(g.Name, stem) && !strings.HasPrefix(g.Name, "zone_") {
-				return []string{g.Name}
-			}
+// Guesses returns a glob for each missing group that names can be read in only one way: master-* for masters.
+func Guesses(missing []string, inv *inventory.Inventory) map[string]string {
+	if len(missing) == 1 && len(inv.Hosts) == 1 && len(subjectOf(inv.Hosts[0].Name)) == 0 {
+		return map[string]string{missing[0]: inv.Hosts[0].Name} // one role, and one machine whose name says nothing else
+	}
+	hostGlobs, groups := map[string][]string{}, map[string][]string{}
+	for _, h := range inv.Hosts {
+		glob := globFor(h.Name)
+		for _, word := range subjectOf(h.Name) {
+			hostGlobs[word] = append(hostGlobs[word], glob)
 		}
 	}
-	if len(inv.Hosts) == 1 { // one machine plays every role
-		return []string{inv.Hosts[0].Name}
-	}
-	return nil
-}
-
-func wordsOf(name string) []string {
-	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
-}
-
-// stems returns what a group is about, most telling first: webservers gives webserver, then web.
-func stems(group string) []string {
-	generic := []string{"server", "host", "node", "vm", "instance", "machine", "group", "all", "k", "kube", "cluster", "tag"}
-	var found []string
-	for _, word := range slices.Backward(wordsOf(group)) {
-		word = strings.TrimSuffix(word, "s")
-		if len(word) < 2 || slices.Contains(generic, word) && len(wordsOf(group)) > 1 {
-			continue
-		}
-		found = append(found, word)
-		for _, ending := range generic[:3] {
-			if short := strings.TrimSuffix(word, ending); short != word && len(short) >= 2 {
-				found = append(found, short)
+	for _, g := range inv.Groups {
+		kind, _, _ := strings.Cut(g.Name, "_")
+		if len(g.Hosts) > 0 && !slices.Contains([]string{"zone", "type", "login", "workspace"}, kind) {
+			for _, word := range subjectOf(g.Name) {
+				groups[word] = append(groups[word], g.Name)
 			}
 		}
 	}
-	return found
+	guesses := map[string]string{}
+	for _, group := range missing {
+		guess := onlyReading(subjectOf(group), hostGlobs, groups)
+		if guess != "" {
+			guesses[group] = guess
+		}
+	}
+	return withoutRivals(guesses)
 }
 
-func hasWord(name, stem string) bool {
-	return slices.ContainsFunc(wordsOf(name), func(word string) bool {
-		return word == stem || word == stem+"s" || len(stem) >= 3 && strings.HasPrefix(word, stem) && slices.Contains([]string{"server", "node", "host"}, word[len(stem):])
-	})
-}
-
-// globFor opens a host's name up from its number on, if the stem is a word of it.
-func globFor(name, stem string) string {
-	if !hasWord(name, stem) {
+// onlyReading returns the one glob, or else the one group, that has every word of the subject.
+func onlyReading(subject []string, byWord ...map[string][]string) string {
+	if len(subject) == 0 {
 		return ""
 	}
-	after := max(strings.Index(strings.ToLower(name), stem), 0)
-	if digit := strings.IndexAny(name[min(after, len(name)):], "0123456789"); digit >= 0 {
-		return name[:after+digit] + "*"
+	for _, index := range byWord {
+		readings := slices.Compact(slices.Sorted(slices.Values(index[subject[0]])))
+		readings = slices.DeleteFunc(readings, func(name string) bool {
+			words := subjectOf(name)
+			return slices.ContainsFunc(subject, func(word string) bool { return !slices.Contains(words, word) })
+		})
+		if len(readings) == 1 {
+			return readings[0]
+		}
+		if len(readings) > 1 {
+			return ""
+		}
 	}
-	return name
+	return ""
+}
+
+// withoutRivals drops a guess that two groups about different things share: app-db is the app's database.
+func withoutRivals(guesses map[string]string) map[string]string {
+	subjects := map[string]string{}
+	isContested := map[string]bool{}
+	for group, guess := range guesses {
+		subject := strings.Join(subjectOf(group), " ")
+		isContested[guess] = isContested[guess] || subjects[guess] != "" && subjects[guess] != subject
+		subjects[guess] = subject
+	}
+	for group, guess := range guesses {
+		if isContested[guess] {
+			delete(guesses, group)
+		}
+	}
+	return guesses
+}
+
+var (
+	endings      = []string{"server", "host", "node"}
+	genericWords = append([]string{"vm", "instance", "machine", "group", "all", "kube", "cluster", "tag", "main", "this"}, endings...)
+)
+
+// subjectOf returns the words that say what a name is about: webservers gives web.
+func subjectOf(name string) []string {
+	var subject []string
+	for _, word := range strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if slices.Contains(genericWords, word) {
+			continue
+		}
+		word = strings.TrimSuffix(word, "s")
+		for _, ending := range endings {
+			word = strings.TrimSuffix(word, ending)
+		}
+		if len(word) >= 2 && !slices.Contains(genericWords, word) {
+			subject = append(subject, word)
+		}
+	}
+	return subject
+}
+
+// globFor opens a name's last number up.
+func globFor(name string) string {
+	stem := strings.TrimRight(name, "0123456789")
+	if stem == name {
+		return name
+	}
+	return stem + "*"
 }

@@ -3,6 +3,7 @@
 package playbook
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -28,19 +29,29 @@ func (p Play) String() string { return fmt.Sprintf("%s:%d: hosts: %s", p.File, p
 // Book is the plays of some playbooks, those that they import included.
 type Book struct {
 	Plays []Play
-	// madeAtRunTime holds globs of what add_host and group_by create.
-	madeAtRunTime []string
+	Files []string // the playbooks that ReadAll found
+	// Collections are the folders in which to look for a playbook of a collection.
+	Collections []string
+
+	// madeAtRunTime holds the names that add_host and group_by create, or their starts and a *.
+	madeAtRunTime map[string]bool
 	seen          map[string]bool
+	importers     map[string]bool // whose plays may have been read before
 }
 
 // Read adds a playbook.
 func (b *Book) Read(path string) error {
+	if _, missing := os.Stat(path); missing != nil && isOfCollection(path) {
+		path = cmp.Or(b.inCollection(".", path), path)
+	}
 	absolute, _ := filepath.Abs(path)
 	if b.seen[absolute] {
 		return nil
 	}
 	if b.seen == nil {
 		b.seen = map[string]bool{}
+		b.importers = map[string]bool{}
+		b.madeAtRunTime = map[string]bool{}
 	}
 	b.seen[absolute] = true
 	root, err := yamlfile.Read(path)
@@ -53,7 +64,8 @@ func (b *Book) Read(path string) error {
 	var failures []error
 	for _, play := range root.Content {
 		if imported := yamlfile.Get(play, "import_playbook", "ansible.builtin.import_playbook"); imported != nil {
-			failures = append(failures, b.follow(filepath.Dir(path), imported.Value))
+			b.importers[absolute] = true
+			failures = append(failures, b.follow(path, imported.Value))
 		} else if hosts := yamlfile.Get(play, "hosts"); hosts != nil {
 			b.Plays = append(b.Plays, Play{path, hosts.Line, strings.Join(texts(hosts), ",")})
 			b.findMakers(play)
@@ -62,16 +74,47 @@ func (b *Book) Read(path string) error {
 	return errors.Join(failures...)
 }
 
-func (b *Book) follow(dir, name string) error {
+func (b *Book) follow(importer, name string) error {
+	dir := filepath.Dir(importer)
 	name = strings.NewReplacer("{{ playbook_dir }}/", "", "{{playbook_dir}}/", "").Replace(name)
+	path := name
 	if !filepath.IsAbs(name) {
-		name = filepath.Join(dir, name)
+		path = filepath.Join(dir, name)
 	}
-	// One from a collection, or one chosen by a variable, cannot be followed.
-	if _, err := os.Stat(name); err != nil && (inventory.LooksLikeTemplate(name) || !isYAML(name)) {
+	_, missing := os.Stat(path)
+	switch {
+	case missing != nil && inventory.LooksLikeTemplate(name): // a variable chooses it
 		return nil
+	case missing == nil || !isOfCollection(name):
+		return b.Read(path)
 	}
-	return b.Read(name)
+	path = b.inCollection(dir, name)
+	if path == "" {
+		return fmt.Errorf("%s imports %s, which no installed collection has; install it with ansible-galaxy, or set collections_path", importer, name)
+	}
+	return b.Read(path)
+}
+
+func isOfCollection(name string) bool {
+	return strings.Count(strings.TrimSuffix(name, ".yml"), ".") >= 2 && !strings.Contains(name, "/") && !strings.HasSuffix(name, ".yaml")
+}
+
+// inCollection returns the file of NAMESPACE.COLLECTION.PLAYBOOK, or "".
+func (b *Book) inCollection(dir, name string) string {
+	parts := strings.Split(strings.TrimSuffix(name, ".yml"), ".")
+	below := filepath.Join(parts[0], parts[1], "playbooks", filepath.Join(parts[2:]...))
+	for _, root := range append([]string{filepath.Join(dir, "collections")}, b.Collections...) {
+		if filepath.Base(root) != "ansible_collections" {
+			root = filepath.Join(root, "ansible_collections")
+		}
+		for _, extension := range []string{".yml", ".yaml"} {
+			path := filepath.Join(root, below+extension)
+			if _, err := os.Stat(path); err == nil {
+				return path
+			}
+		}
+	}
+	return ""
 }
 
 func isYAML(name string) bool { return filepath.Ext(name) == ".yml" || filepath.Ext(name) == ".yaml" }
@@ -96,7 +139,7 @@ func (b *Book) findMakers(n *yaml.Node) {
 				if templated && (start != "" || key == "key") {
 					start += "*"
 				}
-				b.madeAtRunTime = append(b.madeAtRunTime, start)
+				b.madeAtRunTime[start] = true
 			}
 		}
 	}
@@ -110,7 +153,13 @@ func (b *Book) ReadAll(dirs []string) {
 	for _, dir := range dirs {
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range slices.DeleteFunc(entries, func(e os.DirEntry) bool { return !isYAML(e.Name()) || !e.Type().IsRegular() }) {
-			_ = b.Read(filepath.Join(dir, entry.Name())) // most YAML files are no playbooks
+			path := filepath.Join(dir, entry.Name())
+			before := len(b.Plays)
+			_ = b.Read(path) // most YAML files are no playbooks
+			absolute, _ := filepath.Abs(path)
+			if len(b.Plays) > before || b.importers[absolute] {
+				b.Files = append(b.Files, path)
+			}
 		}
 	}
 }

@@ -4,7 +4,9 @@ package setup
 import (
 	"cmp"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
@@ -86,4 +88,65 @@ func unquote(text string) string {
 		return text[1:last]
 	}
 	return text
+}
+
+// Inventories returns the sources that Ansible loads without -i.
+func (c Config) Inventories() []string {
+	return c.paths("ANSIBLE_INVENTORY", "defaults.inventory", ",")
+}
+
+// CollectionPaths returns the folders that hold an ansible_collections, in Ansible's order.
+func (c Config) CollectionPaths() []string {
+	paths := c.paths("ANSIBLE_COLLECTIONS_PATH", "defaults.collections_path", ":")
+	paths = append(paths, c.paths("ANSIBLE_COLLECTIONS_PATHS", "defaults.collections_paths", ":")...)
+	if len(paths) == 0 {
+		home := backend.Resolve("", cmp.Or(c.Value("ANSIBLE_HOME", "defaults.home"), "~/.ansible"))
+		paths = []string{filepath.Join(home, "collections"), "/usr/share/ansible/collections"}
+	}
+	return append(paths, pythonPackages()...)
+}
+
+// pythonPackages returns the folders in which Ansible's own Python may have collections.
+func pythonPackages() []string {
+	program, err := exec.LookPath("ansible-playbook")
+	if err != nil {
+		return nil
+	}
+	program, _ = filepath.EvalSymlinks(program)
+	prefix := filepath.Dir(filepath.Dir(program))
+	folders, _ := filepath.Glob(filepath.Join(prefix, "lib", "python3*", "*-packages"))
+	return folders
+}
+
+// paths reads a list of paths. Those of the file start at its folder.
+func (c Config) paths(variable, setting, separator string) []string {
+	dir := filepath.Dir(c.File)
+	if os.Getenv(variable) != "" {
+		dir = "."
+	}
+	var paths []string
+	for path := range strings.SplitSeq(c.Value(variable, setting), separator) {
+		if path = strings.TrimSpace(path); path != "" {
+			paths = append(paths, filepath.Clean(backend.Resolve(dir, os.ExpandEnv(path))))
+		}
+	}
+	return paths
+}
+
+// ScriptsOff says what to change if Ansible would not run an inventory script, and is empty if it would.
+func (c Config) ScriptsOff() string {
+	const variable = "ANSIBLE_INVENTORY_ENABLED"
+	enabled := c.Value(variable, "inventory.enable_plugins")
+	for name := range strings.SplitSeq(enabled, ",") {
+		if slices.Contains([]string{"script", "ansible.builtin.script", "ansible.legacy.script"}, unquote(strings.TrimSpace(name))) {
+			return ""
+		}
+	}
+	switch {
+	case enabled == "":
+		return ""
+	case os.Getenv(variable) != "":
+		return "Add script to " + variable + ", which stands for enable_plugins: without it, Ansible cannot load the config."
+	}
+	return "Add script to enable_plugins in " + c.File + ": without it, Ansible cannot load the config."
 }

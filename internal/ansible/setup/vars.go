@@ -33,17 +33,35 @@ func Surroundings(dirs ...string) inventory.Surroundings {
 		}
 	}
 	for _, dir := range slices.Compact(dirs) {
-		readVars(filepath.Join(dir, "group_vars"), s.Groups)
-		readVars(filepath.Join(dir, "host_vars"), s.Hosts)
+		readVars(filepath.Join(dir, "group_vars"), s.Groups, isConnectionVariable)
+		readVars(filepath.Join(dir, "host_vars"), s.Hosts, isConnectionVariable)
 	}
 	return s
+}
+
+func isConnectionVariable(name string) bool { return strings.HasPrefix(name, "ansible_") }
+
+// GroupVariables names the variables of each group that has a file in the group_vars of dirs. A vault shows none.
+func GroupVariables(dirs ...string) map[string][]string {
+	byGroup := map[string]inventory.Map{}
+	for _, dir := range dirs {
+		readVars(filepath.Join(dir, "group_vars"), byGroup, func(string) bool { return true })
+	}
+	names := map[string][]string{}
+	for group, vars := range byGroup {
+		names[group] = nil
+		for _, f := range vars {
+			names[group] = append(names[group], f.Key)
+		}
+	}
+	return names
 }
 
 // extensions are those of a file of variables, in the order in which Ansible tries them.
 var extensions = []string{"", ".yml", ".yaml", ".json"}
 
 // readVars reads a folder whose entries are named after groups or hosts. Each takes only the first entry that it has.
-func readVars(dir string, into map[string]inventory.Map) {
+func readVars(dir string, into map[string]inventory.Map, wants func(name string) bool) {
 	entries, _ := os.ReadDir(dir) // most projects have no such folder
 	chosen := map[string]string{}
 	for _, extension := range slices.Backward(extensions) {
@@ -56,13 +74,13 @@ func readVars(dir string, into map[string]inventory.Map) {
 		}
 	}
 	for owner, path := range chosen {
+		vars := into[owner]
 		for _, file := range filesAt(path, nil) {
-			for _, f := range connectionVars(file) {
-				vars := into[owner]
+			for _, f := range varsIn(file, wants) {
 				vars.Set(f.Key, f.Value)
-				into[owner] = vars
 			}
 		}
+		into[owner] = vars
 	}
 }
 
@@ -89,7 +107,7 @@ func filesAt(path string, above []os.FileInfo) []string {
 	return files
 }
 
-func connectionVars(file string) inventory.Map {
+func varsIn(file string, wants func(name string) bool) inventory.Map {
 	root, err := yamlfile.Read(file)
 	if err != nil {
 		return nil
@@ -98,7 +116,7 @@ func connectionVars(file string) inventory.Map {
 	pairs, _ := yamlfile.Pairs(root)
 	var vars inventory.Map
 	for _, pair := range pairs {
-		if !strings.HasPrefix(pair.Key.Value, "ansible_") {
+		if !wants(pair.Key.Value) {
 			continue
 		}
 		value, err := yamlfile.Value(pair.Value)

@@ -111,23 +111,7 @@ func isScalar(value any) bool {
 	return true
 }
 
-func yamlScalar(value any) string {
-	switch v := value.(type) {
-	case inventory.Template:
-		return yamlText(string(v))
-	case string:
-		if inventory.LooksLikeTemplate(v) {
-			return "!unsafe " + yamlText(v)
-		}
-		return yamlText(v)
-	}
-	text := string(inventory.AppendJSON(nil, value))
-	_, isFloat := value.(float64)
-	if isFloat && !strings.Contains(text, ".") {
-		return strings.Replace(text, "e", ".0e", 1) // or YAML 1.1 takes it for text
-	}
-	return text
-}
+func yamlScalar(value any) string { return yamlfile.Scalar(value, yamlText) }
 
 // yamlText quotes all that YAML 1.1, which Ansible reads, might take for something else.
 func yamlText(text string) string {

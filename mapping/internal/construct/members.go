@@ -85,6 +85,7 @@ type resolver struct {
 	fillings []*filling // by name
 	groups   *globIndex[*draft.Group]
 	hosts    *globIndex[*draft.Host]
+	machines map[string][]*draft.Host // by Terraform address; made on first use
 }
 
 func (p *Program) newResolver(d *draft.Draft, start *draft.Roster, by matching) *resolver {
@@ -188,6 +189,10 @@ func (r *resolver) matches(glob string, own *draft.Group, roster *draft.Roster) 
 	if glob == "*" { // it would match every derived group, and scramble the hosts' order
 		return roster.Hosts()
 	}
+	machines := r.machinesAt(glob)
+	if len(machines) > 0 {
+		return machines
+	}
 	var hosts []*draft.Host
 	for _, g := range r.groups.match(glob) {
 		if g != own {
@@ -195,6 +200,22 @@ func (r *resolver) matches(glob string, own *draft.Group, roster *draft.Roster) 
 		}
 	}
 	return append(hosts, r.hosts.match(glob)...)
+}
+
+// machinesAt returns the machine, in each state, whose Terraform address is exactly the text.
+func (r *resolver) machinesAt(text string) []*draft.Host {
+	if !strings.Contains(text, ".") {
+		return nil
+	}
+	if r.machines == nil {
+		r.machines = map[string][]*draft.Host{}
+		for _, h := range r.start.Hosts() {
+			if h.IsMachine() {
+				r.machines[h.Origin.Subject()] = append(r.machines[h.Origin.Subject()], h)
+			}
+		}
+	}
+	return r.machines[text]
 }
 
 // takenOut returns the hosts that were in the group already and that a !GLOB names.

@@ -1,0 +1,165 @@
+// Package project finds the Ansible side of the project that the working directory belongs to:
+// its playbooks, its old inventories, and what would keep its plays from running on a config.
+package project
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tf-inventory/tf-inventory/internal/ansible/playbook"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
+	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
+	"github.com/tf-inventory/tf-inventory/internal/text/decode"
+)
+
+// A Project is the folders that belong with the working directory, and their plays.
+type Project struct {
+	Ansible setup.Config
+	Book    playbook.Book
+	folders []string
+}
+
+// Find looks in the working directory and below it. Only if that has no playbook does it look next door.
+func Find() *Project {
+	p := &Project{Ansible: setup.Load(), folders: below(".")}
+	p.Book.Collections = p.Ansible.CollectionPaths()
+	p.Book.ReadAll(p.folders)
+	if len(p.Book.Plays) == 0 && !exists(".git") {
+		neighbours := nextDoor()
+		p.folders = append(p.folders, neighbours...)
+		p.Book.ReadAll(neighbours)
+	}
+	return p
+}
+
+const deepest = 3
+
+// below returns dir and its folders, less those that hold other people's files or tests.
+func below(dir string) []string {
+	folders := []string{dir}
+	for start, depth := 0, 0; depth < deepest; depth++ {
+		level := folders[start:]
+		start = len(folders)
+		for _, parent := range level {
+			entries, _ := os.ReadDir(parent)
+			for _, entry := range entries {
+				if entry.IsDir() && !isForeign(entry.Name()) {
+					folders = append(folders, filepath.Join(parent, entry.Name()))
+				}
+			}
+		}
+	}
+	return folders
+}
+
+func isForeign(name string) bool {
+	return strings.HasPrefix(name, ".") || slices.Contains([]string{
+		"node_modules", "vendor", "venv", "roles", "collections", "ansible_collections", "terraform.tfstate.d",
+		"group_vars", "host_vars", "molecule", "test", "tests", "examples", "sample", "contrib", "templates",
+	}, name)
+}
+
+// nextDoor returns the Ansible half of a project whose Terraform half is the working directory.
+func nextDoor() []string {
+	var folders []string
+	if exists("../.git") || exists("../"+setup.ConfigName) || isNamedFor(absolute("."), "terraform", "tofu", "infra", "tf") {
+		folders = append(folders, "..")
+	}
+	entries, _ := os.ReadDir("..")
+	for _, entry := range entries {
+		dir := filepath.Join("..", entry.Name())
+		isForAnsible := isNamedFor(dir, "ansible", "playbook", "provision", "config", "inventor")
+		if !entry.IsDir() || !isForAnsible || exists(filepath.Join(dir, ".git")) || SameFile(dir, ".") {
+			continue
+		}
+		tree := below(dir)
+		if !slices.ContainsFunc(tree, workdir.HasState) { // with a state of its own, it is another project
+			folders = append(folders, tree...)
+		}
+	}
+	return folders
+}
+
+func isNamedFor(path string, starts ...string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(name, start) })
+}
+
+// Playbook returns the one that a user would most likely run, or "".
+func (p *Project) Playbook() string {
+	if len(p.Book.Files) == 0 {
+		return ""
+	}
+	usual := []string{"playbook", "main", "cluster", "site"}
+	rank := func(file string) int {
+		return slices.Index(usual, strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)))
+	}
+	return slices.MinFunc(p.Book.Files, func(a, b string) int {
+		return cmp.Or(strings.Count(a, "/")-strings.Count(b, "/"), rank(b)-rank(a))
+	})
+}
+
+// PlaybookFolders returns the folders of the playbooks, whose group_vars Ansible reads too.
+func (p *Project) PlaybookFolders() []string {
+	var folders []string
+	for _, file := range p.Book.Files {
+		folders = append(folders, filepath.Dir(file))
+	}
+	slices.Sort(folders)
+	return slices.Compact(folders)
+}
+
+// OldInventories returns the static inventories that Ansible's config names, or else those of the project.
+func (p *Project) OldInventories() []string {
+	named := slices.DeleteFunc(p.Ansible.Inventories(), func(path string) bool { return !hasHosts(path) })
+	if len(named) > 0 {
+		return named
+	}
+	var found []string
+	for _, dir := range p.folders {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			path := filepath.Join(dir, entry.Name())
+			if entry.Type().IsRegular() && looksLikeInventory(path) && hasHosts(path) {
+				found = append(found, path)
+			}
+		}
+	}
+	return found
+}
+
+func looksLikeInventory(path string) bool {
+	name := filepath.Base(path)
+	isNamedSo := static.IsNamedLike(name) || static.IsNamedLike(filepath.Base(filepath.Dir(path)))
+	if !isNamedSo || !slices.Contains([]string{"", ".ini", ".yml", ".yaml", ".cfg", ".txt"}, filepath.Ext(name)) || name == setup.ConfigName {
+		return false
+	}
+	text, err := decode.File(path, 1<<24)
+	return err == nil && static.LooksLike(text)
+}
+
+func hasHosts(path string) bool {
+	inv, _, err := static.Load(path)
+	return err == nil && len(inv.Hosts) > 0
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func absolute(path string) string {
+	path, _ = filepath.Abs(path)
+	return path
+}
+
+// SameFile reports whether two paths lead to one file or folder.
+func SameFile(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}

@@ -1,0 +1,131 @@
+package project
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
+	"github.com/tf-inventory/tf-inventory/inventory"
+)
+
+// Obstacles says what to change before Ansible runs the plays on a config as its user expects.
+// inv, which may be nil, is the config's inventory.
+func (p *Project) Obstacles(config string, inv *inventory.Inventory) []string {
+	var obstacles []string
+	if advice := p.Ansible.ScriptsOff(); advice != "" {
+		obstacles = append(obstacles, advice)
+	}
+	for _, stray := range p.strayVariables(config, inv) {
+		obstacles = append(obstacles, fmt.Sprintf("Ansible will not read %s, which lies neither beside the config nor beside a playbook. "+
+			"Move it there, or put the config beside it: tf-inventory init --config %s", stray, filepath.Join(filepath.Dir(stray), "tf-inventory")))
+	}
+	return obstacles
+}
+
+// strayVariables returns the group_vars and host_vars that are meant for these hosts, and out of Ansible's reach.
+func (p *Project) strayVariables(config string, inv *inventory.Inventory) []string {
+	home := filepath.Dir(config)
+	inReach := p.PlaybookFolders()
+	isIn := func(folders []string, dir string) bool {
+		return slices.ContainsFunc(folders, func(folder string) bool { return SameFile(folder, dir) })
+	}
+	if len(variablesIn(home, nil)) > 0 && !isIn(inReach, home) {
+		return nil // it has its own, so the others are other inventories'
+	}
+	inReach = append(inReach, home)
+	for _, source := range p.loadedWith(config) {
+		inReach = append(inReach, source, filepath.Dir(source))
+	}
+	var strays []string
+	for _, dir := range p.folders {
+		if found := variablesIn(dir, inv); len(found) > 0 && !isIn(inReach, dir) {
+			strays = append(strays, found...)
+		}
+	}
+	return strays
+}
+
+// variablesIn returns dir's group_vars and host_vars, if they have a file for something in inv.
+func variablesIn(dir string, inv *inventory.Inventory) []string {
+	var found []string
+	for _, kind := range []string{"group_vars", "host_vars"} {
+		entries, _ := os.ReadDir(filepath.Join(dir, kind))
+		applies := func(entry os.DirEntry) bool {
+			name := entry.Name()
+			isHidden := strings.HasPrefix(name, ".")
+			isHost := inv == nil || inv.Host(name) != nil || inv.Host(strings.TrimSuffix(name, filepath.Ext(name))) != nil
+			return !isHidden && (kind == "group_vars" || isHost)
+		}
+		if slices.ContainsFunc(entries, applies) {
+			found = append(found, filepath.Join(dir, kind))
+		}
+	}
+	return found
+}
+
+// loadedWith returns the sources that Ansible's config names, if they include the config or its folder.
+func (p *Project) loadedWith(config string) []string {
+	sources := p.Ansible.Inventories()
+	if slices.ContainsFunc(sources, func(source string) bool { return SameFile(source, config) || SameFile(source, filepath.Dir(config)) }) {
+		return sources
+	}
+	return nil
+}
+
+// WithCompanions returns inv together with the static inventories that Ansible loads with the config.
+// One that shares hosts with inv is left out, with a warning.
+func (p *Project) WithCompanions(config string, inv *inventory.Inventory) (whole *inventory.Inventory, warnings []string) {
+	whole = &inventory.Inventory{Hosts: slices.Clone(inv.Hosts)}
+	groups := map[string]*inventory.Group{}
+	join := func(added []*inventory.Group) {
+		for _, g := range added {
+			if groups[g.Name] == nil {
+				groups[g.Name] = &inventory.Group{Name: g.Name}
+				whole.Groups = append(whole.Groups, groups[g.Name])
+			}
+			groups[g.Name].Hosts = append(groups[g.Name].Hosts, g.Hosts...)
+			groups[g.Name].Children = append(groups[g.Name].Children, g.Children...)
+		}
+	}
+	join(inv.Groups)
+	isOurs := map[string]bool{}
+	for _, h := range inv.Hosts {
+		isOurs[h.Name] = true
+	}
+	for _, file := range p.companions(config) {
+		other, _, err := static.Load(file)
+		if err != nil { // a program, a plugin's file, or no inventory
+			continue
+		}
+		shared := slices.IndexFunc(other.Hosts, func(h *inventory.Host) bool { return isOurs[h.Name] })
+		switch {
+		case shared >= 0:
+			warnings = append(warnings, fmt.Sprintf("Ansible loads %s with the config, and both have %s, so it can override the state's addresses; "+
+				"remove those hosts from it", file, other.Hosts[shared].Name))
+		case filepath.Ext(file) != ".ini" || p.isNamed(file): // in a folder, Ansible 2.14 passes over *.ini
+			whole.Hosts = append(whole.Hosts, other.Hosts...)
+			join(other.Groups)
+		}
+	}
+	return whole, warnings
+}
+
+func (p *Project) isNamed(file string) bool { return slices.Contains(p.Ansible.Inventories(), file) }
+
+func (p *Project) companions(config string) []string {
+	var files []string
+	for _, source := range p.loadedWith(config) {
+		info, err := os.Stat(source)
+		switch {
+		case err != nil:
+		case info.IsDir():
+			files = append(files, static.FilesIn(source)...)
+		default:
+			files = append(files, source)
+		}
+	}
+	return slices.DeleteFunc(files, func(file string) bool { return SameFile(file, config) })
+}
