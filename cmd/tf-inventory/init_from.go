@@ -206,6 +206,9 @@ func reportAdoption(adopted *adopt.Outcome, old *oldInventory, here *project.Pro
 	fmt.Fprintf(&report, "Wrote %s, which reads '%s'.\n", shown(target), strings.Join(paths, "', '"))
 	reportHosts(&report, adopted.Result)
 	report.WriteString(adopted.Report)
+	whole, _ := here.WithCompanions(target, adopted.Result.Inventory) // stepLeft speaks of the old one
+	misses := here.Book.Misses(whole, adopted.MeantEmpty...)
+	reportMisses(&report, misses, "In the config, members fills a group, or with [] says that it is meant to be empty.")
 	if err := configureAnsible(&report); err != nil {
 		return err
 	}

@@ -137,8 +137,10 @@ func (p *plan) correctAddresses() {
 		switch {
 		case pr.field(pr.reached) != "":
 			p.templates.setOwn(pr, "ansible_host", p.templates.ofOwn(pr.field(pr.reached)))
-		case pr.find(pr.reached).Text == "":
-			p.templates.setOwn(pr, "ansible_host", pr.reached)
+		case pr.find(pr.reached).Text == "": // a DNS name, which may be made of the address
+			if value, ok := p.templates.rewrite(pr.reached, pr); ok {
+				p.templates.setOwn(pr, "ansible_host", value)
+			}
 		}
 	}
 }

@@ -37,9 +37,10 @@ type Job struct {
 
 // An Outcome is a config, and what its user should know.
 type Outcome struct {
-	Config string
-	Result *mapping.Result
-	Report string
+	Config     string
+	Result     *mapping.Result
+	Report     string
+	MeantEmpty []string // the groups that the config leaves without hosts on purpose
 }
 
 // A plan is a job under way.
@@ -71,7 +72,7 @@ func Adopt(job Job) (*Outcome, error) {
 			return nil, err
 		}
 	}
-	return &Outcome{Config: p.config.String(), Result: p.built, Report: p.report(p.differences())}, nil
+	return &Outcome{Config: p.config.String(), Result: p.built, Report: p.report(p.differences()), MeantEmpty: p.meantEmpty()}, nil
 }
 
 // rebuild looks at what the config gives so far.

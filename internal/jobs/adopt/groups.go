@@ -10,6 +10,10 @@ import (
 
 const ungrouped = "ungrouped"
 
+// optionalGroups are those that Kubespray has plays for, and that most clusters do without.
+// Any other group that only a play knows may be a slip, and is left for the user to see.
+var optionalGroups = []string{"bastion", "calico_rr", "calico-rr"}
+
 // A filling is an old group, with the globs that give it its own hosts.
 type filling struct {
 	*inventory.Group
@@ -45,7 +49,7 @@ func (p *plan) keepGroups() error {
 // keepLogins drops the login groups if they would give a host another user than it had.
 func (p *plan) keepLogins() {
 	gainsLogin := func(pr *pair) bool {
-		isWritten := p.oldView.Pick(pr.old, "ansible_user", "ansible_ssh_user") != nil
+		isWritten := pr.loginInAddress || p.oldView.Pick(pr.old, "ansible_user", "ansible_ssh_user") != nil
 		user := connection.In(p.view, pr.host).User
 		return !isWritten && user != "" && user != pr.was.User
 	}
@@ -77,8 +81,8 @@ func (p *plan) writeGroups(fillings []*filling, c *chooser) {
 		p.config.add("members", entry{key: name, value: list("!*"), comment: "not in " + p.Name + ", though plays or group_vars/ name it"})
 	}
 	for _, name := range p.Idle {
-		if c.derived[name] == nil && !c.isHost[name] {
-			p.config.add("members", entry{key: name, value: list(), comment: "a play names it, and " + p.Name + " did not"})
+		if slices.Contains(optionalGroups, name) && c.derived[name] == nil && !c.isHost[name] {
+			p.config.add("members", entry{key: name, value: list(), comment: "optional, and not in " + p.Name})
 		}
 	}
 	if len(asTheyAre) > 0 {
@@ -133,4 +137,15 @@ func (p *plan) namesNow(oldNames []string) []string {
 
 func sameSet(a, b []string) bool {
 	return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
+}
+
+func (p *plan) meantEmpty() []string {
+	var names []string
+	for _, e := range p.config.section("members").entries {
+		globs, _ := e.value.([]any)
+		if len(globs) == 0 || len(globs) == 1 && globs[0] == "!*" {
+			names = append(names, e.key)
+		}
+	}
+	return names
 }

@@ -102,7 +102,8 @@ func (m *machine) label() string {
 
 // isAddress reports whether a text holds an address of the machine, and so must stay out of the config.
 func (m *machine) isAddress(text string) bool {
-	return address.IsIP(text) || m.find(text).Text != "" && !strings.EqualFold(text, m.Name)
+	isOwn := func(part string) bool { return m.find(part).Text != "" }
+	return address.IsIP(text) || isOwn(text) && !strings.EqualFold(text, m.Name) || slices.ContainsFunc(ipv4Like().FindAllString(text, -1), isOwn)
 }
 
 // handle returns what the config calls the machine, or "" if only its address would do.

@@ -18,8 +18,28 @@ type pair struct {
 	aliases []*inventory.Host     // other old hosts that are the same machine
 	was     connection.Connection // how Ansible reached the old host
 
+	loginInAddress bool // its user stood in its address
+
 	name    string // that it is to have
 	reached string // the address that it is to have; empty if any will do
+}
+
+// newPair takes apart user@address, which works because Ansible hands it to ssh as it is.
+func newPair(old *inventory.Host, was connection.Connection) *pair {
+	pr := &pair{old: old, name: old.Name, was: was}
+	user, host, hasUser := strings.Cut(was.Address, "@")
+	if !hasUser || inventory.LooksLikeTemplate(was.Address) {
+		return pr
+	}
+	pr.was.Address = host
+	if old.Name == was.Address {
+		pr.name = host
+	}
+	if was.User == "" {
+		pr.was.User = user
+		pr.loginInAddress = true
+	}
+	return pr
 }
 
 // pairHosts looks among the machines that are left out by default too, and lets in those that the old inventory has.
@@ -127,7 +147,7 @@ func (p *plan) match() {
 	around := inventory.NewView(p.Old, p.Around)
 	var candidates []*pair
 	for _, h := range p.Old.Hosts {
-		candidates = append(candidates, &pair{old: h, name: h.Name, was: connection.In(around, h)})
+		candidates = append(candidates, newPair(h, connection.In(around, h)))
 	}
 	for _, find := range evidence {
 		for _, c := range candidates {

@@ -85,7 +85,9 @@ func (p *plan) namesakes() []string {
 	for _, pr := range those(p.pairs, func(pr *pair) bool { return groups[pr.host.Name] != nil }) {
 		var names []string
 		for _, f := range pr.host.Vars {
-			names = append(names, f.Key)
+			if f.Key != "tf" {
+				names = append(names, f.Key)
+			}
 		}
 		lines = append(lines, pr.host.Name+": "+strings.Join(names, ", "))
 	}

@@ -46,6 +46,12 @@ func (p *plan) newChooser() *chooser {
 		c.isHost[pr.host.Name] = true
 		c.addName(pr.host.Name)
 	}
+	isOutput := map[string]bool{}
+	for _, state := range p.States {
+		for _, o := range state.Outputs {
+			isOutput[loose(o.Name)] = true
+		}
+	}
 	oldGroups := p.oldGroups()
 	for _, g := range p.built.Inventory.Groups {
 		d := &derivedGroup{name: g.Name}
@@ -58,7 +64,7 @@ func (p *plan) newChooser() *chooser {
 			continue
 		}
 		c.derived[g.Name] = d
-		d.rank = rankOf(d)
+		d.rank = rankOf(d, isOutput)
 		_, hasFile := p.FileVars[g.Name]
 		isOld := oldGroups[g.Name] != nil
 		switch {
@@ -84,11 +90,13 @@ func (c *chooser) addName(name string) {
 	c.reversedNames = append(c.reversedNames, reversed(name))
 }
 
-func rankOf(d *derivedGroup) rank {
+func rankOf(d *derivedGroup, isOutput map[string]bool) rank {
 	kind, _, _ := strings.Cut(d.name, "_")
 	switch {
 	case loose(d.name) == loose(d.members[0].label()):
 		return ofResource
+	case isOutput[loose(d.name)] && d.members[0].hasSubject: // an output that lists machines is there for something else
+		return byChance
 	case kind == "module":
 		return ofModule
 	case slices.Contains([]string{"type", "zone", "login", "workspace", "state", "windows"}, kind):

@@ -10,6 +10,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/ansible/expr"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
 	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
 // templates put references in the place of what the states know, so that it cannot go stale.
@@ -18,9 +19,11 @@ type templates struct {
 	owners  map[string]owned  // by address, stale ones included
 	outputs map[string]string // the name of the one output that has each text
 	// written holds each {{ expression }} that was made here, with the machine that it speaks of, or nil.
-	written  map[string]*machine
-	stateVar map[string]string // the variable of each reference
-	own      map[*pair]*inventory.Map
+	written   map[string]*machine
+	stateVar  map[string]string // the variable of each reference
+	isTaken   map[string]bool   // the names among those
+	own       map[*pair]*inventory.Map
+	resources map[string]*tfstate.Resource // by address; made on first use
 }
 
 // owned is an address and its machine.
@@ -32,7 +35,7 @@ type owned struct {
 func (p *plan) newTemplates() *templates {
 	t := &templates{
 		plan: p, owners: map[string]owned{}, outputs: map[string]string{},
-		written: map[string]*machine{}, stateVar: map[string]string{}, own: map[*pair]*inventory.Map{},
+		written: map[string]*machine{}, stateVar: map[string]string{}, isTaken: map[string]bool{"tf_outputs": true}, own: map[*pair]*inventory.Map{},
 	}
 	for _, m := range slices.Backward(p.machines) {
 		for _, a := range m.addresses {
@@ -186,7 +189,6 @@ func (t *templates) reference(owner owned, self *pair) string {
 	if field == "" && owner.pair != nil && owner.pair.reached == owner.current {
 		field = "ansible_host"
 	}
-	from := owner.find(owner.current).From
 	switch {
 	case field != "" && owner.pair != nil && owner.pair == self:
 		return t.write(field, nil)
@@ -194,11 +196,42 @@ func (t *templates) reference(owner owned, self *pair) string {
 		return t.write(t.hostvars(owner.pair)+"."+field, owner.machine)
 	case t.outputs[owner.current] != "":
 		return t.write(t.fromState("output."+t.outputs[owner.current], "tf_"+t.outputs[owner.current]), nil)
-	case owner.hasSubject && identifier().MatchString(from):
+	case t.attribute(owner) != "":
 		_, key := owner.resource()
-		return t.write(t.fromState(owner.Subject+"."+from, "tf_"+owner.label()+key+"_"+from), nil)
+		name := "tf_" + owner.label() + key + "_" + owner.find(owner.current).Kind.String()
+		return t.write(t.fromState(t.attribute(owner), name), nil)
 	}
 	return ""
+}
+
+// attribute returns the reference to the attribute that holds an address, or "" if the machine has it from elsewhere.
+func (t *templates) attribute(owner owned) string {
+	if t.resources == nil {
+		t.resources = map[string]*tfstate.Resource{}
+		for _, state := range t.plan.States {
+			for i := range state.Resources {
+				t.resources[state.Resources[i].Address()] = &state.Resources[i]
+			}
+		}
+	}
+	if !owner.hasSubject {
+		return ""
+	}
+	steps := strings.Split(owner.find(owner.current).From, ".")
+	value := t.resources[owner.Subject].Get(steps[0])
+	reference := owner.Subject + "." + steps[0]
+	for _, step := range steps[1:] {
+		if value.Kind() == tfstate.List {
+			reference += "[" + step + "]"
+		} else {
+			reference += "." + step
+		}
+		value = value.Get(step)
+	}
+	if value.Text() != owner.current {
+		return ""
+	}
+	return reference
 }
 
 // hostvars returns the expression for a host's variables, or "". A host that is named by its address is found through a group.
@@ -225,7 +258,12 @@ var notInName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 // fromState returns the variable that state_vars fills from a reference. It adds one of that name if there is none yet.
 func (t *templates) fromState(reference, name string) string {
 	if t.stateVar[reference] == "" {
-		t.stateVar[reference] = notInName().ReplaceAllString(name, "_")
+		name = notInName().ReplaceAllString(name, "_")
+		for t.isTaken[name] {
+			name += "_"
+		}
+		t.isTaken[name] = true
+		t.stateVar[reference] = name
 		t.plan.config.add("state_vars", entry{key: t.stateVar[reference], value: reference})
 	}
 	return t.stateVar[reference]

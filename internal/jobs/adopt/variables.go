@@ -52,6 +52,9 @@ func (s *sorter) gather() {
 				}
 			}
 		}
+		if pr.loginInAddress {
+			vars.Set("ansible_user", pr.was.User)
+		}
 		s.ofHost[pr] = vars
 	}
 	delete(s.ofGroup, ungrouped)
