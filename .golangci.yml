@@ -23,23 +23,31 @@ linters:
         tfstate-and-inventory:
           list-mode: lax
           files: ['**/tfstate/*.go', '**/inventory/*.go', '!$test']
-          allow: [github.com/tf-inventory/tf-inventory/internal/natural]
+          allow: [github.com/tf-inventory/tf-inventory/internal/text/natural]
           deny:
             - {pkg: github.com/tf-inventory/tf-inventory, desc: they are the lowest layer}
             - {pkg: os, desc: they do no I/O}
         below-mapping:
-          files: ['**/internal/hosts/catalog/*.go', '**/internal/hosts/outputs/*.go', '**/internal/hosts/declared/*.go', '**/internal/ansible/expr/*.go', '!$test']
+          files: ['**/internal/hosts/**', '**/internal/ansible/**', '**/internal/text/**', '!$test']
           deny:
             - {pkg: github.com/tf-inventory/tf-inventory/mapping, desc: mapping is above}
-            - {pkg: github.com/tf-inventory/tf-inventory/internal/source, desc: sources are above}
             - {pkg: github.com/tf-inventory/tf-inventory/internal/config, desc: config is above}
+            - {pkg: github.com/tf-inventory/tf-inventory/internal/jobs, desc: jobs are above}
         mapping:
-          files: ['**/mapping/*.go', '!$test']
+          files: ['**/mapping/**', '!$test']
           deny:
             - {pkg: os, desc: it does no I/O}
             - {pkg: github.com/tf-inventory/tf-inventory/internal/source, desc: it does no I/O}
             - {pkg: github.com/tf-inventory/tf-inventory/internal/config, desc: config is above}
-            - {pkg: github.com/tf-inventory/tf-inventory/internal/compat, desc: the main path has no branches for other tools}
+            - {pkg: github.com/tf-inventory/tf-inventory/internal/jobs, desc: jobs are above}
+        stages:
+          files: ['**/mapping/internal/**', '!$test', '!**/sketch/*.go']
+          deny:
+            - {pkg: github.com/tf-inventory/tf-inventory/mapping/internal/find, desc: only mapping calls a stage}
+            - {pkg: github.com/tf-inventory/tf-inventory/mapping/internal/merge, desc: only mapping calls a stage}
+            - {pkg: github.com/tf-inventory/tf-inventory/mapping/internal/describe, desc: only mapping calls a stage}
+            - {pkg: github.com/tf-inventory/tf-inventory/mapping/internal/construct, desc: only mapping calls a stage}
+            - {pkg: github.com/tf-inventory/tf-inventory/mapping/internal/route, desc: only mapping calls a stage}
         source:
           files: ['**/internal/source/**', '!$test']
           deny:
@@ -47,18 +55,10 @@ linters:
             - {pkg: github.com/tf-inventory/tf-inventory/inventory, desc: sources know nothing of hosts}
             - {pkg: github.com/tf-inventory/tf-inventory/internal/config, desc: config is above}
         jobs:
-          files: ['**/internal/jobs/render/*.go', '**/internal/jobs/diff/*.go', '**/internal/jobs/probe/*.go', '**/internal/jobs/drift/*.go', '**/internal/config/compat/*.go', '**/internal/jobs/explain/*.go', '!$test']
+          files: ['**/internal/jobs/**', '!$test']
           deny:
-            - {pkg: github.com/tf-inventory/tf-inventory/internal/config, desc: config is above}
-            - {pkg: github.com/tf-inventory/tf-inventory/internal/render, desc: they know nothing of each other}
-            - {pkg: github.com/tf-inventory/tf-inventory/internal/diff, desc: they know nothing of each other}
-            - {pkg: github.com/tf-inventory/tf-inventory/internal/probe, desc: they know nothing of each other}
-            - {pkg: github.com/tf-inventory/tf-inventory/internal/drift, desc: they know nothing of each other}
-            - {pkg: github.com/tf-inventory/tf-inventory/internal/compat, desc: they know nothing of each other}
-        jinja:
-          files: ['!**/internal/ansible/expr/*.go']
-          deny:
-            - {pkg: github.com/nikolalohinski/gonja, desc: only internal/ansible/expr wraps it}
+            - {pkg: github.com/tf-inventory/tf-inventory/internal/config, desc: only the command reads flags and files of settings}
+            - {pkg: github.com/tf-inventory/tf-inventory/internal/jobs, desc: they know nothing of each other}
 
 formatters:
   enable: [gofmt]

@@ -201,6 +201,18 @@ func TestEncryptedState(t *testing.T) {
 		sh.Write("encryption.tf", "variable \"phrase\" {}\nterraform {\n encryption {\n"+pbkdf2("var.phrase")+"}\n}\n")
 		expectHosts(sh.With("TF_VAR_phrase="+passphrase), "tf-inventory", "default-1")
 	})
+	t.Run("a new passphrase, with the old one as fallback", func(t *testing.T) {
+		sh := newShell(t, "tofu")
+		sh.Write("main.tf", slowConfig)
+		old := pbkdf2(`"` + passphrase + `"`)
+		sh.With("TF_ENCRYPTION=" + old).Run("tofu apply -auto-approve")
+		rolled := strings.Replace(old, "method = method.aes_gcm.m", "method = method.aes_gcm.next\n fallback {\n method = method.aes_gcm.m\n }", 1) +
+			"key_provider \"pbkdf2\" \"a\" {\n passphrase = \"another long passphrase\"\n}\nmethod \"aes_gcm\" \"next\" {\n keys = key_provider.pbkdf2.a\n}\n"
+		sh = sh.With("TF_ENCRYPTION=" + rolled)
+		expectHosts(sh, "tf-inventory", "default-1")
+		sh.Run("tofu apply -auto-approve -var generation=2")
+		expectHosts(sh, "tf-inventory", "default-2")
+	})
 	t.Run("another key provider", func(t *testing.T) {
 		sh := newShell(t, "tofu")
 		sh.Write("main.tf", slowConfig)

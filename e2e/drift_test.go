@@ -67,3 +67,23 @@ func TestDrift(t *testing.T) {
 		})
 	}
 }
+
+func TestDriftNamesTasksAsWritten(t *testing.T) {
+	t.Parallel()
+	for name, prefix := range ansibles {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			sh := newShell(t, "terraform", prefix+"ansible-playbook")
+			sh.Copy("examples/main.tf", "main.tf")
+			sh.Copy("examples/outputs.tf", "outputs.tf")
+			sh.Write("site.yml", `- hosts: all
+  gather_facts: false
+  vars: {word: hunter22}
+  tasks:
+    - {name: "Set {{ word }}", ansible.builtin.debug: {}, changed_when: true, no_log: true}
+`)
+			sh.Run("terraform apply -auto-approve")
+			sh.Expect(2, "tf-inventory drift --playbook site.yml", "Set {{ word }}").Lacks(t, "hunter22")
+		})
+	}
+}

@@ -89,3 +89,34 @@ func TestDiffOfARealPlan(t *testing.T) {
 	sh.Expect(2, preview, `ansible_host: "127.0.0.1" -> "(known after apply)"`, "- old: removed", "+ new: added")
 	expectHosts(sh, "terraform show -json plan | tf-inventory -", "keep old")
 }
+
+// A plan's prior state holds the new outputs already.
+func TestPlanOfHostsFromOutputs(t *testing.T) {
+	t.Parallel()
+	for _, program := range []string{"terraform", "tofu"} {
+		t.Run(program, func(t *testing.T) {
+			t.Parallel()
+			sh := newShell(t, program)
+			const config = `output "nodes" { value = { %s = { ansible_host = "127.0.0.1" } } }`
+			sh.Write("main.tf", fmt.Sprintf(config, "old"))
+			sh.Run(program + " apply -auto-approve")
+			sh.Write("main.tf", fmt.Sprintf(config, "new"))
+			sh.Run(program + " plan -out=plan && " + program + " show -json plan >plan.json")
+			expectHosts(sh, "tf-inventory plan.json", "old")
+			sh.Expect(2, "tf-inventory diff --exit-code 'plan*.json'", "new").Lacks(t, "No differences")
+		})
+	}
+}
+
+func TestLimitNamesJustItsHosts(t *testing.T) {
+	t.Parallel()
+	for name, prefix := range ansibles {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			sh := newShell(t, prefix+"ansible")
+			sh.Write("before.yml", "all: {hosts: {web: , db: }}")
+			sh.Write("after.yml", `all: {hosts: {web: , db: , "web:db": }}`)
+			sh.Expect(0, `ansible -i after.yml all --list-hosts --limit "$(tf-inventory diff --format limit before.yml after.yml)"`, "hosts (1):\n    web:db")
+		})
+	}
+}

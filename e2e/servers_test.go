@@ -16,7 +16,6 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"net/http/httputil"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -44,6 +43,7 @@ type store struct {
 	wrong           []string // credentials that the server refuses, if it checks them
 	oneWorkspace    bool
 	hidesLocks      bool
+	bucket          bucket
 }
 
 const wrongSecret = "d3JvbmdzZWNyZXQ="
@@ -73,8 +73,14 @@ func startS3(t *testing.T, sh *testenv.Shell, lockWith string) store {
 		testenv.Check(t, err)
 	}
 	sh.Write(filepath.Join(sh.Home, ".aws/credentials"), "[team]\naws_access_key_id = test\naws_secret_access_key = testtest\n")
+	watched := &spy{}
+	put := func(key, content string) error {
+		_, err := objects.PutObject(t.Context(), &s3.PutObjectInput{Bucket: aws.String("states"), Key: &key, Body: strings.NewReader(content)})
+		return err
+	}
 	return store{
-		kind: "s3",
+		bucket: bucket{put: put, spy: watched, glob: "s3://states/%s?region=us-east-1&use_path_style=true&endpoint=" + testenv.Serve(t, watched.before(*endpoint(port)))},
+		kind:   "s3",
 		arguments: fmt.Sprintf(`bucket = "states"
 			key = "app/main.tfstate"
 			region = "us-east-1"
@@ -98,8 +104,18 @@ func startGCS(t *testing.T, sh *testenv.Shell) store {
 	answer, err := http.Post(base+"/storage/v1/b", "application/json", strings.NewReader(`{"name": "states"}`))
 	testenv.Check(t, err)
 	answer.Body.Close()
+	watched := &spy{}
+	put := func(key, content string) error {
+		answer, err := http.Post(base+"/upload/storage/v1/b/states/o?uploadType=media&name="+url.QueryEscape(key), "text/plain", strings.NewReader(content))
+		if err != nil {
+			return err
+		}
+		return answer.Body.Close()
+	}
+	endpoint := "GOOGLE_STORAGE_CUSTOM_ENDPOINT=" + testenv.Serve(t, watched.before(base)) + "/storage/v1/"
 	return store{
-		kind: "gcs", arguments: "bucket = \"states\"\nprefix = \"team/app\"", url: "gs://states/team/app",
+		bucket: bucket{put: put, spy: watched, glob: "gs://states/%s", env: []string{endpoint}},
+		kind:   "gcs", arguments: "bucket = \"states\"\nprefix = \"team/app\"", url: "gs://states/team/app",
 		env: []string{"GOOGLE_OAUTH_ACCESS_TOKEN=dummy", "GOOGLE_STORAGE_CUSTOM_ENDPOINT=" + base + "/storage/v1/"},
 	}
 }
@@ -223,10 +239,16 @@ func startAzure(t *testing.T, sh *testenv.Shell) store {
 	testenv.Check(t, err)
 
 	mux := entraStandIn()
-	mux.Handle("acct.blob.azurite.test/", httputil.NewSingleHostReverseProxy(azurite))
+	watched := &spy{}
+	put := func(key, content string) error {
+		_, err := client.NewBlockBlobClient(key).UploadBuffer(t.Context(), []byte(content), nil)
+		return err
+	}
+	mux.Handle("acct.blob.azurite.test/", watched.before(azurite.String()))
 	_, env := serveTLS(t, sh, mux, "acct.blob.azurite.test", "cloud.test")
 	return store{
-		kind: "azurerm", arguments: "storage_account_name = \"acct\"\ncontainer_name = \"states\"\nkey = \"app.tfstate\"",
+		bucket: bucket{put: put, spy: watched, glob: "azurerm://acct/states/%s"},
+		kind:   "azurerm", arguments: "storage_account_name = \"acct\"\ncontainer_name = \"states\"\nkey = \"app.tfstate\"",
 		url: "azurerm://acct/states/app.tfstate",
 		env: append(env, "ARM_METADATA_HOST=cloud.test", "ARM_ACCESS_KEY="+azureKey), wrong: []string{"ARM_ACCESS_KEY=" + wrongSecret},
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
+	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -285,4 +286,16 @@ func TestEachStateUsesItsOwnBastion(t *testing.T) {
 		first.Text("ansible_host") != "10.0.0.2" || first.Text("ansible_control_path") == second.Text("ansible_control_path") {
 		t.Errorf("got %v and %v", first, second)
 	}
+}
+
+func TestMembersTakesTerraformAddresses(t *testing.T) {
+	box := func(i int) fleet.Instance {
+		return fleet.Instance{Type: "aws_instance", Name: "box", Key: i, Attributes: fleet.Object{"public_ip": fmt.Sprint("192.0.2.", i+1), "tags": fleet.Object{"Name": fmt.Sprint("n", i)}}}
+	}
+	mapper, err := mapping.Compile(mapping.Rules{Members: map[string][]string{"rest": {"box", "!aws_instance.box[0]"}}})
+	testenv.Check(t, err)
+	result, err := mapper.Build([]mapping.Input{{State: fleet.Of(box(0), box(1)).State(t, fleet.V4)}}, func(mapping.Decision) {})
+	testenv.Check(t, err)
+	testenv.Equal(t, inventory.NewView(result.Inventory, inventory.Surroundings{}).Members("rest"), "[n1]")
+	testenv.Equal(t, result.Profiles["n1"].Addresses, "[{192.0.2.2 public public_ip}]")
 }

@@ -26,5 +26,5 @@ func TestSurroundings(t *testing.T) {
 	around := Surroundings(".")
 	testenv.Equal(t, around.Defaults, "[{ansible_user deploy} {ansible_port 2} {ansible_ssh_args -o A=\"b\"\n-C}]")
 	testenv.Equal(t, around.Groups, "map[app:[{ansible_user linked}] db:[{ansible_port 2} {ansible_user merged}] web:[{ansible_user folder}]]")
-	testenv.Equal(t, around.Hosts, "map[a.example:[{ansible_user dotted}]]")
+	testenv.Equal(t, around.Hosts, "map[a.example:[{ansible_user dotted}] vaulted:[]]")
 }

@@ -83,7 +83,10 @@ func main() {
 	for _, section := range []struct {
 		name string
 		run  func()
-	}{{"floor", floor}, {"rules", rules}, {"start", start}, {"ansible", ansible}, {"latency", latency}, {"wait", wait}, {"scale", scale}} {
+	}{
+		{"floor", floor}, {"rules", rules}, {"values", values}, {"select", selection}, {"start", start},
+		{"ansible", ansible}, {"latency", latency}, {"wait", wait}, {"growth", growth}, {"scale", scale},
+	} {
 		if *only == "" || strings.Contains(*only, section.name) {
 			section.run()
 		}
@@ -95,10 +98,15 @@ func generate(index, n int) string {
 	path := filepath.Join(work, fmt.Sprintf("%d-%d.json", index, n))
 	if _, err := os.Stat(path); err != nil {
 		check(exec.Command(self, "generate", strconv.Itoa(index), strconv.Itoa(n), path).Run())
-		old := time.Now().Add(-time.Minute) // a fresh file is read twice, in case it is being written
-		check(os.Chtimes(path, old, old))
+		age(path)
 	}
 	return path
+}
+
+// age backdates a file, as a fresh one is read twice in case it is being written.
+func age(path string) {
+	old := time.Now().Add(-time.Minute)
+	check(os.Chtimes(path, old, old))
 }
 
 func file(name, content string) string {
@@ -137,14 +145,19 @@ func measure(n int, commands ...[]string) []cost {
 	return costs
 }
 
-// row prints a over b. A negative target is a least value.
+// row prints a over b.
 func row(what string, a, b float64, unit string, target float64) {
-	goal, met := fmt.Sprint("at most ", target), a/b <= target
+	fmt.Printf("| %s | %.1f / %.1f %s | %.2f | %s |\n", what, a, b, unit, a/b, verdict(a/b, target))
+}
+
+// verdict states a target, of which a negative one is a least value.
+func verdict(ratio, target float64) string {
+	goal, met := fmt.Sprint("at most ", target), ratio <= target
 	if target < 0 {
-		goal, met = fmt.Sprint("at least ", -target), a/b >= -target
+		goal, met = fmt.Sprint("at least ", -target), ratio >= -target
 	}
 	if !met {
 		goal += ", MISSED"
 	}
-	fmt.Printf("| %s | %.1f / %.1f %s | %.2f | %s |\n", what, a, b, unit, a/b, goal)
+	return goal
 }

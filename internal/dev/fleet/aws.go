@@ -42,7 +42,7 @@ func AWS(n int, shape Shape) Fleet {
 	if shape.Output {
 		records := make(Object, n)
 		for i := range n {
-			records[shape.name(i)] = Object{"host": ip(10, i+1), "port": 22, "shard": i % 16}
+			records[shape.Name(i)] = Object{"host": ip(10, i+1), "port": 22, "shard": i % 16}
 		}
 		f.Outputs = map[string]Output{"nodes": {Value: records}}
 	}
@@ -51,7 +51,8 @@ func AWS(n int, shape Shape) Fleet {
 
 var roles = []string{"web", "api", "db", "cache", "queue", "batch", "edge", "monitor"}
 
-func (s Shape) name(i int) string {
+// Name returns the name of the machine with a number.
+func (s Shape) Name(i int) string {
 	if s.SameName {
 		return "server"
 	}
@@ -63,7 +64,7 @@ func (s Shape) attributes(kind string, i int) Object {
 	switch {
 	case kind == "aws_route53_record":
 		return Object{
-			"id": "Z0_" + s.name(i) + "_A", "name": s.name(i), "fqdn": s.name(i) + ".example.com", "type": "A", "ttl": 300,
+			"id": "Z0_" + s.Name(i) + "_A", "name": s.Name(i), "fqdn": s.Name(i) + ".example.com", "type": "A", "ttl": 300,
 			"records": []any{private}, "zone_id": "Z0", "alias": []any{}, "health_check_id": "", "set_identifier": "",
 		}
 	case kind == "aws_eip" && (s.JoinEach || i%10 == 0):
@@ -74,7 +75,7 @@ func (s Shape) attributes(kind string, i int) Object {
 	case kind == "aws_eip":
 		return nil
 	}
-	tags := Object{"Name": s.name(i), "Role": roles[i%len(roles)], "Env": []string{"prod", "staging", "dev"}[i%3], "Team": fmt.Sprint("team-", i%20)}
+	tags := Object{"Name": s.Name(i), "Role": roles[i%len(roles)], "Env": []string{"prod", "staging", "dev"}[i%3], "Team": fmt.Sprint("team-", i%20)}
 	if s.GroupEach {
 		tags["Team"] = fmt.Sprint("team-", i)
 	}

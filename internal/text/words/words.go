@@ -52,7 +52,11 @@ func Nearest(word string, candidates []string) string {
 	word = strings.ToLower(word[:min(len(word), 100)])
 	best, fewest := "", 0
 	for _, c := range candidates {
-		if n := distance(word, strings.ToLower(c)); best == "" || n < fewest {
+		n := 2 * distance(word, strings.ToLower(c))
+		if len(c) != len(word) { // of two as near, swapped letters are the likelier slip
+			n++
+		}
+		if best == "" || n < fewest {
 			best, fewest = c, n
 		}
 	}

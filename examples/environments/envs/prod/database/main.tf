@@ -1,0 +1,6 @@
+module "database" {
+  source = "../../../modules/database"
+  name   = "prod"
+}
+
+output "db_endpoint" { value = module.database.endpoint }

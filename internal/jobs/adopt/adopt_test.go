@@ -1,0 +1,225 @@
+package adopt
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	tfinventory "github.com/tf-inventory/tf-inventory"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
+	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
+	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
+	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping"
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
+
+const head = "plugin: tf-inventory\n"
+
+// ec2 returns a machine at 192.0.2.N and 10.0.0.N.
+func ec2(resource string, key any, name string, n int) fleet.Instance {
+	return fleet.Instance{Type: "aws_instance", Name: resource, Key: key, Attributes: fleet.Object{
+		"id": fmt.Sprint("i-", n), "public_ip": fmt.Sprint("192.0.2.", n), "private_ip": fmt.Sprint("10.0.0.", n),
+		"private_dns": fmt.Sprintf("ip%d.internal", n), "tags": fleet.Object{"Name": name},
+	}}
+}
+
+func site() fleet.Fleet {
+	f := fleet.Of(ec2("gate", nil, "gate-1", 1), ec2("web", 0, "web-1", 11), ec2("web", 1, "web-2", 12), ec2("web", 2, "web-3", 13))
+	f.Outputs = map[string]fleet.Output{
+		"api": {Value: "https://api.example.com"}, "login": {Value: "ubuntu"}, "hidden": {Value: "opensesame", Sensitive: true},
+	}
+	return f
+}
+
+func jobOf(t *testing.T, f fleet.Fleet, old string) Job {
+	t.Helper()
+	inv, err := static.Parse([]byte(old))
+	testenv.Check(t, err)
+	state := f.State(t, fleet.V4)
+	path := filepath.Join(t.TempDir(), "config.yml")
+	return Job{Name: "hosts", Old: inv, States: []*tfstate.State{state}, Head: head, Build: func(text string) (*mapping.Result, error) {
+		testenv.Check(t, os.WriteFile(path, []byte(text), 0o600))
+		config, err := tfinventory.LoadConfig(path)
+		if err != nil {
+			return nil, fmt.Errorf("%w\n%s", err, text)
+		}
+		config.Rules.AllowEmpty = true
+		return config.Map([]tfinventory.State{{State: state}}, func(mapping.Decision) {})
+	}}
+}
+
+// live returns a config's lines less its head, its comments and its indents.
+func live(config string) string {
+	var lines []string
+	for line := range strings.Lines(strings.TrimPrefix(config, head)) {
+		line, _, _ = strings.Cut(line, "# ")
+		if line = strings.TrimSpace(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines, " ")
+}
+
+func TestConfigs(t *testing.T) {
+	const all = "gate-1 ansible_host=192.0.2.1\nweb-1 ansible_host=192.0.2.11\nweb-2 ansible_host=192.0.2.12\nweb-3 ansible_host=192.0.2.13\n"
+	const inside = "web-1 ansible_host=10.0.0.11\nweb-2 ansible_host=10.0.0.12\nweb-3 ansible_host=10.0.0.13\n"
+	const same = "are as before."
+	for _, c := range []struct{ about, old, config, report string }{
+		{"nothing to say", all + "[web]\nweb-[1:3]", "", same},
+		{"a resource", all + "[front]\nweb-[1:3]\n[spare]\n[top:children]\nfront", "members: front: [web] spare: [] children: top: [front]", same},
+		{"every machine", "[nodes]\n" + all, `members: nodes: ["*"]`, same},
+		{"the first and the rest", all + "[lead]\nweb-1\n[rest]\nweb-2\nweb-3", `members: lead: [web-1] rest: [web, "!lead"]`, same},
+		{"the first stays first", all + "[front]\nweb-3\nweb-1\nweb-2", "members: front: [web-3, web]", same},
+		{"a derived group gives way", all + "[web]\ngate-1", `members: web: ["!*", gate]`, same},
+		{"or loses its first", all + "[web]\nweb-[2:3]", `members: web: ["!web-1"]`, same},
+		{"names with a domain", "gate-1.lan\nweb-[1:3].lan", `hostnames: ["inventory_hostname ~ '.lan'"] compose: ansible_host: inventory_hostname`, same},
+		{"DNS names of the state", "ip1.internal\nip[11:13].internal", "address: [dns] hostnames: [ansible_host]", same},
+		{"an alias", strings.Replace(all, "web-2", "beta", 1), `rename: "aws_instance.web[1]": beta`, same},
+		{"a user in the address", strings.ReplaceAll(all, "=", "=me@"), "vars: ansible_user: me", same},
+		{
+			"addresses of two kinds, as names", "[one]\n10.0.0.11\n[more]\n192.0.2.1\n10.0.0.12\n10.0.0.13",
+			`address: [private] hostnames: ["tf.public_ip if tf.address in ['aws_instance.gate'] else tf.private_ip"] members: more: [gate, web, "!one"] ` +
+				`one: ["aws_instance.web[0]"] compose: ansible_host: inventory_hostname`, same,
+		},
+		{"a stale address", strings.Replace(all, "0.2.11", "0.2.99", 1), "", "web-1 was at 192.0.2.99, and the state has it at 192.0.2.11"},
+		{"the name beats the address", strings.NewReplacer("2.11", "2.12", "2.12", "2.11").Replace(all), "", "web-2 was at 192.0.2.11"},
+		{"two names of one machine", all + "[db]\nstore ansible_host=10.0.0.1", "members: db: [gate]", "store is the same machine as gate-1"},
+		{"leftovers", all + "[disks]\nnas ansible_host=192.0.2.200", "children: disks: []", "static-hosts\n  nas\n"},
+		{"a machine that it lacks", inside, `filter: "tf.address not in ['aws_instance.gate']" address: [private]`, "gate-1 (aws_instance.gate)"},
+		{
+			"own facts", "gate-1 ansible_host=192.0.2.1 ip=10.0.0.1 id=i-1 fqdn=ip1.internal\n" +
+				"web-1 ansible_host=192.0.2.11 ip=10.0.0.11 id=i-11 fqdn=ip11.internal\n",
+			`filter: "tf.address not in ['aws_instance.web[1]', 'aws_instance.web[2]']" compose: ip: tf.private_ip id: tf.id fqdn: private_dns`, same,
+		},
+		{
+			"others' addresses and outputs", all + "[all:vars]\nurl=http://10.0.0.1:80/110.0.0.1\napi=https://api.example.com\nuser=ubuntu\n" +
+				"[web]\nweb-[1:3] to=https://api.example.com",
+			`vars: url: "http://{{ hostvars['gate-1'].tf.private_ip }}:80/110.0.0.1" user: ubuntu state_vars: api: output.api tf_api: output.api ` +
+				`group_vars: web: {to: "{{ tf_api }}"}`, same,
+		},
+		{
+			"the address of a machine that it lacks", inside + "[all:vars]\ngate=10.0.0.1",
+			`filter: "tf.address not in ['aws_instance.gate']" address: [private] vars: gate: "{{ tf_gate_private }}" ` +
+				"state_vars: tf_gate_private: aws_instance.gate.private_ip", same,
+		},
+		{"an address inside a template", all + "[all:vars]\nx={{ y | default('10.0.0.1') }}", "", "over hostvars:\n  x of the group all"},
+		{
+			"secrets", all + "[all:vars]\nansible_become_pass=abcdef\nmagic=--word=opensesame\ndb_password={{ vault_db }}\nansible_private_key_file=~/.ssh/id",
+			`vars: db_password: "{{ vault_db }}" ansible_private_key_file: ~/.ssh/id`, "ansible_become_pass of the group all\n  magic of the group all",
+		},
+		{
+			"a jump", "gate-1 ansible_host=192.0.2.1\n[web]\n" + inside + "[all:vars]\nansible_user=me\nansible_ssh_common_args='-C -o ProxyJump=me@192.0.2.1'",
+			`bastion: gate-1 vars: ansible_user: me ansible_ssh_common_args: "-C"`, same,
+		},
+		{
+			"a jump through a machine that it lacks", inside + "[all:vars]\nansible_ssh_common_args='-o ProxyCommand=\"ssh -q -W %h:%p me@192.0.2.1\"'",
+			`filter: "tf.address not in ['aws_instance.gate']" bastion: gate-1 host_vars: aws_instance.gate: {ansible_user: me}`, same,
+		},
+		{
+			"a jump as another user", "gate-1 ansible_host=192.0.2.1\n[web]\n" + inside + "[web:vars]\nansible_ssh_common_args='-J you@192.0.2.1'",
+			`address: [private] compose: ansible_host: "tf.public_ip if tf.address in ['aws_instance.gate'] else ansible_host" ` +
+				`group_vars: web: {ansible_ssh_common_args: "-J you@{{ hostvars['gate-1'].tf.public_ip }}"}`, same,
+		},
+		{
+			"a host in a larger group of its name", strings.Replace(all, "web-1", "front", 1) + "[front]\nfront\nweb-[2:3]",
+			`rename: "aws_instance.web[0]": front-host members: front: [web]`, "front is now called front-host",
+		},
+	} {
+		t.Run(c.about, func(t *testing.T) {
+			adopted, err := Adopt(jobOf(t, site(), c.old))
+			testenv.Check(t, err)
+			testenv.Equal(t, live(adopted.Config), c.config)
+			testenv.Has(t, adopted.Report, c.report)
+		})
+	}
+}
+
+func TestTagsAndNameGlobs(t *testing.T) {
+	machines := []fleet.Instance{ec2("vm", "a", "lead-1", 1), ec2("vm", "b", "lead-2", 2), ec2("vm", "c", "eu-db", 3), ec2("vm", "d", "us-db", 4)}
+	adopted, err := Adopt(jobOf(t, fleet.Of(machines...), "[a]\nlead-[1:2]\n[b]\neu-db\nus-db"))
+	testenv.Check(t, err)
+	testenv.Equal(t, live(adopted.Config), `address: [name] members: a: ["lead-*"] b: ["*-db"]`)
+
+	for i, m := range machines {
+		m.Attributes["tags"] = fleet.Object{"Alias": fmt.Sprint("n", i), "Half": fmt.Sprint(i % 2)}
+	}
+	adopted, err = Adopt(jobOf(t, fleet.Of(machines...), "n0 ansible_host=192.0.2.1\nn2 ansible_host=192.0.2.3\n[odd]\nn1 ansible_host=192.0.2.2\nn3 ansible_host=192.0.2.4"))
+	testenv.Check(t, err)
+	testenv.Equal(t, live(adopted.Config), `hostnames: ["tag:Alias"] members: odd: [tag_Half_1]`)
+}
+
+func TestFilesKeepTheirPower(t *testing.T) {
+	job := jobOf(t, site(), "gate-1 ansible_host=192.0.2.1 size=1 tier=a\nweb-1 ansible_host=192.0.2.11 size=1 tier=a")
+	job.FileVars = map[string][]string{"web": {"size"}}
+	job.Idle = []string{"calico_rr", "typo"}
+	adopted, err := Adopt(job)
+	testenv.Check(t, err)
+	// The file of web must not start to apply, and size must still beat every file.
+	testenv.Has(t, live(adopted.Config), `members: web: ["!*"] calico_rr: [] vars: tier: a host_vars: gate-1: {size: 1} web-1: {size: 1}`)
+	testenv.Equal(t, adopted.MeantEmpty, "[web calico_rr]")
+}
+
+func TestStoppedMachinesComeInOnlyIfTheyWereThere(t *testing.T) {
+	stopped := ec2("b", nil, "two", 2)
+	stopped.Attributes["instance_state"] = "stopped"
+	for old, want := range map[string]string{"192.0.2.1": "hostnames: [tf.public_ip]", "192.0.2.[1:2]": "include_stopped: true hostnames: [tf.public_ip]"} {
+		adopted, err := Adopt(jobOf(t, fleet.Of(ec2("a", nil, "one", 1), stopped), old))
+		testenv.Check(t, err)
+		testenv.Equal(t, live(adopted.Config), want)
+	}
+}
+
+func TestASharedAddressPairsNothing(t *testing.T) {
+	_, err := Adopt(jobOf(t, fleet.Of(ec2("a", nil, "one", 1), ec2("b", nil, "two", 1)), "192.0.2.1"))
+	testenv.Has(t, err, "no host of hosts has the address or the name")
+}
+
+func TestTheProofTrustsNoStep(t *testing.T) {
+	job := jobOf(t, site(), "[g]\nweb-2 ansible_host=192.0.2.12 x=1\nweb-1 ansible_host=192.0.2.11\n[h]\nweb-1")
+	job.Head += "filter: 'true'\nmembers: {g: [web-1, web-2], h: [gate]}\nhost_vars: {web-2: {x: 2, ansible_user: me}}\n"
+	adopted, err := Adopt(job)
+	testenv.Check(t, err)
+	for _, line := range []string{"variable x of web-2", "g started with web-2", "h had web-1, and has gate-1", "web-3 is new", "now by ssh as me"} {
+		testenv.Has(t, adopted.Report, line)
+	}
+}
+
+// Whatever the groups and the names, they are kept, and no address is copied.
+func TestAnyGroupingIsKept(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 5))
+	for range 150 {
+		var machines []fleet.Instance
+		var names, hosts []string
+		for _, resource := range []string{"db", "web", "web_cache"} {
+			for i := range 1 + random.IntN(4) {
+				n := len(machines) + 1
+				own := []string{fmt.Sprint(resource, "-", i), resource, ""}[random.IntN(3)]
+				machines = append(machines, ec2(resource, i, own, n))
+				at := fmt.Sprint([]string{"192.0.2.", "10.0.0."}[random.IntN(2)], n)
+				names = append(names, []string{at, fmt.Sprint("n", n), fmt.Sprint(resource, "-", i)}[random.IntN(3)])
+				hosts = append(hosts, names[n-1]+" ansible_host="+at)
+			}
+		}
+		old := strings.Join(hosts, "\n")
+		for _, group := range []string{"web", "db", "a", "b-c"} {
+			old += "\n[" + group + "]"
+			for _, i := range random.Perm(len(names))[:random.IntN(len(names)+1)] {
+				old += "\n" + names[i]
+			}
+		}
+		job := jobOf(t, fleet.Of(machines...), old)
+		adopted, err := Adopt(job)
+		testenv.Check(t, err)
+		before, after := inventory.NewView(job.Old, inventory.Surroundings{}), inventory.NewView(adopted.Result.Inventory, inventory.Surroundings{})
+		isKept := func(g *inventory.Group) bool { return sameSet(before.Members(g.Name), after.Members(g.Name)) }
+		hasAddress := slices.ContainsFunc([]string{"192.0.2.", "10.0.0."}, func(start string) bool { return strings.Contains(adopted.Config, start) })
+		if !every(job.Old.Groups, isKept) || hasAddress || !strings.Contains(adopted.Report, "are as before.") {
+			t.Fatalf("%s\n\nbecame\n\n%s\n%s", old, adopted.Config, adopted.Report)
+		}
+	}
+}
