@@ -84,7 +84,7 @@ func TestRefusalsAreCheap(t *testing.T) {
 	capped(1, "tf-inventory cycle.yml", "cycle.yml")
 	capped(1, "TF_INVENTORY_PASSPHRASE=x tf-inventory costly.tfstate", "rounds of key derivation")
 	capped(0, "tf-inventory billion.tfstate", "2001:db8::1")
-	capped(1, `tf-inventory billion.tfstate --filter "'x' * 100000000000"`, "this large")
+	capped(1, `tf-inventory billion.tfstate --filter "'x' * 100000000000"`, "limit of 16 MiB")
 	capped(0, "tf-inventory <(gzip <billion.tfstate)", "2001:db8::1")
 }
 

@@ -50,7 +50,7 @@ func (s *session) run(args []string) error {
 		return write([]byte(cmd.usage(flags)))
 	}
 	s.flags, s.args = flags, flags.Args()
-	if s.configFile == "" && len(s.args) > 0 && config.Is(s.args[0]) {
+	if s.configFile == "" && len(s.args) > 0 && config.Is(s.args[0]) && (cmd.name != "diff" || !isStaticInventory(s.args[0])) {
 		s.configFile, s.args = s.args[0], s.args[1:]
 	}
 	if named, _ := flags.GetString("config"); named != "" {

@@ -262,3 +262,9 @@ func exists(path string) bool {
 func holdsStaticInventories(dir string) bool {
 	return workdir.KindOf(dir) == workdir.Other && static.IsNamedLike(dir) && len(static.FilesIn(dir)) > 0
 }
+
+// isStaticInventory tells an inventory in YAML from a config, which has a plugin.
+func isStaticInventory(path string) bool {
+	inv, _, err := static.Load(path)
+	return err == nil && len(inv.Hosts)+len(inv.Groups) > 0
+}

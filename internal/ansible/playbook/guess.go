@@ -28,9 +28,14 @@ func Guesses(missing []string, inv *inventory.Inventory) map[string]string {
 			}
 		}
 	}
-	guesses := map[string]string{}
+	guesses, bySubject := map[string]string{}, map[string]string{}
 	for _, group := range missing {
-		guess := onlyReading(subjectOf(group), hostGlobs, groups)
+		subject := strings.Join(subjectOf(group), " ")
+		guess, isKnown := bySubject[subject]
+		if !isKnown {
+			guess = onlyReading(subjectOf(group), hostGlobs, groups)
+			bySubject[subject] = guess
+		}
 		if guess != "" {
 			guesses[group] = guess
 		}

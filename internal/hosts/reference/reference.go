@@ -149,5 +149,15 @@ func (r *Reference) KeepsWhole(header *tfstate.Resource) bool {
 		return false
 	}
 	mayHaveName := header.Name == "" || header.Name == r.name
-	return mayHaveName && (header.Module == "" || slices.Equal(header.Path(), r.modules))
+	return mayHaveName && (header.Module == "" || r.isInModuleOf(header))
+}
+
+// isInModuleOf rules most resources out before it takes their address apart.
+func (r *Reference) isInModuleOf(in *tfstate.Resource) bool {
+	for _, step := range r.modules {
+		if !strings.Contains(in.Module, step.Name) {
+			return false
+		}
+	}
+	return slices.Equal(in.Path(), r.modules)
 }

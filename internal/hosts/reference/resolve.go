@@ -32,7 +32,7 @@ func (r *Reference) instances(state *tfstate.State) []*tfstate.Resource {
 	var found []*tfstate.Resource
 	for i := range state.Resources {
 		in := &state.Resources[i]
-		if in.Type == r.resourceType && in.Name == r.name && in.Data == r.isData && slices.Equal(in.Path(), r.modules) {
+		if in.Type == r.resourceType && in.Name == r.name && in.Data == r.isData && r.isInModuleOf(in) {
 			found = append(found, in)
 		}
 	}

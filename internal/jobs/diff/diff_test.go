@@ -70,3 +70,19 @@ func TestLimit(t *testing.T) {
 		testenv.Has(t, fmt.Sprint(limit, err), want)
 	}
 }
+
+func TestAValueThatChangesThroughoutIsAbridgedAtLength(t *testing.T) {
+	side := func(value int64) *inventory.Inventory {
+		inv := &inventory.Inventory{}
+		var nodes inventory.Map
+		for i := range 2000 {
+			inv.Hosts = append(inv.Hosts, &inventory.Host{Name: fmt.Sprint("h", i)})
+			nodes = append(nodes, inventory.Field{Key: fmt.Sprint("h", i), Value: value})
+		}
+		inv.Groups = []*inventory.Group{{Name: inventory.All, Vars: inventory.Map{{Key: "nodes", Value: nodes}, {Key: "small", Value: value}}}}
+		return inv
+	}
+	hosts := Compare(side(1), side(2)).Hosts
+	testenv.Equal(t, len(hosts[0].Variables), "2001")
+	testenv.Equal(t, fmt.Sprintf("%s", hosts[1999].Variables), `[{nodes "(abridged)" "(abridged)"} {small 1 2}]`)
+}

@@ -18,7 +18,16 @@ const hiddenText = "(secret)"
 type comparer struct {
 	inherited map[[2]string][]change // by the groups with variables on each side
 	large     map[[2]any][]change    // by the places of the two values in memory
+	listed    int                    // about how many bytes the changes so far take
 }
+
+// mostListed bounds a report in which a large value changes throughout, on every host.
+// Beyond it, such a value is one change.
+const mostListed = 16 << 20
+
+const abridgedText = `"(abridged)"`
+
+func (c *comparer) abridges() bool { return c.listed > mostListed }
 
 // A change is to one value within a variable. Its values are shown only once it is known to be no secret.
 type change struct {
@@ -60,8 +69,22 @@ func (c *comparer) variables(was, is *subject) []Variable {
 		}
 		variables = append(variables, ch.Variable)
 	}
+	c.count(variables)
 	slices.SortFunc(variables, func(a, b Variable) int { return cmp.Compare(a.Name, b.Name) })
 	return variables
+}
+
+func (c *comparer) count(variables []Variable) {
+	if c.abridges() {
+		return
+	}
+	const overhead = 64
+	for _, v := range variables {
+		c.listed += overhead + len(v.Name) + len(v.Old) + len(v.New)
+	}
+	if c.abridges() {
+		clear(c.inherited)
+	}
 }
 
 func (c *comparer) inheritedChanges(was, is *subject) []change {
@@ -100,7 +123,13 @@ func (c *comparer) compareMaps(changes []change, path []string, was, is inventor
 // compareOnce remembers its answer for large values, which compose may have put on every host.
 func (c *comparer) compareOnce(path []string, was, is slot) []change {
 	wasPlace, isPlace := placeOf(was.value), placeOf(is.value)
+	if wasPlace == nil && isPlace == nil {
+		return c.compare(path, was, is)
+	}
 	if wasPlace == nil || isPlace == nil {
+		if c.abridges() {
+			return abridged(path, was, is)
+		}
 		return c.compare(path, was, is)
 	}
 	key := [2]any{wasPlace, isPlace}
@@ -110,12 +139,28 @@ func (c *comparer) compareOnce(path []string, was, is slot) []change {
 		changes = c.compare(path, was, is)
 		c.large[key] = changes
 	}
+	_, isList := is.value.([]any)
+	if c.abridges() && (len(changes) >= large || isList && len(changes) > 0) {
+		return abridged(path, was, is)
+	}
 	return changes
 }
 
+func abridged(path []string, was, is slot) []change {
+	v := Variable{Name: strings.Join(path, ".")}
+	if was.isSet {
+		v.Old = json.RawMessage(abridgedText)
+	}
+	if is.isSet {
+		v.New = json.RawMessage(abridgedText)
+	}
+	return []change{{path: path, Variable: v}}
+}
+
+const large = 32 // entries of a list or a map
+
 // placeOf identifies a large list or map in memory, and is nil for any other value.
 func placeOf(value any) any {
-	const large = 32
 	switch v := value.(type) {
 	case inventory.Map:
 		if len(v) >= large {
