@@ -11,6 +11,9 @@ linters:
     rules:
       - {path: '_test\.go|internal/dev/', linters: [gosec]}
   settings:
+    errcheck:
+      # It keeps its first error for Flush.
+      exclude-functions: [(*bufio.Writer).Write, (*bufio.Writer).WriteString, (*bufio.Writer).WriteByte]
     misspell:
       ignore-rules: [cancelled]
     gosec:

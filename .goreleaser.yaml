@@ -33,6 +33,7 @@ nfpms:
     contents:
       - {src: LICENSE, dst: /usr/share/doc/tf-inventory/copyright}
       - {src: docs, dst: /usr/share/doc/tf-inventory/docs, type: tree}
+      - {src: bin/extras/ansible, dst: /usr/share/ansible, type: tree}
       - {src: bin/extras/tf-inventory.1.gz, dst: /usr/share/man/man1/tf-inventory.1.gz}
       - {src: bin/extras/tf-inventory.bash, dst: /usr/share/bash-completion/completions/tf-inventory}
       - {src: bin/extras/tf-inventory.fish, dst: /usr/share/fish/vendor_completions.d/tf-inventory.fish}

@@ -24,19 +24,22 @@ lint:
 	GOOS=windows go vet ./cmd/...
 	golangci-lint run ./...
 	ruff check --no-cache .
-	mypy --cache-dir=/dev/null internal/jobs/drift
+	mypy --cache-dir=/dev/null
 
 tools:
 	scripts/install-tools
 
-# The manual page and the completions, which packages and make install carry.
+# The manual page, the completions and the Ansible plugin, which packages and make install carry.
 extras: build
 	mkdir -p bin/extras
 	for shell in bash zsh fish; do bin/tf-inventory completion $$shell >bin/extras/tf-inventory.$$shell || exit; done
 	scripts/man-page bin/tf-inventory >bin/extras/tf-inventory.1
 	gzip -9nkf bin/extras/tf-inventory.1
+	rm -rf bin/extras/ansible && bin/tf-inventory install-plugin bin/extras/ansible >/dev/null
 
 DEST := $(DESTDIR)$(PREFIX)
+# Where Ansible looks for the plugins of that prefix's users. For another prefix it is empty.
+ANSIBLE_DIR ?= $(if $(filter /usr /usr/local,$(PREFIX)),/usr/share/ansible,$(if $(filter $(HOME) $(HOME)/%,$(PREFIX)),$(HOME)/.ansible))
 install: extras
 	mkdir -p "$(DEST)/bin" "$(DEST)/share/man/man1" "$(DEST)/share/bash-completion/completions" \
 		"$(DEST)/share/zsh/site-functions" "$(DEST)/share/fish/vendor_completions.d"
@@ -45,14 +48,17 @@ install: extras
 	install -m 644 bin/extras/tf-inventory.bash "$(DEST)/share/bash-completion/completions/tf-inventory"
 	install -m 644 bin/extras/tf-inventory.zsh "$(DEST)/share/zsh/site-functions/_tf-inventory"
 	install -m 644 bin/extras/tf-inventory.fish "$(DEST)/share/fish/vendor_completions.d/tf-inventory.fish"
+	@$(if $(ANSIBLE_DIR),bin/tf-inventory install-plugin "$(DESTDIR)$(ANSIBLE_DIR)" || ,)echo "For the Ansible plugin, run: tf-inventory install-plugin"
 
 uninstall:
 	cd "$(DEST)" && rm -f bin/tf-inventory share/man/man1/tf-inventory.1 share/bash-completion/completions/tf-inventory \
 		share/zsh/site-functions/_tf-inventory share/fish/vendor_completions.d/tf-inventory.fish
+	$(if $(ANSIBLE_DIR),rm -rf "$(DESTDIR)$(ANSIBLE_DIR)/collections/ansible_collections/tf_inventory/core" "$(DESTDIR)$(ANSIBLE_DIR)/plugins/inventory/tf-inventory.py")
 
 # A snapshot publishes nothing. It takes its version from the commit's tag, if it has one.
 dist: extras
 	DIST_VERSION=$$(git describe --tags --exact-match 2>/dev/null | sed 's/^v//') goreleaser release --snapshot --clean
+	scripts/package_for_ansible.py
 
 # Rewrites the generated parts of the docs.
 docs:

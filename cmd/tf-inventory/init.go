@@ -24,7 +24,8 @@ var initCommand = command{
 Write ./tf-inventory, an executable config that Ansible takes as its inventory,
 and check the project's playbooks against it. Without a SOURCE, it looks here and
 in the parent, sibling and child folders. Settings given as flags go into the
-config, and --config chooses its path. It overwrites nothing of yours.
+config, and --config chooses its path: one named *.yml is for the Ansible plugin.
+It overwrites nothing of yours.
 
 With --from, the config goes beside the old inventory, and gives the same names,
 groups, addresses and variables, so that your plays run unchanged.
@@ -71,7 +72,7 @@ func (s *session) initialise(target string) error {
 		reportHosts(&report, built.Result)
 		reportMisses(&report, here.Book.Misses(inv), "To fill their groups, check and uncomment the members lines in "+shown(target)+".")
 	}
-	if err := create(target, s.plainConfig(target, paths, here, inv), 0o755); err != nil {
+	if err := create(target, s.plainConfig(target, paths, here, inv), configMode(target)); err != nil {
 		return err
 	}
 	if err := configureAnsible(&report); err != nil {

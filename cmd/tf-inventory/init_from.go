@@ -65,9 +65,9 @@ func (s *session) adopt(from, target string) error {
 		return err
 	}
 	if replaces {
-		err = s.replace(target, []byte(adopted.Config), 0o755)
+		err = s.replace(target, []byte(adopted.Config), configMode(target))
 	} else {
-		err = create(target, adopted.Config, 0o755)
+		err = create(target, adopted.Config, configMode(target))
 	}
 	if err != nil {
 		return err

@@ -65,7 +65,9 @@ func commandLine(words ...string) string {
 
 // reportNext ends with a command that will work, or else with what keeps one from working.
 func reportNext(report *strings.Builder, here *project.Project, target string, obstacles []string) {
-	if _, err := exec.LookPath(config.ExecutableName); err != nil {
+	if project.IsPluginFile(target) {
+		obstacles = append(here.PluginObstacles(), obstacles...)
+	} else if _, err := exec.LookPath(config.ExecutableName); err != nil {
 		report.WriteString("\ntf-inventory is not on PATH, and the config's first line needs it there. Install it, or add its folder to PATH.\n")
 	}
 	switch {

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -115,7 +116,11 @@ func isCredential(item string) bool {
 // configHead returns the start of a config at target: its sources, and the settings that flags gave.
 func (s *session) configHead(target string, paths []string, except ...string) string {
 	var text strings.Builder
-	text.WriteString("#!/usr/bin/env tf-inventory\nplugin: tf-inventory\nsources:\n")
+	if project.IsPluginFile(target) {
+		text.WriteString("plugin: " + config.PluginName + "\nsources:\n")
+	} else {
+		text.WriteString("#!/usr/bin/env tf-inventory\nplugin: tf-inventory\nsources:\n")
+	}
 	for _, path := range paths {
 		fmt.Fprintf(&text, "  - %s\n", config.Quote(seenFrom(target, path)))
 	}
@@ -140,4 +145,12 @@ func seenFrom(target, path string) string {
 		return to // through a link, .. leads elsewhere
 	}
 	return filepath.ToSlash(relative)
+}
+
+// configMode leaves the run bit off a plugin's file, or Ansible would try it as a script first.
+func configMode(target string) os.FileMode {
+	if project.IsPluginFile(target) {
+		return 0o644
+	}
+	return 0o755
 }

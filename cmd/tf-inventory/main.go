@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
+	"github.com/tf-inventory/tf-inventory/collection"
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/config/compat"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
@@ -25,7 +26,7 @@ type command struct {
 
 // commands returns every command. The first has no name.
 func commands() []command {
-	return []command{listCommand, initCommand, explainCommand, getCommand, diffCommand, waitCommand, driftCommand, completionCommand()}
+	return []command{listCommand, initCommand, explainCommand, getCommand, diffCommand, waitCommand, driftCommand, installPluginCommand, completionCommand()}
 }
 
 func main() {
@@ -48,6 +49,9 @@ func (s *session) run(args []string) error {
 	}
 	if help, _ := flags.GetBool("help"); help {
 		return write([]byte(cmd.usage(flags)))
+	}
+	if err := checkProtocol(flags); err != nil {
+		return err
 	}
 	s.flags, s.args = flags, flags.Args()
 	if s.configFile == "" && len(s.args) > 0 && config.Is(s.args[0]) && (cmd.name != "diff" || !isStaticInventory(s.args[0])) {
@@ -91,6 +95,8 @@ func (c command) flags() (*pflag.FlagSet, func(*session) error) {
 	flags.Usage = func() {}
 	action := c.define(flags)
 	flags.BoolP("help", "h", false, "show this help")
+	flags.Int(protocolFlag, collection.Protocol, "")
+	flags.Lookup(protocolFlag).Hidden = true
 	if c.name != "completion" {
 		flags.StringP("config", "c", "", "the config `FILE`")
 		config.AddFlags(flags)

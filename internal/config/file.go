@@ -22,6 +22,12 @@ import (
 // fields maps the keys of a YAML map to pointers, or to functions of a node.
 type fields map[string]any
 
+// The names of the Ansible collection and of its inventory plugin.
+const (
+	CollectionName = "tf_inventory.core"
+	PluginName     = CollectionName + ".state"
+)
+
 func (c *Config) readFile() error {
 	root, err := yamlfile.Read(c.File)
 	if err != nil {
@@ -33,13 +39,16 @@ func (c *Config) readFile() error {
 		return yamlfile.Errorf(root, "a config starts with the line: plugin: tf-inventory")
 	}
 	known := fields{"plugin": new(string)}
+	for _, name := range []string{"cache", "cache_plugin", "cache_timeout", "cache_connection", "cache_prefix"} {
+		known[name] = new(string) // Ansible's; a cache would skip the lock and store secrets
+	}
 	for _, k := range Keys {
 		known[k.Name] = k.field(c)
 	}
 	finish := func() error { return nil }
-	if !strings.EqualFold(plugin.Value, ExecutableName) {
+	if !strings.EqualFold(plugin.Value, ExecutableName) && plugin.Value != PluginName {
 		if finish = c.foreign(strings.ToLower(plugin.Value), known); finish == nil {
-			return yamlfile.Errorf(plugin, "plugin must be tf-inventory, or one of cloud.terraform's two")
+			return yamlfile.Errorf(plugin, "plugin must be tf-inventory, tf_inventory.core.state, or one of cloud.terraform's two")
 		}
 	}
 	if err := c.decodeFields(root, "", known); err != nil {

@@ -59,7 +59,8 @@ func Is(path string) bool {
 		}
 		key, value, _ := bytes.Cut(bytes.TrimLeft(line, "{ \t\"'"), []byte(":"))
 		if value = bytes.TrimLeft(value, " \t\"'"); string(bytes.TrimRight(key, " \"'")) == "plugin" &&
-			(line[0] == 'p' || bytes.HasPrefix(value, []byte(ExecutableName)) || bytes.HasPrefix(value, []byte("cloud.terraform."))) {
+			(line[0] == 'p' || bytes.HasPrefix(value, []byte(ExecutableName)) || bytes.HasPrefix(value, []byte(PluginName)) ||
+				bytes.HasPrefix(value, []byte("cloud.terraform."))) {
 			return !bytes.Contains(head, []byte{0})
 		}
 	}

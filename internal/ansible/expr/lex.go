@@ -100,7 +100,7 @@ func numberLength(text string, afterDot bool) int {
 }
 
 func startsWithSignedDigit(text string) bool {
-	return len(text) > 1 && strings.Contains("+-", text[:1]) && isDigit(rune(text[1]))
+	return len(text) > 1 && (text[0] == '+' || text[0] == '-') && isDigit(rune(text[1]))
 }
 
 func parseNumber(text string) (any, error) {

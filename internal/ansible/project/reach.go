@@ -15,12 +15,38 @@ import (
 // inv, which may be nil, is the config's inventory.
 func (p *Project) Obstacles(config string, inv *inventory.Inventory) []string {
 	var obstacles []string
-	if advice := p.Ansible.ScriptsOff(); advice != "" {
-		obstacles = append(obstacles, advice)
+	addScript := "Ansible cannot load the config. Add script to " + p.Ansible.EnabledIn()
+	switch {
+	case p.Ansible.Enables("script"):
+	case !p.enablesPlugin():
+		obstacles = append(obstacles, addScript+".")
+	case !IsPluginFile(config):
+		obstacles = append(obstacles, addScript+"; or use the plugin: tf-inventory install-plugin && tf-inventory init --config "+config+".yml")
 	}
 	for _, stray := range p.strayVariables(config, inv) {
 		obstacles = append(obstacles, fmt.Sprintf("Ansible will not read %s, which lies neither beside the config nor beside a playbook. "+
 			"Move it there, or put the config beside it: tf-inventory init --config %s", stray, filepath.Join(filepath.Dir(stray), "tf-inventory")))
+	}
+	return obstacles
+}
+
+// IsPluginFile reports whether Ansible would offer a config to the plugin.
+func IsPluginFile(config string) bool {
+	return filepath.Ext(config) == ".yml" || filepath.Ext(config) == ".yaml"
+}
+
+func (p *Project) enablesPlugin() bool {
+	return p.Ansible.Enables("auto", "tf_inventory.core.state", "tf-inventory")
+}
+
+// PluginObstacles says what to do before Ansible can load a config through the plugin.
+func (p *Project) PluginObstacles() []string {
+	var obstacles []string
+	if !p.enablesPlugin() {
+		obstacles = append(obstacles, "Add auto to "+p.Ansible.EnabledIn()+".")
+	}
+	if !p.Ansible.HasCollection("tf_inventory.core") {
+		obstacles = append(obstacles, "Install the plugin: tf-inventory install-plugin")
 	}
 	return obstacles
 }

@@ -84,7 +84,7 @@ func parseSettings(text string) map[string]string {
 
 func unquote(text string) string {
 	last := len(text) - 1
-	if last > 0 && text[0] == text[last] && strings.Contains(`"'`, text[:1]) {
+	if last > 0 && text[0] == text[last] && (text[0] == '"' || text[0] == '\'') {
 		return text[1:last]
 	}
 	return text
@@ -100,8 +100,7 @@ func (c Config) CollectionPaths() []string {
 	paths := c.paths("ANSIBLE_COLLECTIONS_PATH", "defaults.collections_path", ":")
 	paths = append(paths, c.paths("ANSIBLE_COLLECTIONS_PATHS", "defaults.collections_paths", ":")...)
 	if len(paths) == 0 {
-		home := backend.Resolve("", cmp.Or(c.Value("ANSIBLE_HOME", "defaults.home"), "~/.ansible"))
-		paths = []string{filepath.Join(home, "collections"), "/usr/share/ansible/collections"}
+		paths = []string{filepath.Join(c.Home(), "collections"), "/usr/share/ansible/collections"}
 	}
 	return append(paths, pythonPackages()...)
 }
@@ -133,20 +132,38 @@ func (c Config) paths(variable, setting, separator string) []string {
 	return paths
 }
 
-// ScriptsOff says what to change if Ansible would not run an inventory script, and is empty if it would.
-func (c Config) ScriptsOff() string {
-	const variable = "ANSIBLE_INVENTORY_ENABLED"
-	enabled := c.Value(variable, "inventory.enable_plugins")
+// Home returns the folder of the user's own plugins and collections.
+func (c Config) Home() string {
+	return backend.Resolve("", cmp.Or(c.Value("ANSIBLE_HOME", "defaults.home"), "~/.ansible"))
+}
+
+// HasCollection reports whether a collection such as community.general is installed.
+func (c Config) HasCollection(name string) bool {
+	return slices.ContainsFunc(c.CollectionPaths(), func(root string) bool {
+		root = strings.TrimSuffix(root, "ansible_collections")
+		_, err := os.Stat(filepath.Join(root, "ansible_collections", strings.ReplaceAll(name, ".", "/")))
+		return err == nil
+	})
+}
+
+const enabledVariable = "ANSIBLE_INVENTORY_ENABLED"
+
+// Enables reports whether Ansible tries any of these inventory plugins, as it does script and auto by default.
+func (c Config) Enables(names ...string) bool {
+	enabled := cmp.Or(c.Value(enabledVariable, "inventory.enable_plugins"), "script, auto")
 	for name := range strings.SplitSeq(enabled, ",") {
-		if slices.Contains([]string{"script", "ansible.builtin.script", "ansible.legacy.script"}, unquote(strings.TrimSpace(name))) {
-			return ""
+		name = strings.TrimPrefix(strings.TrimPrefix(unquote(strings.TrimSpace(name)), "ansible.builtin."), "ansible.legacy.")
+		if slices.Contains(names, name) {
+			return true
 		}
 	}
-	switch {
-	case enabled == "":
-		return ""
-	case os.Getenv(variable) != "":
-		return "Add script to " + variable + ", which stands for enable_plugins: without it, Ansible cannot load the config."
+	return false
+}
+
+// EnabledIn names the place that lists the inventory plugins.
+func (c Config) EnabledIn() string {
+	if os.Getenv(enabledVariable) != "" {
+		return enabledVariable + ", which stands for enable_plugins"
 	}
-	return "Add script to enable_plugins in " + c.File + ": without it, Ansible cannot load the config."
+	return "enable_plugins in " + c.File
 }

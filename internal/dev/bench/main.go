@@ -85,7 +85,7 @@ func main() {
 		run  func()
 	}{
 		{"floor", floor}, {"rules", rules}, {"values", values}, {"select", selection}, {"start", start},
-		{"ansible", ansible}, {"latency", latency}, {"wait", wait}, {"growth", growth}, {"scale", scale},
+		{"ansible", ansible}, {"plugin", plugin}, {"latency", latency}, {"wait", wait}, {"growth", growth}, {"scale", scale},
 	} {
 		if *only == "" || strings.Contains(*only, section.name) {
 			section.run()

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -60,7 +61,7 @@ func start() {
 	empty := filepath.Join(work, "empty")
 	check(exec.Command("go", "build", "-o", empty, file("empty.go", "package main\n\nfunc main() {}\n")).Run())
 	c := measure(20**rounds, []string{*binary, generate(0, 10)}, []string{empty})
-	row("10 hosts: ours over an empty Go program", c[0].ms, c[1].ms, "ms", 6)
+	row("10 hosts: ours over an empty Go program", c[0].ms, c[1].ms, "ms", 4)
 }
 
 func ansible() {
@@ -77,6 +78,36 @@ func ansible() {
 		[]string{program, "all", "--list-hosts", "-i", ours},
 		[]string{program, "all", "--list-hosts", "-i", file("cat", "#!/bin/sh\nexec cat "+saved+"\n")})
 	row("10,000 hosts: ansible --list-hosts, ours over a saved file", c[0].ms, c[1].ms, "ms", 1.1)
+}
+
+// plugin measures each release of Ansible that make tools installs.
+func plugin() {
+	path := generate(0, 10_000)
+	home := filepath.Join(work, "ansible")
+	check(exec.Command(*binary, "install-plugin", home).Run())
+	check(exec.Command(*binary, "--format", "ini", "--out", filepath.Join(work, "static"), path).Run())
+	config := fmt.Sprintf("plugin: tf-inventory\nsources: [%q]\n", path)
+	script := file("script", "#!"+*binary+"\n"+config)
+	check(os.Chmod(file("plugin.yml", config), 0o600))
+	for _, release := range []string{"env", "oldest"} {
+		program, err := exec.LookPath(must(filepath.Abs(".tools/" + release + "/bin/ansible")))
+		if err != nil {
+			fmt.Println("| Ansible | run make tools | | |")
+			return
+		}
+		with := func(inventory string) []string {
+			settings := []string{"ANSIBLE_HOME=" + home, "ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED=true", "PATH=" + filepath.Dir(*binary) + ":" + os.Getenv("PATH")}
+			return slices.Concat([]string{"env"}, settings, []string{program, "all", "--list-hosts", "-i", inventory})
+		}
+		if release == "oldest" {
+			c := measure(5, with("plugin.yml"), with(script))
+			row("10,000 hosts, ansible-core 2.14: the script over the plugin", c[1].ms, c[0].ms, "ms", -1)
+			continue
+		}
+		c := measure(5, with("plugin.yml"), with(script), with("static"))
+		row("10,000 hosts, the newest Ansible: the script over the plugin", c[1].ms, c[0].ms, "ms", -1.5)
+		row("10,000 hosts, the newest Ansible: a static INI file over the plugin", c[2].ms, c[0].ms, "ms", -3)
+	}
 }
 
 func latency() {

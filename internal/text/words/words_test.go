@@ -11,6 +11,6 @@ func TestWords(t *testing.T) {
 	testenv.Equal(t, []string{List([]string{"a", "b"}, 2), List([]string{"a", "b", "c"}, 2)}, "[a, b a, b and 1 more]")
 	testenv.Equal(t, Line("é\x1b[0m\n"), `é\x1b[0m\n`)
 	testenv.Equal(t, Lines("a\tb\nc"), "a\\tb\nc")
-	testenv.Equal(t, Nearest("ADRESS", []string{"arn", "address", "access"}), "address")
+	testenv.Equal(t, Nearest("ADDRSS", []string{"arn", "address", "access"}), "address")
 	testenv.Equal(t, Paint(true, Red, "a")+Paint(false, Red, "b"), "\x1b[31ma\x1b[0mb")
 }

@@ -1,0 +1,153 @@
+# A plugin of tf-inventory. It imports nothing of its collection, as it also serves alone under the short name.
+from __future__ import annotations
+
+DOCUMENTATION = """
+name: state
+author: The tf-inventory authors
+short_description: Hosts from Terraform or OpenTofu state
+description:
+  - Runs the C(tf-inventory) binary on a config named C(*.yml) or C(*.yaml), and loads the inventory that it prints.
+  - The config takes every key of tf-inventory; C(tf-inventory --help) lists them.
+  - Text from the state stays text, and the config's own templates stay templates.
+notes:
+  - There is no cache. It would skip the state's lock, serve one workspace's hosts for another's, and store secrets.
+    Ansible's C(cache) keys are accepted and ignored.
+  - When an inventory fails, Ansible only warns. Set C(any_unparsed_is_failed) in the C(inventory) section of its config.
+requirements:
+  - The tf-inventory binary, from the same wheel or on C(PATH)
+options:
+  plugin:
+    description: Marks the file as a config. The short name works after C(tf-inventory install-plugin).
+    type: str
+    required: true
+    choices: [tf_inventory.core.state, tf-inventory]
+  sources:
+    description: Terraform directories, state files, globs, URLs or backends. Paths start at the config's folder.
+    type: list
+    elements: raw
+"""
+
+EXAMPLES = """
+plugin: tf_inventory.core.state
+sources: [../terraform]
+vars: {ansible_user: ubuntu}
+members: {webservers: ["web-*"]}
+"""
+
+import gc
+import json
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Any, Callable
+
+from ansible.errors import AnsibleError, AnsibleParserError
+from ansible.plugins.inventory import BaseInventoryPlugin
+from ansible.utils.display import Display
+
+try:  # From ansible-core 2.19, a string is text unless it is marked. Before, it is a template unless it is marked.
+    from ansible.template import trust_as_template as as_template
+
+    as_text: Callable[[str], Any] = str
+except ImportError:
+    from ansible.utils.unsafe_proxy import wrap_var
+
+    as_template = str
+    as_text = wrap_var
+
+PROGRAM = "tf-inventory"
+PROTOCOL = 1
+UNSAFE = "__ansible_unsafe"
+TEMPLATE_MARKS = ("{{", "{%", "{#", "#jinja2:")
+
+
+def wheel_binary() -> str | None:
+    """Return the binary that pip installed with this file, which need not be on PATH."""
+    for folder in Path(__file__).parents:
+        if folder.name != "ansible_collections":
+            continue
+        for record in folder.parent.glob("tf_inventory-*.dist-info/RECORD"):
+            for line in record.read_text(encoding="utf-8").splitlines():
+                path = folder.parent / line.split(",")[0]
+                if path.name == PROGRAM and path.is_file():
+                    return str(path)
+    return None
+
+
+def run(arguments: list[str]) -> str:
+    """Return what the binary prints. Its warnings become Ansible's, and its failure an AnsibleError."""
+    binary = wheel_binary() or shutil.which(PROGRAM)
+    if binary is None:
+        raise AnsibleError(f"{PROGRAM} is not on PATH; install it, or install its wheel into Ansible's environment")
+    command = [binary, f"--plugin-protocol={PROTOCOL}", *arguments]
+    try:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace", check=False)
+    except OSError as error:
+        raise AnsibleError(f"cannot run {binary}: {error.strerror}") from None
+    if "unknown flag: --plugin-protocol" in done.stderr:
+        raise AnsibleError(f"{binary} is too old for the collection tf_inventory.core; upgrade it")
+    if done.returncode != 0:
+        raise AnsibleError(done.stderr.strip() or f"{binary} ended with status {done.returncode}")
+    for line in done.stderr.splitlines():
+        Display().warning(line.replace(f"{PROGRAM}: warning:", f"{PROGRAM}:", 1))
+    return done.stdout
+
+
+def has_marks(text: str) -> bool:
+    return any(mark in text for mark in TEMPLATE_MARKS)
+
+
+def marked(value: Any) -> Any:
+    """Tell Ansible which strings are templates. The binary wraps all other text that looks like one."""
+    if isinstance(value, str):
+        return as_template(value) if has_marks(value) else value
+    if isinstance(value, list):
+        return [marked(item) for item in value]
+    if isinstance(value, dict):
+        if UNSAFE in value:
+            return as_text(value[UNSAFE])
+        return {key: marked(item) for key, item in value.items()}
+    return value
+
+
+class InventoryModule(BaseInventoryPlugin):
+    NAME = "tf_inventory.core.state"
+
+    def verify_file(self, path: str) -> bool:
+        return path.endswith((".yml", ".yaml")) and bool(super().verify_file(path))
+
+    def parse(self, inventory: Any, loader: Any, path: str, cache: bool = True) -> None:
+        super().parse(inventory, loader, path, cache)
+        try:
+            text = run(["--config", path, "--list"])
+        except AnsibleError as error:
+            raise AnsibleParserError(error.message) from None
+        # All that is made here stays, so collecting would only walk it again and again.
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            listing = json.loads(text)
+            self.load(marked(listing) if has_marks(text) or UNSAFE in text else listing)
+        finally:
+            if was_collecting:
+                gc.enable()
+
+    def load(self, listing: dict[str, Any]) -> None:
+        # Hosts and groups take variables themselves: through the inventory, each value would be walked and copied.
+        inventory = self.inventory
+        hostvars = listing.pop("_meta")["hostvars"]
+        hosts = {}
+        for name in listing["all"].get("hosts", ()):
+            host = hosts[name] = inventory.get_host(inventory.add_host(name))
+            for key, value in hostvars.get(name, {}).items():
+                host.set_variable(key, value)
+        links = []
+        for name, content in listing.items():
+            group = inventory.groups[inventory.add_group(name)]
+            for member in content.get("hosts", ()):
+                group.add_host(hosts[member])
+            for key, value in content.get("vars", {}).items():
+                group.set_variable(key, value)
+            links += [(group.name, inventory.add_group(child)) for child in content.get("children", ())]
+        for parent, child in links:  # last, as a host that joins a group walks all its ancestors
+            inventory.add_child(parent, child)
