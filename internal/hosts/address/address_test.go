@@ -9,7 +9,7 @@ import (
 
 func TestParse(t *testing.T) {
 	for text, want := range map[string]string{
-		"10.0.0.1/24": "10.0.0.1 private", "100.64.0.1": "100.64.0.1 private", "\t192.0.2.1": "192.0.2.1 public", "[2001:db8::1]": "2001:db8::1 ipv6",
+		"10.0.0.1/24": "10.0.0.1 private", "100.64.0.1": "100.64.0.1 private", "\t192.0.2.1\t": "192.0.2.1 public", "[2001:db8::1]": "2001:db8::1 ipv6",
 		"a.example": "a.example dns", "dhcp": " ", "0.0.0.0": " ", "fe80::1": " ", "-o.x": " ", "10.0.0.256": " ",
 	} {
 		a, _ := Parse(text, ByRange)

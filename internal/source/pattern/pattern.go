@@ -139,13 +139,13 @@ func cutToken(text string, known Values) (token, string) {
 func cutClass(text string) (token, string) {
 	class := "["
 	for i := 1; ; i++ {
-		switch c := text[i]; {
-		case c == ']':
+		switch text[i] {
+		case ']':
 			return token{expression: class + "]"}, text[i+1:]
-		case c == '\\':
+		case '\\':
 			i++
 			class += strings.ReplaceAll(regexp.QuoteMeta(text[i:i+1]), "-", `\-`)
-		case c == '[':
+		case '[':
 			class += `\[`
 		default:
 			class += text[i : i+1]

@@ -145,7 +145,8 @@ func TestLoginsThatCleanAlikeStayApart(t *testing.T) {
 		sketch.Add(d, sketch.Machine(sketch.Source("A", nil), "x_vm.r", fmt.Sprint("m", i))).Facts.Login = login
 	}
 	got := described(t, d, Options{AutoGroups: map[string]bool{"login": true}})
-	testenv.Equal(t, got[strings.Index(got, "@"):], "@login_a_b[m0 m2] @login_a_b_[m1]")
+	_, groups, _ := strings.Cut(got, "@")
+	testenv.Equal(t, groups, "login_a_b[m0 m2] @login_a_b_[m1]")
 }
 
 func TestStyle(t *testing.T) {
