@@ -174,6 +174,13 @@ func TestStoppedMachinesComeInOnlyIfTheyWereThere(t *testing.T) {
 	}
 }
 
+func TestAHostsVariablesReachNoNamesake(t *testing.T) {
+	adopted, err := Adopt(jobOf(t, fleet.Of(ec2("a", 0, "box", 1), ec2("a", 1, "box", 2)), "box ansible_host=192.0.2.1 lead=1\nbox-1 ansible_host=192.0.2.2"))
+	testenv.Check(t, err)
+	testenv.Equal(t, adopted.Result.Inventory.Host("box").Vars.Text("lead"), "1")
+	testenv.Equal(t, adopted.Result.Inventory.Host("box-1").Vars.Text("lead"), "")
+}
+
 func TestASharedAddressPairsNothing(t *testing.T) {
 	_, err := Adopt(jobOf(t, fleet.Of(ec2("a", nil, "one", 1), ec2("b", nil, "two", 1)), "192.0.2.1"))
 	testenv.Has(t, err, "no host of hosts has the address or the name")

@@ -220,6 +220,12 @@ func (s *sorter) writeGroupVars() {
 }
 
 func (s *sorter) writeHostVars() {
+	namesakes := map[string]int{} // a name also stands for the machines that were told apart from it by a suffix
+	for _, m := range s.machines {
+		if m.host == nil || m.host.Name != m.Name {
+			namesakes[m.Name]++
+		}
+	}
 	for _, pr := range s.pairs {
 		vars := s.rewritten(pr.old.Name, s.ofHost[pr], pr)
 		if added := s.templates.own[pr]; added != nil {
@@ -227,8 +233,12 @@ func (s *sorter) writeHostVars() {
 				vars.Set(f.Key, f.Value)
 			}
 		}
-		if len(vars) > 0 && pr.handle() != "" {
-			s.config.add("host_vars", entry{key: pr.handle(), value: vars})
+		key := pr.handle()
+		if namesakes[key] > 0 && pr.hasSubject {
+			key = pr.Subject
+		}
+		if len(vars) > 0 && key != "" {
+			s.config.add("host_vars", entry{key: key, value: vars})
 		}
 	}
 }
