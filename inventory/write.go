@@ -2,31 +2,46 @@ package inventory
 
 import (
 	"bufio"
+	"bytes"
 	"io"
+	"sync"
 )
 
 // WriteJSON writes the answer to an inventory script's --list, on one line.
 func (inv *Inventory) WriteJSON(w io.Writer) error {
-	// A bufio.Writer keeps its first error for Flush.
+	// The last third of the hosts, and the groups, are as much work as the rest. Another core does them meanwhile.
+	split := len(inv.Hosts) * 2 / 3
+	var tail bytes.Buffer
+	var writing sync.WaitGroup
+	writing.Go(func() {
+		inv.writeHosts(&tail, split, len(inv.Hosts))
+		tail.WriteString("}}")
+		for _, g := range inv.withAllFirst() {
+			tail.Write(appendGroup(tail.AvailableBuffer(), g))
+		}
+		tail.WriteString("}\n")
+	})
 	out := bufio.NewWriterSize(w, 64<<10)
 	out.WriteString(`{"_meta":{"hostvars":{`)
-	var piece []byte
-	for i, h := range inv.Hosts {
-		if i > 0 {
-			out.WriteByte(',')
-		}
-		piece = appendString(piece[:0], h.Name)
-		piece = append(piece, ':')
-		piece = appendMap(piece, h.Vars)
-		out.Write(piece)
-	}
-	out.WriteString("}}")
-	for _, g := range inv.withAllFirst() {
-		piece = appendGroup(piece[:0], g)
-		out.Write(piece)
-	}
-	out.WriteString("}\n")
+	inv.writeHosts(out, 0, split)
+	writing.Wait()
+	out.Write(tail.Bytes())
 	return out.Flush()
+}
+
+// writeHosts writes to a buffer, which cannot fail or keeps its first error.
+func (inv *Inventory) writeHosts(buffer io.Writer, from, to int) {
+	var piece []byte
+	for i := from; i < to; i++ {
+		piece = piece[:0]
+		if i > 0 {
+			piece = append(piece, ',')
+		}
+		piece = appendString(piece, inv.Hosts[i].Name)
+		piece = append(piece, ':')
+		piece = appendMap(piece, inv.Hosts[i].Vars)
+		_, _ = buffer.Write(piece)
+	}
 }
 
 // withAllFirst returns the groups, led by one that lists every host. That makes a host

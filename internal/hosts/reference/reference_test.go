@@ -58,7 +58,7 @@ func TestInEveryFormat(t *testing.T) {
 		"output.db.token":                    `"SECRET" sensitive`,
 		"output.shut":                        `{"k":"SECRET"} sensitive`,
 
-		"aws_db_instance.main.addrss": "aws_db_instance.main has no adress; the nearest is address",
+		"aws_db_instance.main.addrss": "aws_db_instance.main has no addrss; the nearest is address",
 		"aws_instance.web[2]":         "there is no aws_instance.web[2]; the nearest is aws_instance.web[0]",
 		"aws_instance.web.id":         "aws_instance.web has count or for_each, so it needs a key, as in aws_instance.web[0]",
 		"module.nt.aws_vpc.this":      "there is no module.nt.aws_vpc.this; the nearest is module.net.aws_vpc.this",

@@ -181,6 +181,16 @@ func TestAHostsVariablesReachNoNamesake(t *testing.T) {
 	testenv.Equal(t, adopted.Result.Inventory.Host("box-1").Vars.Text("lead"), "")
 }
 
+func TestKubespraysFormerNamesAreMeantToBeEmpty(t *testing.T) {
+	for group, want := range map[string]string{"kube_control_plane": "[kube-master]", "masters": "[]"} {
+		job := jobOf(t, site(), "["+group+"]\n192.0.2.1")
+		job.Idle = []string{"kube-master"}
+		adopted, err := Adopt(job)
+		testenv.Check(t, err)
+		testenv.Equal(t, adopted.MeantEmpty, want)
+	}
+}
+
 func TestASharedAddressPairsNothing(t *testing.T) {
 	_, err := Adopt(jobOf(t, fleet.Of(ec2("a", nil, "one", 1), ec2("b", nil, "two", 1)), "192.0.2.1"))
 	testenv.Has(t, err, "no host of hosts has the address or the name")

@@ -10,9 +10,13 @@ import (
 
 const ungrouped = "ungrouped"
 
-// optionalGroups are those that Kubespray has plays for, and that most clusters do without.
+// isOptional knows the groups that Kubespray has plays for and that most clusters do without, and its groups' former names.
 // Any other group that only a play knows may be a slip, and is left for the user to see.
-var optionalGroups = []string{"bastion", "calico_rr", "calico-rr"}
+func (p *plan) isOptional(name string) bool {
+	hasTodaysNames := len(p.oldView.Members("kube_control_plane")) > 0
+	isFormerName := slices.Contains([]string{"kube-master", "kube-node", "k8s-cluster", "no-floating"}, name)
+	return slices.Contains([]string{"bastion", "calico_rr", "calico-rr"}, name) || isFormerName && hasTodaysNames
+}
 
 // A filling is an old group, with the globs that give it its own hosts.
 type filling struct {
@@ -81,7 +85,7 @@ func (p *plan) writeGroups(fillings []*filling, c *chooser) {
 		p.config.add("members", entry{key: name, value: list("!*"), comment: "not in " + p.Name + ", though plays or group_vars/ name it"})
 	}
 	for _, name := range p.Idle {
-		if slices.Contains(optionalGroups, name) && c.derived[name] == nil && !c.isHost[name] {
+		if p.isOptional(name) && c.derived[name] == nil && !c.isHost[name] {
 			p.config.add("members", entry{key: name, value: list(), comment: "optional, and not in " + p.Name})
 		}
 	}
