@@ -27,7 +27,7 @@ type Miss struct {
 // Misses returns the plays that match no host of inv, other than those on groups that are meant to be
 // empty. It gives the benefit of the doubt to a pattern that depends on variables, or on what a play creates.
 func (b *Book) Misses(inv *inventory.Inventory, meantEmpty ...string) []Miss {
-	m := newMatcher(inv)
+	m := newMatcher(b.withUnions(inv))
 	isMeantEmpty := map[string]bool{}
 	for _, name := range meantEmpty {
 		isMeantEmpty[name] = len(m.hosts(name)) == 0

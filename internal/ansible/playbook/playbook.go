@@ -35,6 +35,7 @@ type Book struct {
 
 	// madeAtRunTime holds the names that add_host and group_by create, or their starts and a *.
 	madeAtRunTime map[string]bool
+	unions        []*inventory.Group // that roles make of other groups
 	seen          map[string]bool
 	importers     map[string]bool // whose plays may have been read before
 }
@@ -69,6 +70,7 @@ func (b *Book) Read(path string) error {
 		} else if hosts := yamlfile.Get(play, "hosts"); hosts != nil {
 			b.Plays = append(b.Plays, Play{path, hosts.Line, strings.Join(texts(hosts), ",")})
 			b.findMakers(play)
+			b.findUnions(filepath.Dir(path), play)
 		}
 	}
 	return errors.Join(failures...)

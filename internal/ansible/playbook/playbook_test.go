@@ -46,6 +46,16 @@ func TestImportsAndGroupsMadeAtRunTime(t *testing.T) {
 	testenv.Has(t, new(Book).Read("vars.yml"), "a list of plays")
 }
 
+func TestGroupsThatARoleMakesOfOthers(t *testing.T) {
+	testenv.InTree(t, map[string]string{
+		"plays/site.yml":            "- {hosts: all, roles: [absent, {role: join}]}\n- hosts: both\n- hosts: neither\n",
+		"roles/join/tasks/main.yml": "- {vars: {table: {both: [a, b], neither: [c]}}, group_by: {key: '{{ item.key }}'}}\n- debug:\n",
+	})
+	var book Book
+	testenv.Check(t, book.Read("plays/site.yml"))
+	testenv.Equal(t, Unknown(book.Misses(parse(t, "[b]\nh"))), "[neither]")
+}
+
 func TestOnlyThePlainReadingIsGuessed(t *testing.T) {
 	for _, c := range []struct{ hosts, missing, want string }{
 		{"k8s-master-1 k8s-master-2 k8s-worker-1", "masters kube_workers etcd", "map[kube_workers:k8s-worker-* masters:k8s-master-*]"},
