@@ -116,10 +116,10 @@ func (d drawer) yaml() string {
 
 func TestStaticInventoriesAsAnsibleReadsThem(t *testing.T) {
 	t.Parallel()
-	for name, prefix := range ansibles {
+	for _, name := range []string{"newest", "oldest"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			sh := newShell(t, prefix+"ansible-inventory").With("ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED=true", "ANSIBLE_DUPLICATE_YAML_DICT_KEY=ignore")
+			sh := newShell(t, name+"/ansible-inventory").With("ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED=true", "ANSIBLE_DUPLICATE_YAML_DICT_KEY=ignore")
 			random := rand.New(rand.NewPCG(7, 11))
 			for i := range 100 {
 				sh.Write(fmt.Sprintf("drawn/i%03d", i), drawer{random, fmt.Sprint("i", i, "_")}.ini())

@@ -4,11 +4,14 @@ package e2e
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	tfinventory "github.com/tf-inventory/tf-inventory"
 	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
+	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 )
 
 func awkwardState(text string) string {
@@ -119,4 +122,18 @@ func TestLimitNamesJustItsHosts(t *testing.T) {
 			sh.Expect(0, `ansible -i after.yml all --list-hosts --limit "$(tf-inventory diff --format limit before.yml after.yml)"`, "hosts (1):\n    web:db")
 		})
 	}
+}
+
+func TestTheAPIGivesTheCommandsBytes(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	sh.Copy("examples/kubespray", ".")
+	path := sh.Path("inventory/cluster/tf-inventory")
+	config, err := tfinventory.LoadConfig(path)
+	testenv.Check(t, err)
+	result, err := config.Build(t.Context())
+	testenv.Check(t, err)
+	var written strings.Builder
+	testenv.Check(t, result.Inventory.WriteJSON(&written))
+	testenv.Equal(t, written.String(), sh.Run("tf-inventory "+path+" --list"))
 }
