@@ -191,6 +191,14 @@ func TestKubespraysFormerNamesAreMeantToBeEmpty(t *testing.T) {
 	}
 }
 
+func TestHostsOfOutputs(t *testing.T) {
+	f := fleet.Of()
+	f.Outputs = map[string]fleet.Output{"web_ips": {Value: []any{"192.0.2.1", "192.0.2.2"}}, "db_ip": {Value: "192.0.2.3"}}
+	adopted, err := Adopt(jobOf(t, f, "[web]\n192.0.2.[1:2]\n[db]\npg ansible_host=192.0.2.3"))
+	testenv.Check(t, err)
+	testenv.Equal(t, live(adopted.Config), "hostnames: [ansible_host] rename: output.db_ip: pg members: db: [pg] web: [web_ips]")
+}
+
 func TestASharedAddressPairsNothing(t *testing.T) {
 	_, err := Adopt(jobOf(t, fleet.Of(ec2("a", nil, "one", 1), ec2("b", nil, "two", 1)), "192.0.2.1"))
 	testenv.Has(t, err, "no host of hosts has the address or the name")

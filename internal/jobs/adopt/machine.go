@@ -18,7 +18,8 @@ type machine struct {
 	tf         inventory.Map
 	firstName  string // what it is called without rules
 	port       string
-	hasSubject bool // its Terraform address names it alone
+	isAlone    bool // no other host has its resource or output
+	hasSubject bool // that is a resource, so tf.address tells it from all others
 
 	host *inventory.Host // under the config so far; nil if that leaves it out
 	pair *pair
@@ -48,7 +49,8 @@ func machinesOf(built *mapping.Result, view *inventory.View) []*machine {
 		machines = append(machines, m)
 	}
 	for _, m := range machines {
-		m.hasSubject = uses[m.Subject] == 1 && m.tf.Text("address") != ""
+		m.isAlone = uses[m.Subject] == 1
+		m.hasSubject = m.isAlone && m.tf.Text("address") != ""
 	}
 	return machines
 }

@@ -25,7 +25,7 @@ func (p *plan) keepNames() error {
 		// Only rename lets a host keep the name of its group.
 		needsRename := pr.host.Name != pr.name || isGroup[pr.name] != nil
 		key := pr.handle()
-		if pr.hasSubject {
+		if pr.isAlone {
 			key = pr.Subject
 		}
 		if needsRename && key != "" && !pr.isAddress(pr.name) {
