@@ -75,7 +75,8 @@ func startS3(t *testing.T, sh *testenv.Shell, lockWith string) store {
 	sh.Write(filepath.Join(sh.Home, ".aws/credentials"), "[team]\naws_access_key_id = test\naws_secret_access_key = testtest\n")
 	watched := &spy{}
 	put := func(key, content string) error {
-		_, err := objects.PutObject(t.Context(), &s3.PutObjectInput{Bucket: aws.String("states"), Key: &key, Body: strings.NewReader(content)})
+		patient := func(o *s3.Options) { o.RetryMaxAttempts = 10 } // the server refuses writes while it adds volumes
+		_, err := objects.PutObject(t.Context(), &s3.PutObjectInput{Bucket: aws.String("states"), Key: &key, Body: strings.NewReader(content)}, patient)
 		return err
 	}
 	return store{
