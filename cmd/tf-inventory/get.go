@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/tf-inventory/tf-inventory/internal/ansible/values"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -46,17 +47,5 @@ func defineGet(flags *pflag.FlagSet) func(*session) error {
 
 // unwrapped marks all text so that it is written plainly: this JSON is not for Ansible.
 func unwrapped(value any) any {
-	switch v := value.(type) {
-	case string:
-		return inventory.Template(v)
-	case []any:
-		for i := range v {
-			v[i] = unwrapped(v[i])
-		}
-	case inventory.Map:
-		for i := range v {
-			v[i].Value = unwrapped(v[i].Value)
-		}
-	}
-	return value
+	return values.ReplaceText(value, func(text string) any { return inventory.Template(text) })
 }

@@ -99,7 +99,6 @@ func readOldFiles(name string) (*oldInventory, error) {
 }
 
 func readRendered(address string, states []tfinventory.State) (*inventory.Inventory, error) {
-	var known []string
 	for _, state := range states {
 		for _, r := range state.State.Resources {
 			if r.Address() == address || r.Address() == address+"[0]" {
@@ -109,11 +108,9 @@ func readRendered(address string, states []tfinventory.State) (*inventory.Invent
 				}
 				return inv, nil
 			}
-			if rendered.IsInventory(&r) {
-				known = append(known, r.Address())
-			}
 		}
 	}
+	known := renderedInventories(states)
 	if len(known) == 0 {
 		return nil, fmt.Errorf("%s is neither a file nor a resource of the state, which renders no inventory", address)
 	}

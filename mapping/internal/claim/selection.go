@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/ansible/values"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -55,19 +56,10 @@ func (p *Picked) add(wanted Selection, name string, v tfstate.Value, isMarked fu
 
 // WithTemplates lets Ansible evaluate the templates in a value. It changes lists and maps in place.
 func WithTemplates(value any) any {
-	switch v := value.(type) {
-	case string:
-		if inventory.LooksLikeTemplate(v) {
-			return inventory.Template(v)
+	return values.ReplaceText(value, func(text string) any {
+		if inventory.LooksLikeTemplate(text) {
+			return inventory.Template(text)
 		}
-	case []any:
-		for i := range v {
-			v[i] = WithTemplates(v[i])
-		}
-	case inventory.Map:
-		for i := range v {
-			v[i].Value = WithTemplates(v[i].Value)
-		}
-	}
-	return value
+		return text
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/values"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/declared"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/outputs"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/rendered"
@@ -65,17 +66,5 @@ func (o *Options) asTrusted(vars inventory.Map) inventory.Map {
 }
 
 func withoutTemplates(value any) any {
-	switch v := value.(type) {
-	case inventory.Template:
-		return string(v)
-	case []any:
-		for i := range v {
-			v[i] = withoutTemplates(v[i])
-		}
-	case inventory.Map:
-		for i := range v {
-			v[i].Value = withoutTemplates(v[i].Value)
-		}
-	}
-	return value
+	return values.ReplaceText(value, func(text inventory.Template) any { return string(text) })
 }
