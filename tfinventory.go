@@ -43,6 +43,8 @@ type State struct {
 	RunsRemotely bool              // HCP Terraform or the like may run its plans
 	PassedOver   []string          // on the first state: the directories that a glob matched and that have no state
 	Warnings     []string
+	// Members holds, by a pool's address, the machines that its cloud says are running. Only pools: live asks.
+	Members map[string][]tfstate.Resource
 }
 
 // Build reads the sources and returns their inventory. If one source fails, it all does.
@@ -61,7 +63,7 @@ func (c *Config) States(ctx context.Context) ([]State, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.read(ctx, mapper, tfstate.Reader{})
+	return c.readWithMembers(ctx, mapper, tfstate.Reader{})
 }
 
 // LeanStates is States with only the attributes that the rules need, which takes far less memory.
@@ -70,7 +72,7 @@ func (c *Config) LeanStates(ctx context.Context) ([]State, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.read(ctx, mapper, mapper.Reader())
+	return c.readWithMembers(ctx, mapper, mapper.Reader())
 }
 
 func (c *Config) read(ctx context.Context, mapper *mapping.Mapper, reader tfstate.Reader) ([]State, error) {
@@ -83,7 +85,11 @@ func (c *Config) read(ctx context.Context, mapper *mapping.Mapper, reader tfstat
 	}
 	states := make([]State, len(loaded))
 	for i, l := range loaded {
-		states[i] = State(l)
+		states[i] = State{
+			State: l.State, Location: l.Location, Label: l.Label, Backend: l.Backend, Workspace: l.Workspace,
+			Folder: l.Folder, Wildcards: l.Wildcards, Dir: l.Dir, Programs: l.Programs,
+			RunsRemotely: l.RunsRemotely, PassedOver: l.PassedOver, Warnings: l.Warnings,
+		}
 	}
 	return states, nil
 }
@@ -134,6 +140,7 @@ func (c *Config) inputs(states []State) []mapping.Input {
 			Source:    s.Location,
 			Label:     s.Label,
 			Workspace: s.Workspace,
+			Members:   s.Members,
 			Place:     &mapping.Place{Folder: s.Folder, Wildcards: s.Wildcards},
 		}
 	}

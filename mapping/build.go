@@ -25,6 +25,9 @@ type Input struct {
 	Label     string // the source's folder or file name, which tells hosts of one name apart
 	Workspace string // empty if unknown
 	Place     *Place // may be nil
+	// Members holds, by a pool's address, the machines that its cloud says are running in it.
+	// Each has the attributes of that provider's machine type.
+	Members map[string][]tfstate.Resource
 }
 
 // Place says how a state lies among the others, which decides whose values its hosts may take.

@@ -52,7 +52,11 @@ func (r *Rules) finding() (find.Options, error) {
 	if len(r.Outputs) > 0 && len(hostsFrom) > 0 && !slices.Contains(hostsFrom, "outputs") {
 		return find.Options{}, &RuleError{"outputs", errors.New("it names outputs, and hosts_from leaves outputs out")}
 	}
+	if _, err := choose("pools", []string{r.Pools}, find.PoolModes...); err != nil {
+		return find.Options{}, err
+	}
 	o := find.Options{
+		Pools:          strings.ToLower(r.Pools),
 		Catalog:        catalog.New(),
 		HostsFrom:      hostsFrom,
 		Outputs:        slices.Clone(r.Outputs),
@@ -153,6 +157,9 @@ func (r *Rules) program() (*construct.Program, error) {
 		NoLeadingSeparator: r.LeadingSeparator != nil && !*r.LeadingSeparator,
 		VerbatimGroups:     r.keepsGroupNames(),
 		Strict:             r.Strict,
+	}
+	if r.Style != nil {
+		rules.Records = slices.Clone(r.Style.Records)
 	}
 	for _, k := range r.KeyedGroups {
 		k.DefaultValue = clonePointer(k.DefaultValue)

@@ -50,9 +50,11 @@ func (m *Mapper) Reader() tfstate.Reader {
 
 func (m *Mapper) keepsAttribute(resourceType, attribute string) bool {
 	known := m.finding.Catalog
+	style := m.describing.Style
 	isNamed := m.program.Uses(attribute) || m.describing.Attributes.Wants(attribute)
 	switch {
-	case m.describing.Style != nil, declared.Reads(resourceType), known.Suspects(resourceType):
+	case style != nil && (style.Reads == nil || style.Reads(resourceType, attribute)):
+	case declared.Reads(resourceType), known.Suspects(resourceType):
 	case declared.ReadsOfPlaybook(resourceType, attribute), rendered.Reads(resourceType, attribute):
 	case isNamed && known.Machine(resourceType) != nil:
 	case m.anyReference(func(r *reference.Reference) bool { return r.Keeps(resourceType, attribute) }):

@@ -17,6 +17,7 @@ type Rules struct {
 	Outputs        []string
 	RequireTags    []string // nil means each type's default, and empty means none
 	IncludeStopped bool
+	Pools          string // "live" takes each Input's Members
 	AllowEmpty     bool
 	ResourceTypes  map[string]*ResourceType // nil declares that a type is no machine
 

@@ -24,6 +24,7 @@ func (m *Mapper) sources(in []Input) ([]*claim.Source, error) {
 			Label:     input.Label,
 			Workspace: input.Workspace,
 			State:     input.State,
+			Members:   input.Members,
 			Outputs:   m.namedOutputs(input.State),
 		}
 		if err := place(sources[i], input.Place); err != nil {

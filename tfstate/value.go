@@ -1,6 +1,7 @@
 package tfstate
 
 import (
+	"encoding/json"
 	"iter"
 	"strconv"
 	"strings"
@@ -128,4 +129,10 @@ func cutValue(text string) (Value, string) {
 		}
 	}
 	return Value{}, ""
+}
+
+// ValueOf returns v as encoding/json would write it, or the absent Value if that fails.
+func ValueOf(v any) Value {
+	text, _ := json.Marshal(v)
+	return Value{string(text)}
 }

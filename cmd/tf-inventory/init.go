@@ -28,12 +28,14 @@ config, and --config chooses its path: one named *.yml is for the Ansible plugin
 It overwrites nothing of yours.
 
 With --from, the config goes beside the old inventory, and gives the same names,
-groups, addresses and variables, so that your plays run unchanged.
+groups, addresses and variables, so that your plays run unchanged. OLD may also be
+the file of aws_ec2, azure_rm, gcp_compute, hcloud, proxmox or tfc_inv.
 
 Examples:
   tf-inventory init
   tf-inventory init ../terraform --var ansible_user=ubuntu
-  tf-inventory init --from inventory/hosts.ini`,
+  tf-inventory init --from inventory/hosts.ini
+  tf-inventory init --from inventory/aws_ec2.yml --pools live`,
 	define: defineInit,
 }
 

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -32,23 +31,17 @@ type oldInventory struct {
 
 // adopt is init --from.
 func (s *session) adopt(from, target string) error {
+	if file := pluginFileAt(from); file != nil {
+		return s.convert(file, target)
+	}
 	old, err := readOldFiles(from)
 	if err != nil {
 		return err
 	}
 	target = cmp.Or(target, filepath.Join(old.home, config.ExecutableName))
-	s.takeSourcesOf(target, config.ExecutableName)
-	paths, plain, err := s.findSources(commandLine("tf-inventory", "init", "--from", from))
-	if err != nil && !errors.As(err, new(*mapping.NoHostsError)) || paths == nil {
-		return err
-	}
-	if err := s.checkNoSecrets(paths); err != nil {
-		return err
-	}
 	here := project.Find()
-	replaces := plain != nil && plain.Result != nil && holds(target, s.plainConfig(target, paths, here, plain.Inventory)) ||
-		holds(target, s.configHead(target, paths))
-	if err := checkFree(target, hiddenBeside(target)); err != nil && !replaces {
+	paths, replaces, err := s.prepareAdoption(from, target, here)
+	if err != nil {
 		return err
 	}
 	states, err := s.States(s.ctx)
@@ -64,15 +57,35 @@ func (s *session) adopt(from, target string) error {
 	if err != nil {
 		return err
 	}
-	if replaces {
-		err = s.replace(target, []byte(adopted.Config), configMode(target))
-	} else {
-		err = create(target, adopted.Config, configMode(target))
-	}
-	if err != nil {
+	if err := s.writeConfig(target, adopted.Config, replaces); err != nil {
 		return err
 	}
 	return reportAdoption(adopted, old, here, target, paths)
+}
+
+// prepareAdoption settles on the sources. target must be free, or hold what a plain init wrote, which may be replaced.
+func (s *session) prepareAdoption(from, target string, here *project.Project) (paths []string, replaces bool, err error) {
+	s.takeSourcesOf(target, config.ExecutableName)
+	paths, plain, err := s.findSources(commandLine("tf-inventory", "init", "--from", from))
+	if err != nil && !lacksHosts(err) || paths == nil {
+		return nil, false, err
+	}
+	if err := s.checkNoSecrets(paths); err != nil {
+		return nil, false, err
+	}
+	hasHosts := plain != nil && plain.Result != nil
+	replaces = holds(target, s.configHead(target, paths)) || hasHosts && holds(target, s.plainConfig(target, paths, here, plain.Inventory))
+	if replaces {
+		return paths, true, nil
+	}
+	return paths, false, checkFree(target, hiddenBeside(target))
+}
+
+func (s *session) writeConfig(target, text string, replaces bool) error {
+	if replaces {
+		return s.replace(target, []byte(text), configMode(target))
+	}
+	return create(target, text, configMode(target))
 }
 
 func holds(path, content string) bool {
@@ -206,11 +219,16 @@ func reportAdoption(adopted *adopt.Outcome, old *oldInventory, here *project.Pro
 	whole, _ := here.WithCompanions(target, adopted.Result.Inventory) // stepLeft speaks of the old one
 	misses := here.Book.Misses(whole, adopted.MeantEmpty...)
 	reportMisses(&report, misses, "In the config, members fills a group, or with [] says that it is meant to be empty.")
-	if err := configureAnsible(&report); err != nil {
+	return finishAdoption(&report, adopted.Result.Inventory, old, here, target)
+}
+
+// finishAdoption prints the report, with the steps that are left.
+func finishAdoption(report *strings.Builder, inv *inventory.Inventory, old *oldInventory, here *project.Project, target string) error {
+	if err := configureAnsible(report); err != nil {
 		return err
 	}
 	if step := stepLeft(old, here.Ansible, target); step != "" {
-		fmt.Fprintf(&report, "\n%s\n", step)
+		fmt.Fprintf(report, "\n%s\n", step)
 	}
 	explain := []string{"tf-inventory", "explain"}
 	if target != config.ExecutableName {
@@ -219,8 +237,8 @@ func reportAdoption(adopted *adopt.Outcome, old *oldInventory, here *project.Pro
 	if here.Playbook() != "" {
 		explain = append(explain, "--playbook", here.Playbook())
 	}
-	fmt.Fprintf(&report, "\nTo check: %s\n", commandLine(explain...))
-	reportNext(&report, here, target, here.Obstacles(target, adopted.Result.Inventory))
+	fmt.Fprintf(report, "\nTo check: %s\n", commandLine(explain...))
+	reportNext(report, here, target, here.Obstacles(target, inv))
 	return write([]byte(words.Lines(report.String())))
 }
 

@@ -42,7 +42,7 @@ func reportMisses(report *strings.Builder, misses []playbook.Miss, advice string
 
 // pointToOldInventories prints the command that adopts each inventory on disk, or else each that the states render.
 func pointToOldInventories(report *strings.Builder, here *project.Project, states []tfinventory.State) {
-	old := here.OldInventories()
+	old := here.OldInventories(func(path string) bool { return pluginFileAt(path) != nil })
 	if len(old) == 0 {
 		old = renderedInventories(states)
 	}

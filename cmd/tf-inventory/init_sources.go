@@ -117,9 +117,12 @@ func isCredential(item string) bool {
 func (s *session) configHead(target string, paths []string, except ...string) string {
 	var text strings.Builder
 	if project.IsPluginFile(target) {
-		text.WriteString("plugin: " + config.PluginName + "\nsources:\n")
+		text.WriteString("plugin: " + config.PluginName + "\n")
 	} else {
-		text.WriteString("#!/usr/bin/env tf-inventory\nplugin: tf-inventory\nsources:\n")
+		text.WriteString("#!/usr/bin/env tf-inventory\nplugin: tf-inventory\n")
+	}
+	if len(paths) > 0 {
+		text.WriteString("sources:\n")
 	}
 	for _, path := range paths {
 		fmt.Fprintf(&text, "  - %s\n", config.Quote(seenFrom(target, path)))

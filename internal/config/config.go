@@ -39,12 +39,13 @@ func Load(file string, overrides []Override) (*Config, error) {
 	if err := c.override(defaults); err != nil {
 		return nil, err
 	}
+	final = append(environment(), final...)
 	if file != "" {
-		if err := c.readFile(); err != nil {
+		if err := c.readFile(modeIn(final)); err != nil {
 			return nil, inFile(file, err)
 		}
 	}
-	if err := c.override(append(environment(), final...)); err != nil {
+	if err := c.override(final); err != nil {
 		return nil, err
 	}
 	if err := compat.Apply(c.Compat, &c.Settings, c.compatFlags); err != nil {
@@ -54,6 +55,16 @@ func Load(file string, overrides []Override) (*Config, error) {
 		c.Sources = source.Specs(os.Getenv("TF_STATE"))
 	}
 	return c, nil
+}
+
+// modeIn returns the compat mode that the overrides choose, or "".
+func modeIn(overrides []Override) (mode string) {
+	for _, o := range overrides {
+		if o.Key == "compat" {
+			_ = set(&mode, o.Values) // text cannot fail
+		}
+	}
+	return mode
 }
 
 func inFile(file string, err error) error {

@@ -28,7 +28,7 @@ const header = "plugin: tf-inventory\n"
 var faults = map[string]string{
 	header + "vars:\n\ta: b":                                        "line 3 has a tab",
 	"address: private":                                              "c.yml:1: a config starts with",
-	"plugin: aws_ec2":                                               "c.yml:1: plugin must be",
+	"plugin: aws_rds":                                               "c.yml:1: plugin must be",
 	header + "\nkeyed_group: []":                                    `c.yml:3: unknown key "keyed_group"; did you mean keyed_groups?`,
 	header + "keyed_groups:\n- key: a\n  prefx: b":                  `c.yml:4: unknown key "prefx"; did you mean prefix?`,
 	header + "keyed_groups:\n- key: a\n- key: a b":                  "c.yml:4: keyed_groups.1: syntax error",

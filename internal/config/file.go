@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -11,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/tf-inventory/tf-inventory/internal/config/cloudplugin"
 	"github.com/tf-inventory/tf-inventory/internal/source"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
@@ -28,7 +30,11 @@ const (
 	PluginName     = CollectionName + ".state"
 )
 
-func (c *Config) readFile() error {
+// HCPPluginName is that of HashiCorp's own plugin.
+const HCPPluginName = "hashicorp.terraform.tfc_inv"
+
+// readFile takes the mode that will beat the file's own, as a mode brings keys.
+func (c *Config) readFile(mode string) error {
 	root, err := yamlfile.Read(c.File)
 	if err != nil {
 		return err
@@ -46,11 +52,22 @@ func (c *Config) readFile() error {
 		known[k.Name] = k.field(c)
 	}
 	finish := func() error { return nil }
-	if !strings.EqualFold(plugin.Value, ExecutableName) && plugin.Value != PluginName {
+	switch {
+	case strings.EqualFold(plugin.Value, ExecutableName) || plugin.Value == PluginName:
+	case cloudplugin.Find(plugin.Value) != nil:
+		c.Compat = cloudplugin.Find(plugin.Value).Name
+	case plugin.Value == HCPPluginName:
+		return yamlfile.Errorf(plugin, "this plugin's file must be converted first: tf-inventory init --from %s", c.File)
+	default:
 		if finish = c.foreign(strings.ToLower(plugin.Value), known); finish == nil {
-			return yamlfile.Errorf(plugin, "plugin must be tf-inventory, tf_inventory.core.state, or one of cloud.terraform's two")
+			return yamlfile.Errorf(plugin, "plugin must be tf-inventory, tf_inventory.core.state, one of cloud.terraform's two, or one of %s",
+				strings.Join(cloudplugin.Names(), ", "))
 		}
 	}
+	if own := yamlfile.Get(root, "compat"); own != nil {
+		mode = cmp.Or(mode, own.Value)
+	}
+	c.addCloudKeys(cloudplugin.Find(cmp.Or(mode, c.Compat)), known)
 	if err := c.decodeFields(root, "", known); err != nil {
 		return err
 	}

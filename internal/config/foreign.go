@@ -2,9 +2,11 @@ package config
 
 import (
 	"maps"
+	"strconv"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/tf-inventory/tf-inventory/internal/config/cloudplugin"
 	"github.com/tf-inventory/tf-inventory/internal/config/compat"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 )
@@ -68,5 +70,36 @@ func (c *Config) hostnames(into *[]compat.Hostname) func(*yaml.Node, string) err
 			*into = append(*into, h)
 		}
 		return nil
+	}
+}
+
+// addCloudKeys adds the keys of a cloud's plugin, which may be nil, to ours.
+func (c *Config) addCloudKeys(plugin *cloudplugin.Plugin, known fields) {
+	if plugin == nil {
+		return
+	}
+	for _, key := range plugin.UnusedKeys() {
+		known[key] = func(*yaml.Node, string) error { return nil }
+	}
+	for _, key := range plugin.Keys() {
+		known[key] = func(n *yaml.Node, path string) error {
+			value, err := yamlfile.Value(n)
+			c.PluginOptions.Set(path, value)
+			c.noteLines(n, path)
+			return err
+		}
+	}
+}
+
+// noteLines records where each entry of a map or a list stands.
+func (c *Config) noteLines(n *yaml.Node, path string) {
+	switch n.Kind {
+	case yaml.MappingNode:
+		_ = c.eachPair(n, path, func(*yaml.Node, *yaml.Node, string) error { return nil })
+	case yaml.SequenceNode:
+		for i, item := range n.Content {
+			c.Origins[path+"."+strconv.Itoa(i)] = origin{c.File, item.Line}
+		}
+	default:
 	}
 }

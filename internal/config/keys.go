@@ -1,6 +1,9 @@
 package config
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A Key is a setting. One table gives the config's keys, the flags, the
 // variables and the reference in the docs.
@@ -29,6 +32,7 @@ var Keys = []Key{
 	{"outputs", "NAME", "the outputs whose entries alone are hosts", func(c *Config) any { return &c.Rules.Outputs }},
 	{"require_tags", "LIST", "keep only machines with all these tags, each TAG or KEY=VALUE", func(c *Config) any { return &c.Rules.RequireTags }},
 	{"include_stopped", "", "keep machines that the state records as stopped", func(c *Config) any { return &c.Rules.IncludeStopped }},
+	{"pools", "MODE", "the machines of autoscaling groups: warn, ignore, state, or live to ask AWS (warn)", func(c *Config) any { return &c.Rules.Pools }},
 	{"allow_empty", "", "permit an inventory with no hosts", func(c *Config) any { return &c.Rules.AllowEmpty }},
 	{"resource_types", "MAP", "teach a machine type, or change a built-in one", func(c *Config) any { return &c.Rules.ResourceTypes }},
 
@@ -57,7 +61,12 @@ var Keys = []Key{
 
 	{"bastion", "NAME", "reach the other hosts through this host, or this group's first", func(c *Config) any { return &c.Rules.Bastion }},
 	{"host_keys", "MODE", "per_address, or per_machine so that a rebuilt machine connects (per_address)", func(c *Config) any { return &c.Rules.HostKeys }},
-	{"compat", "TOOL", "use the names of sacloud, terraform-inventory, nbering or kubespray", func(c *Config) any { return &c.Compat }},
+	{"compat", "TOOL", "use the names of aws_ec2, azure_rm, gcp_compute, hcloud, proxmox, sacloud, terraform-inventory, nbering or kubespray", func(c *Config) any { return &c.Compat }},
+}
+
+// IsKey reports whether a config has a key of that name in every mode.
+func IsKey(name string) bool {
+	return slices.ContainsFunc(Keys, func(k Key) bool { return k.Name == name })
 }
 
 // isFlat reports whether the key holds one value or a plain list.

@@ -10,17 +10,30 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/source/local"
 )
 
-const tries = 5
+const (
+	tries      = 5
+	firstPause = 100 * time.Millisecond
+)
 
 // try calls f until it meets no transient failure, within what is left of the origin's timeout.
 func (l *loader) try(ctx context.Context, o *origin, f func(context.Context) error) error {
-	limited, pause := ctx, 100*time.Millisecond
+	pause := firstPause
 	if _, isLocal := o.backend.(*local.Backend); isLocal {
 		pause = 5 * time.Millisecond
 	}
-	if l.Timeout > 0 {
+	return retry(ctx, l.Timeout, o.spent, pause, f)
+}
+
+// Retry calls f until it meets no transient failure, within a timeout. Zero is no limit.
+func Retry(ctx context.Context, timeout time.Duration, f func(context.Context) error) error {
+	return retry(ctx, timeout, 0, firstPause, f)
+}
+
+func retry(ctx context.Context, timeout, spent, pause time.Duration, f func(context.Context) error) error {
+	limited := ctx
+	if timeout > 0 {
 		var cancel context.CancelFunc
-		limited, cancel = context.WithTimeout(ctx, l.Timeout-o.spent)
+		limited, cancel = context.WithTimeout(ctx, timeout-spent)
 		defer cancel()
 	}
 	for try := 1; ; try, pause = try+1, 2*pause {
@@ -32,7 +45,7 @@ func (l *loader) try(ctx context.Context, o *origin, f func(context.Context) err
 		case ctx.Err() != nil:
 			return context.Cause(ctx)
 		case limited.Err() != nil && (transient || errors.Is(err, context.DeadlineExceeded)):
-			return fmt.Errorf("timed out: no whole answer within %s; check the backend, or raise --timeout", l.Timeout)
+			return fmt.Errorf("timed out: no whole answer within %s; check the backend, or raise --timeout", timeout)
 		case !transient:
 			return err
 		case try == tries || backend.Sleep(limited, pause) != nil:

@@ -55,7 +55,13 @@ const builtinPrefix = "ansible.builtin."
 
 func find(kind callKind, name string) (function, error) {
 	table := tables()[kind]
-	f, ok := table[strings.TrimPrefix(name, builtinPrefix)]
+	short := strings.TrimPrefix(name, builtinPrefix)
+	for _, collection := range []string{"ansible.utils.", "ansible.netcommon."} {
+		if strings.HasPrefix(name, collection+"ip") {
+			short = name[len(collection):]
+		}
+	}
+	f, ok := table[short]
 	if !ok {
 		return f, fmt.Errorf("the %s %q is unknown or %w (the nearest is %s)",
 			kind, name, ErrUnsupported, words.Nearest(name, slices.Sorted(maps.Keys(table))))

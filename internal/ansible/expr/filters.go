@@ -27,6 +27,7 @@ func tables() map[callKind]map[string]function {
 		maps.Copy(filters, textFilters())
 		maps.Copy(filters, listFilters())
 		maps.Copy(filters, regexFilters())
+		maps.Copy(filters, addressFilters())
 		byKind = map[callKind]map[string]function{filterCall: filters, testCall: allTests(), methodCall: allMethods()}
 	})
 	return byKind

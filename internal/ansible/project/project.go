@@ -113,9 +113,9 @@ func (p *Project) PlaybookFolders() []string {
 	return slices.Compact(folders)
 }
 
-// OldInventories returns the static inventories that Ansible's config names, or else those of the project.
-func (p *Project) OldInventories() []string {
-	named := slices.DeleteFunc(p.Ansible.Inventories(), func(path string) bool { return !hasHosts(path) })
+// OldInventories returns the static or convertible inventories that Ansible's config names, or else those of the project.
+func (p *Project) OldInventories(isConvertible func(path string) bool) []string {
+	named := slices.DeleteFunc(p.Ansible.Inventories(), func(path string) bool { return !hasHosts(path) && !isConvertible(path) })
 	if len(named) > 0 {
 		return named
 	}
@@ -124,7 +124,10 @@ func (p *Project) OldInventories() []string {
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
 			path := filepath.Join(dir, entry.Name())
-			if entry.Type().IsRegular() && looksLikeInventory(path) && hasHosts(path) {
+			if !entry.Type().IsRegular() {
+				continue
+			}
+			if looksLikeInventory(path) && hasHosts(path) || IsPluginFile(path) && isConvertible(path) {
 				found = append(found, path)
 			}
 		}

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
@@ -27,9 +28,11 @@ func TestOnlyItsOwnPlaybooks(t *testing.T) {
 
 func TestOldInventories(t *testing.T) {
 	files := map[string]string{"inventory/prod": "[web]\na", "hosts.yml": "all:\n  hosts:\n    a:", "hosts.txt": "a", "setup.ini": "[a]\nb", "inventory/empty": "[web]"}
-	testenv.Equal(t, findIn(t, ".", files).OldInventories(), "[hosts.yml inventory/prod]")
+	files["inventory/aws_ec2.yml"] = "plugin: aws_ec2"
+	isConvertible := func(path string) bool { return strings.HasSuffix(path, "aws_ec2.yml") }
+	testenv.Equal(t, findIn(t, ".", files).OldInventories(isConvertible), "[hosts.yml inventory/aws_ec2.yml inventory/prod]")
 	files["ansible.cfg"] = "[defaults]\ninventory = missing, hosts.txt"
-	testenv.Equal(t, findIn(t, ".", files).OldInventories(), "[hosts.txt]")
+	testenv.Equal(t, findIn(t, ".", files).OldInventories(isConvertible), "[hosts.txt]")
 }
 
 func TestObstacles(t *testing.T) {

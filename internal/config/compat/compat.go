@@ -13,6 +13,7 @@ import (
 	"sync"
 	"weak"
 
+	"github.com/tf-inventory/tf-inventory/internal/config/cloudplugin"
 	"github.com/tf-inventory/tf-inventory/internal/config/settings"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -43,9 +44,14 @@ func Apply(mode string, s *settings.Settings, flags Flags) error {
 	if err := flags.check(mode); err != nil || mode == "" {
 		return err
 	}
+	plugin := cloudplugin.Find(mode)
+	if plugin != nil {
+		return plugin.Apply(&s.Rules, s.PluginOptions)
+	}
 	apply := modes[mode]
 	if apply == nil {
-		return &mapping.RuleError{Key: "compat", Err: fmt.Errorf("%q is not one of %s", mode, strings.Join(slices.Sorted(maps.Keys(modes)), ", "))}
+		names := slices.Concat(cloudplugin.Names(), slices.Sorted(maps.Keys(modes)))
+		return &mapping.RuleError{Key: "compat", Err: fmt.Errorf("%q is not one of %s", mode, strings.Join(names, ", "))}
 	}
 	return apply(s, flags)
 }

@@ -43,6 +43,6 @@ func TestAddressBeatsEachToolsOwnChoice(t *testing.T) {
 
 func TestModesAndFlags(t *testing.T) {
 	testenv.Equal(t, []string{ByLink("bin/terraform-inventory.exe"), ByLink("tf-inventory")}, "[terraform-inventory ]")
-	testenv.Has(t, Apply("other", &settings.Settings{}, nil), `compat: "other" is not one of kubespray`)
+	testenv.Has(t, Apply("other", &settings.Settings{}, nil), `compat: "other" is not one of aws_ec2`)
 	testenv.Equal(t, Apply("", &settings.Settings{}, Flags{"root": "."}), "--root needs --compat kubespray")
 }

@@ -3,6 +3,7 @@ package settings
 
 import (
 	"github.com/tf-inventory/tf-inventory/internal/source"
+	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
@@ -11,6 +12,9 @@ type Settings struct {
 	Sources []source.Spec
 	Options source.Options
 	Rules   mapping.Rules
+
+	// PluginOptions are the keys of the cloud's plugin that the mode stands in for.
+	PluginOptions inventory.Map
 
 	// RootModuleOnly leaves out the resources of child modules.
 	RootModuleOnly bool

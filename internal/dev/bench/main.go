@@ -84,7 +84,7 @@ func main() {
 		name string
 		run  func()
 	}{
-		{"floor", floor}, {"rules", rules}, {"values", values}, {"select", selection}, {"start", start},
+		{"floor", floor}, {"rules", rules}, {"cloud", cloud}, {"values", values}, {"select", selection}, {"start", start},
 		{"ansible", ansible}, {"plugin", plugin}, {"latency", latency}, {"wait", wait}, {"growth", growth}, {"scale", scale},
 	} {
 		if *only == "" || strings.Contains(*only, section.name) {

@@ -57,6 +57,12 @@ keyed_groups:
 	row("10,000 hosts: ten rules over none", c[0].ms, c[1].ms, "ms", 3)
 }
 
+func cloud() {
+	path := generate(0, 10_000)
+	c := measure(*rounds, []string{*binary, "--compat", "aws_ec2", "--hostnames", "tag:Name", path}, []string{*binary, path})
+	row("10,000 hosts: aws_ec2's variables over a plain listing", c[0].ms, c[1].ms, "ms", 3)
+}
+
 func start() {
 	empty := filepath.Join(work, "empty")
 	check(exec.Command("go", "build", "-o", empty, file("empty.go", "package main\n\nfunc main() {}\n")).Run())

@@ -28,12 +28,12 @@ func Root() string {
 // Find returns a program's path, from "make tools" or else from PATH.
 // "oldest/NAME" is the one that goes with the oldest supported Ansible, and
 // "newest/NAME" is never taken from PATH, which may have any release.
+// "cloud/NAME" has the clouds' collections and SDKs, and Terraform's providers beside it.
 func Find(name string) (string, error) {
-	if program, ok := strings.CutPrefix(name, "newest/"); ok {
-		return exec.LookPath(filepath.Join(Root(), ".tools", "env", "bin", program))
-	}
-	if program, ok := strings.CutPrefix(name, "oldest/"); ok {
-		return exec.LookPath(filepath.Join(Root(), ".tools", "oldest", "bin", program))
+	for prefix, environment := range map[string]string{"newest/": "env", "oldest/": "oldest", "cloud/": "cloud"} {
+		if program, ok := strings.CutPrefix(name, prefix); ok {
+			return exec.LookPath(filepath.Join(Root(), ".tools", environment, "bin", program))
+		}
 	}
 	for _, dir := range []string{"env/bin", "bin", "node_modules/.bin"} {
 		if path, err := exec.LookPath(filepath.Join(Root(), ".tools", dir, name)); err == nil {

@@ -15,6 +15,10 @@ func alibaba() Provider {
 			},
 			"alicloud_simple_application_server_instance": {Name: Paths{"instance_name"}, Stopped: stopped},
 		},
-		Pools: []string{"alicloud_ess_scaling_group", "alicloud_cs_kubernetes_node_pool"},
+		Pools: map[string]*Pool{
+			"alicloud_ess_scaling_group":       sized("desired_capacity", "min_size"),
+			"alicloud_auto_provisioning_group": sized("total_target_capacity"),
+		},
+		NodePools: []string{"alicloud_cs_kubernetes_node_pool", "alicloud_cs_managed_kubernetes"},
 	}
 }

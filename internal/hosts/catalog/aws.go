@@ -3,12 +3,13 @@ package catalog
 import "github.com/tf-inventory/tf-inventory/tfstate"
 
 func aws() Provider {
+	instance := ec2("id")
 	spot := ec2("spot_instance_id")
 	spot.Terminated["spot_request_state"] = []string{"closed", "failed"}
 	return Provider{
 		Title: "AWS",
 		Machines: map[string]*Machine{
-			"aws_instance":              ec2("id"),
+			"aws_instance":              instance,
 			"aws_spot_instance_request": spot,
 			"aws_lightsail_instance": {
 				Name: Paths{"name"}, Birth: Paths{"arn"}, Zone: Paths{"availability_zone"}, Login: Paths{"username"},
@@ -26,7 +27,12 @@ func aws() Provider {
 				}},
 			},
 		},
-		Pools: []string{"aws_autoscaling_group", "aws_eks_node_group", "aws_ec2_fleet", "aws_spot_fleet_request"},
+		Pools: map[string]*Pool{
+			"aws_autoscaling_group":  ec2Pool(instance, "aws:autoscaling:groupName", "desired_capacity", "min_size"),
+			"aws_ec2_fleet":          ec2Pool(instance, "aws:ec2:fleet-id", "target_capacity_specification.0.total_target_capacity"),
+			"aws_spot_fleet_request": ec2Pool(instance, "aws:ec2spot:fleet-request-id", "target_capacity"),
+		},
+		NodePools: []string{"aws_eks_node_group"},
 	}
 }
 
@@ -43,7 +49,7 @@ func ec2(id string) *Machine {
 		},
 		Stopped:    Match{"instance_state": {"stopped", "stopping"}},
 		Terminated: Match{"instance_state": {"terminated", "shutting-down"}},
-		Windows:    Match{"get_password_data": {"true"}},
+		Windows:    Match{"get_password_data": {"true"}, "platform": {"windows"}}, // only a pool's live member has a platform
 		Joins: []Join{
 			{
 				Types: []string{"aws_eip_association"}, Ours: either, Theirs: Paths{"instance_id", "network_interface_id"}, Replaces: automatic,

@@ -32,9 +32,31 @@ func azure() Provider {
 				Secret:  Paths{"os_profile_windows_config.*.additional_unattend_config"}, Joins: nics("primary_network_interface_id"),
 			},
 		},
-		Pools: []string{
-			"azurerm_linux_virtual_machine_scale_set", "azurerm_windows_virtual_machine_scale_set", "azurerm_virtual_machine_scale_set",
-			"azurerm_orchestrated_virtual_machine_scale_set", "azurerm_kubernetes_cluster", "azurerm_kubernetes_cluster_node_pool",
+		Pools: map[string]*Pool{
+			"azurerm_linux_virtual_machine_scale_set":        scaleSet(nil),
+			"azurerm_windows_virtual_machine_scale_set":      scaleSet(Match{"name": {"*"}}),
+			"azurerm_virtual_machine_scale_set":              scaleSet(nil),
+			"azurerm_orchestrated_virtual_machine_scale_set": scaleSet(nil),
+		},
+		NodePools: []string{"azurerm_kubernetes_cluster", "azurerm_kubernetes_cluster_node_pool"},
+	}
+}
+
+func scaleSet(windows Match) *Pool {
+	return &Pool{
+		Size:  Paths{"instances", "sku.0.capacity"},
+		Rolls: []Roll{{In: Join{Types: []string{"azurerm_virtual_machine_scale_set"}, Ours: byID, Theirs: byID}, At: "instances.*"}},
+		HandsOn: map[string]string{
+			"scale_set_id": "id", "location": "location", "tags": "tags", "size": "sku",
+			"admin_username": "admin_username", "os_profile": "os_profile", "source_image_reference": "source_image_reference",
+		},
+		Member: &Machine{
+			Name: Paths{"name"}, ID: Paths{"virtual_machine_id", "name"}, Zone: Paths{"location"}, Tags: Paths{"tags"},
+			Login: Paths{"admin_username", "os_profile.0.admin_username", "os_profile.0.*.0.admin_username"},
+			Addresses: Addresses{
+				Public: Paths{"public_ip_address", "public_ip_addresses"}, Private: Paths{"private_ip_address", "private_ip_addresses"},
+			},
+			Stopped: Match{"power_state": {"stopp*", "deallocat*"}}, Windows: windows,
 		},
 	}
 }

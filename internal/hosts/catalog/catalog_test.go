@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"maps"
@@ -41,7 +42,10 @@ func TestEveryType(t *testing.T) {
 	text, err := os.ReadFile("testdata/machines.txt")
 	testenv.Check(t, err)
 	c := New()
-	untested := maps.Clone(c.machines)
+	untested := map[string]*Machine{}
+	for _, p := range Providers() {
+		maps.Copy(untested, p.Machines)
+	}
 	for _, block := range strings.Split(strings.TrimSpace(string(text)), "\n\n")[1:] {
 		lines := strings.Split(block, "\n")
 		types, attributes, _ := strings.Cut(lines[0], " ")
@@ -92,6 +96,32 @@ func joinedTypes(joins []Join) (types Paths) {
 	return types
 }
 
+func poolsTable(pools map[string]*Pool) string {
+	if len(pools) == 0 {
+		return ""
+	}
+	text := "\n| Pool | Size | Members are listed in |\n|---|---|---|\n"
+	for _, name := range slices.Sorted(maps.Keys(pools)) {
+		p := pools[name]
+		var places []string
+		for _, roll := range p.Rolls {
+			places = append(places, cmp.Or(dataSources(roll.In.Types), "the pool"))
+		}
+		if p.List != nil {
+			places = append(places, dataSources([]string{"aws_instances", "aws_instance"}))
+		}
+		if p.Details.Types != nil {
+			places = append(places, "with addresses from "+dataSources(p.Details.Types))
+		}
+		text += "| `" + name + "` | " + code(p.Size) + p.Only.String() + " | " + strings.Join(places, ", ") + " |\n"
+	}
+	return text
+}
+
+func dataSources(types []string) string {
+	return strings.ReplaceAll(" "+code(types), " `", " `data.")[1:]
+}
+
 func TestDocs(t *testing.T) {
 	const path, mark = "../../../docs/providers.md", "<!-- Generated from the catalogue by make docs. -->\n"
 	old, _ := os.ReadFile(path)
@@ -122,8 +152,9 @@ func TestDocs(t *testing.T) {
 				}
 			}
 		}
-		if len(p.Pools) > 0 {
-			text += "\nPools: " + code(p.Pools) + ".\n"
+		text += poolsTable(p.Pools)
+		if len(p.NodePools) > 0 {
+			text += "\nNode pools, which draw no warning: " + code(p.NodePools) + ".\n"
 		}
 	}
 	text += "\n## Services\n\nAn address that one of these holds is [no host](hosts.md#outputs).\n\n" + code(slices.Sorted(maps.Keys(services()))) + ".\n"

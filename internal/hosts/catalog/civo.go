@@ -10,6 +10,6 @@ func civo() Provider {
 			Secret:    Paths{"script"},
 			Joins:     []Join{through("civo_instance_reserved_ip_assignment", "instance_id", "reserved_ip_id", "civo_reserved_ip", "ip").replacing("public_ip")},
 		}},
-		Pools: []string{"civo_kubernetes_cluster", "civo_kubernetes_node_pool"},
+		NodePools: []string{"civo_kubernetes_cluster", "civo_kubernetes_node_pool"},
 	}
 }

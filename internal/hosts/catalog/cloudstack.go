@@ -9,6 +9,9 @@ func cloudStack() Provider {
 			Stopped:   Match{"start_vm": {"false"}}, Windows: Match{"template": {"windows*"}},
 			Joins: []Join{through("cloudstack_static_nat", "virtual_machine_id", "ip_address_id", "cloudstack_ipaddress", "ip_address")},
 		}},
-		Pools: []string{"cloudstack_kubernetes_cluster"},
+		Pools: map[string]*Pool{
+			"cloudstack_autoscale_vm_group": sized("min_members"),
+		},
+		NodePools: []string{"cloudstack_kubernetes_cluster"},
 	}
 }

@@ -21,6 +21,15 @@ func exoscale() Provider {
 				Stopped:   stopped, Windows: Match{"template": {"windows*"}},
 			},
 		},
-		Pools: []string{"exoscale_instance_pool", "exoscale_sks_nodepool"},
+		Pools: map[string]*Pool{
+			"exoscale_instance_pool": {
+				Size: Paths{"size"}, Rolls: []Roll{{At: "instances.*"}}, HandsOn: map[string]string{"zone": "zone", "labels": "labels"},
+				Member: &Machine{
+					Name: Paths{"name"}, Zone: Paths{"zone"}, Tags: Paths{"labels"},
+					Addresses: Addresses{Public: Paths{"public_ip_address"}, IP: Paths{"ipv6_address"}},
+				},
+			},
+		},
+		NodePools: []string{"exoscale_sks_nodepool"},
 	}
 }

@@ -147,7 +147,7 @@ func compareBool(a, b bool) int {
 // open returns the first value at the paths unless it is sensitive.
 func (m *Machine) open(p Paths, r *tfstate.Resource) string {
 	text, path := p.First(r)
-	if m.hasSecrets(r) && m.IsSecret(r, Steps(path)) {
+	if m.HasSecrets(r) && m.IsSecret(r, Steps(path)) {
 		return ""
 	}
 	return text

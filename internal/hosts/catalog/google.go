@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"path"
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -26,10 +27,31 @@ func google() Provider {
 	return Provider{
 		Title:    "Google Cloud",
 		Machines: map[string]*Machine{"google_compute_instance": instance, "google_compute_instance_from_template": instance},
-		Pools: []string{
-			"google_compute_instance_group_manager", "google_compute_region_instance_group_manager",
-			"google_container_cluster", "google_container_node_pool",
+		Pools: map[string]*Pool{
+			"google_compute_instance_group_manager":        managedGroup(instance, "google_compute_instance_group", "instances.*"),
+			"google_compute_region_instance_group_manager": managedGroup(instance, "google_compute_region_instance_group", "instances.*.instance"),
 		},
+		NodePools: []string{"google_container_cluster", "google_container_node_pool"},
+	}
+}
+
+// managedGroup describes a pool whose data source has only the URLs of its members.
+func managedGroup(instance *Machine, lister, at string) *Pool {
+	member := *instance
+	member.Adjust = func(x *Index, m *Machine, r *tfstate.Resource, f *Facts) error {
+		url := r.Get("id").Text()
+		if f.Name == "" {
+			f.Name, f.NameFrom = path.Base(url), "its URL"
+		}
+		if start := strings.Index(f.ID, "projects/"); start > 0 { // as a resource spells its id
+			f.ID = f.ID[start:]
+		}
+		return loginFromSSHKeys(x, m, r, f)
+	}
+	return &Pool{
+		Size: Paths{"target_size"}, Member: &member,
+		Rolls:   []Roll{{In: Join{Types: []string{lister}, Ours: Paths{"instance_group"}, Theirs: Paths{"self_link"}}, At: at}},
+		Details: Join{Types: []string{"google_compute_instance"}, Ours: byID, Theirs: Paths{"self_link"}},
 	}
 }
 

@@ -7,18 +7,19 @@ func huawei() Provider {
 			Addresses: Addresses{Public: Paths{"public_ip"}},
 		}
 	}
+	instance := &Machine{
+		Name: Paths{"name"}, Zone: Paths{"availability_zone", "region"}, Tags: Paths{"tags"},
+		Addresses: Addresses{
+			Public: Paths{"public_ip"}, Private: Paths{"access_ip_v4", "network.*.fixed_ip_v4"},
+			IP: Paths{"access_ip_v6", "network.*.fixed_ip_v6"},
+		},
+		Stopped: Match{"status": {"shutoff"}}, Windows: Match{"image_name": {"windows*"}},
+		Joins: []Join{attached("instance_id", "public_ip", "huaweicloud_compute_eip_associate"), byPort("network.*.port")},
+	}
 	return Provider{
 		Title: "Huawei Cloud",
 		Machines: map[string]*Machine{
-			"huaweicloud_compute_instance": {
-				Name: Paths{"name"}, Zone: Paths{"availability_zone", "region"}, Tags: Paths{"tags"},
-				Addresses: Addresses{
-					Public: Paths{"public_ip"}, Private: Paths{"access_ip_v4", "network.*.fixed_ip_v4"},
-					IP: Paths{"access_ip_v6", "network.*.fixed_ip_v6"},
-				},
-				Stopped: Match{"status": {"shutoff"}}, Windows: Match{"image_name": {"windows*"}},
-				Joins: []Join{attached("instance_id", "public_ip", "huaweicloud_compute_eip_associate"), byPort("network.*.port")},
-			},
+			"huaweicloud_compute_instance": instance,
 			"huaweicloud_bms_instance": {
 				Name: Paths{"name"}, Zone: Paths{"availability_zone", "region"}, Tags: Paths{"tags"},
 				Addresses: Addresses{Public: Paths{"public_ip"}, Private: Paths{"nics.*.ip_address"}},
@@ -26,6 +27,9 @@ func huawei() Provider {
 				Joins: []Join{byPort("nics.*.port_id")},
 			},
 		},
-		Pools: []string{"huaweicloud_as_group", "huaweicloud_cce_node_pool"},
+		Pools: map[string]*Pool{
+			"huaweicloud_as_group": listingIDs("instances.*", "huaweicloud_compute_instance", instance, "desire_instance_number", "current_instance_number"),
+		},
+		NodePools: []string{"huaweicloud_cce_node_pool"},
 	}
 }

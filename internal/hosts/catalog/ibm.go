@@ -33,6 +33,16 @@ func ibm() Provider {
 			"ibm_compute_vm_instance": guest, "softlayer_virtual_guest": guest,
 			"ibm_compute_bare_metal": metal, "softlayer_bare_metal": metal,
 		},
-		Pools: []string{"ibm_is_instance_group", "ibm_container_vpc_worker_pool"},
+		Pools: map[string]*Pool{
+			"ibm_is_instance_group": {
+				Size: Paths{"instances", "instance_count"}, Member: vpc,
+				Rolls: []Roll{{
+					In: Join{Types: []string{"ibm_is_instances"}, Ours: Paths{"id", "name"}, Theirs: Paths{"instance_group", "instance_group_name"}},
+					At: "instances.*",
+				}},
+			},
+			"ibm_compute_autoscale_group": sized("minimum_member_count"),
+		},
+		NodePools: []string{"ibm_container_vpc_worker_pool", "ibm_container_worker_pool"},
 	}
 }

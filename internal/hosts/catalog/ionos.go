@@ -15,6 +15,9 @@ func ionos() Provider {
 		Machines: map[string]*Machine{
 			"ionoscloud_server": server, "ionoscloud_cube_server": server, "ionoscloud_vcpu_server": server, "profitbricks_server": server,
 		},
-		Pools: []string{"ionoscloud_k8s_node_pool", "ionoscloud_autoscaling_group"},
+		Pools: map[string]*Pool{
+			"ionoscloud_autoscaling_group": sized("target_replica_count", "min_replica_count"),
+		},
+		NodePools: []string{"ionoscloud_k8s_node_pool"},
 	}
 }

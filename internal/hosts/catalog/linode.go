@@ -22,7 +22,7 @@ func linode() Provider {
 			}},
 			Adjust: dropUnroutedAddresses, Reads: Paths{"interface.*.purpose", "interface.*.ipv4.0.nat_1_1", "interface.*.ipam_address"},
 		}},
-		Pools: []string{"linode_lke_cluster", "linode_lke_node_pool"},
+		NodePools: []string{"linode_lke_cluster", "linode_lke_node_pool"},
 	}
 }
 

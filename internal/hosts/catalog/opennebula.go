@@ -12,6 +12,8 @@ func openNebula() Provider {
 			Stopped: Match{"state": {"4", "5", "8", "9"}}, Terminated: Match{"state": {"6"}},
 			Secret: Paths{"context"},
 		}},
-		Pools: []string{"opennebula_service"},
+		Pools: map[string]*Pool{
+			"opennebula_service": sized("roles.*.cardinality"),
+		},
 	}
 }

@@ -4,9 +4,9 @@ func openStack() Provider {
 	instance := nova("openstack")
 	instance.Joins = append(instance.Joins, attached("instance_id", "address", "openstack_compute_floatingip_v2"))
 	return Provider{
-		Title:    "OpenStack",
-		Machines: map[string]*Machine{"openstack_compute_instance_v2": instance},
-		Pools:    []string{"openstack_containerinfra_cluster_v1"},
+		Title:     "OpenStack",
+		Machines:  map[string]*Machine{"openstack_compute_instance_v2": instance},
+		NodePools: []string{"openstack_containerinfra_cluster_v1", "openstack_containerinfra_nodegroup_v1"},
 	}
 }
 

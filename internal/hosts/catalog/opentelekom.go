@@ -23,6 +23,9 @@ func openTelekom() Provider {
 				},
 			},
 		},
-		Pools: []string{"opentelekomcloud_as_group_v1", "opentelekomcloud_cce_node_pool_v3"},
+		Pools: map[string]*Pool{
+			"opentelekomcloud_as_group_v1": listingIDs("instances.*", "opentelekomcloud_compute_instance_v2", server, "desire_instance_number", "current_instance_number"),
+		},
+		NodePools: []string{"opentelekomcloud_cce_node_pool_v3"},
 	}
 }

@@ -119,15 +119,24 @@ func (m Match) holds(r *tfstate.Resource) bool {
 	}
 	for path, words := range m {
 		if !eachText(r, path, func(text string) bool {
-			return !slices.ContainsFunc(words, func(word string) bool {
-				start, open := strings.CutSuffix(word, "*")
-				return len(text) >= len(start) && (open || len(text) == len(start)) && strings.EqualFold(text[:len(start)], start)
-			})
+			return !slices.ContainsFunc(words, func(word string) bool { return fits(text, word) })
 		}) {
 			return true
 		}
 	}
 	return false
+}
+
+func fits(text, word string) bool {
+	start, isOpen := strings.CutSuffix(word, "*")
+	inside, isInside := strings.CutPrefix(start, "*")
+	switch {
+	case isInside:
+		return strings.Contains(strings.ToLower(text), strings.ToLower(inside))
+	case isOpen:
+		return len(text) >= len(start) && strings.EqualFold(text[:len(start)], start)
+	}
+	return strings.EqualFold(text, word)
 }
 
 // Sensitive reports whether the state marks the value at path, or one that
@@ -153,7 +162,8 @@ func original(name string) string {
 	return name
 }
 
-func (m *Machine) hasSecrets(r *tfstate.Resource) bool {
+// HasSecrets reports whether IsSecret holds for any path.
+func (m *Machine) HasSecrets(r *tfstate.Resource) bool {
 	return len(r.Sensitive) > 0 || len(m.Secret) > 0
 }
 
@@ -180,8 +190,9 @@ func (m *Machine) listsSecret(path []string) bool {
 
 // IsSecret reports whether a path in any resource is secret by the state's marks, the catalogue or the resource's type.
 func (c *Catalog) IsSecret(r *tfstate.Resource, path []string) bool {
-	if c.machines[r.Type] != nil {
-		return c.machines[r.Type].IsSecret(r, path)
+	m := c.Machine(r.Type)
+	if m != nil {
+		return m.IsSecret(r, path)
 	}
 	if r.Type == "terraform_data" && path[0] == "output" { // an unmarked copy
 		path = append([]string{"input"}, path[1:]...)

@@ -12,6 +12,9 @@ import (
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
+// optInVariable holds a list that replaces the tags that servers need by default.
+const optInVariable = "SACLOUD_INVENTORY_FILTER_TAGS"
+
 var sakuraFirstNIC = Paths{
 	"ip_address", "ipaddress", "base_nw_ipaddress", "display_ipaddress", "network_interface.0.user_ip_address",
 	"disk_edit_parameter.0.ip_address", "disk_edit_parameter.ip_address",
@@ -21,13 +24,19 @@ func sakura() Provider {
 	server := &Machine{
 		Name: Paths{"name"}, Zone: Paths{"zone"}, Tags: Paths{"tags"},
 		Secret: Paths{"disk_edit_parameter.*.note", "disk_edit_parameter.script"},
-		OptIn:  []string{"__with_sacloud_inventory"}, OptInVariable: "SACLOUD_INVENTORY_FILTER_TAGS",
+		OptIn:  []string{"__with_sacloud_inventory"},
 		Adjust: sakuraServer,
 		Reads: append(Paths{
 			"description", "nic", "base_interface", "network_interface.*.upstream", "additional_display_ipaddresses",
 		}, sakuraFirstNIC...),
 	}
-	return Provider{Title: "Sakura Cloud", Machines: map[string]*Machine{"sakuracloud_server": server, "sakura_server": server}}
+	// Only a ServerGroup in its config makes servers. The other kinds resize what exists.
+	autoScale := &Pool{Only: Match{"config": {"*ServerGroup*"}}}
+	return Provider{
+		Title:    "Sakura Cloud",
+		Machines: map[string]*Machine{"sakuracloud_server": server, "sakura_server": server},
+		Pools:    map[string]*Pool{"sakuracloud_auto_scale": autoScale, "sakura_auto_scale": autoScale},
+	}
 }
 
 // SakuraNICs returns the address of each of a server's interfaces, "" where it has none.

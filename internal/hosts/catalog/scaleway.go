@@ -39,6 +39,9 @@ func scaleway() Provider {
 				Addresses: Addresses{Public: Paths{"ip"}, Private: Paths{"private_ips.*.address"}},
 			},
 		},
-		Pools: []string{"scaleway_k8s_pool"},
+		Pools: map[string]*Pool{
+			"scaleway_autoscaling_instance_group": sized("capacity.0.min_replicas"),
+		},
+		NodePools: []string{"scaleway_k8s_pool"},
 	}
 }

@@ -21,7 +21,7 @@ var otherReleases = strings.Fields(`
 	google_compute_instance:network_interface.*.access_config.*.assigned_nat_ip google_compute_instance:network_interface.*.address
 	google_compute_instance_from_template:network_interface.*.access_config.*.assigned_nat_ip
 	google_compute_instance_from_template:network_interface.*.address
-	docker_container:ip_address
+	docker_container:ip_address aws_instance:platform aws_spot_instance_request:platform
 	digitalocean_reserved_ip digitalocean_reserved_ip_assignment digitalocean_reserved_ipv6_assignment digitalocean_droplet_autoscale`)
 
 func blockType(b *tfjson.SchemaBlock) cty.Type {
@@ -90,7 +90,19 @@ func TestPathsAgainstSchemas(t *testing.T) {
 		}
 	}
 	for _, p := range Providers() {
-		check(p.Pools)
+		check(p.NodePools)
+		for name, pool := range p.Pools {
+			for _, roll := range pool.Rolls {
+				check(roll.In.Types, roll.In.Theirs)
+				check(roll.listers(name), Paths{roll.At})
+			}
+			for other, paths := range pool.Uses {
+				check([]string{other}, paths)
+			}
+			if known := types[name]; known != nil && !slices.ContainsFunc(pool.Size, func(path string) bool { return has(known[0], Steps(path)) }) {
+				t.Errorf("%s has none of %s", name, pool.Size)
+			}
+		}
 		for name, m := range p.Machines {
 			check([]string{name}, m.paths(), m.Secret)
 			checkJoins([]string{name}, m.Joins)

@@ -4,6 +4,7 @@ import (
 	"net"
 	"net/url"
 	"strings"
+	"sync"
 
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
@@ -27,7 +28,7 @@ func (s service) behindAzure(ids ...string) service {
 	return s.behind("azurerm_public_ip", "ip_address", ids...)
 }
 
-func services() map[string]service {
+var services = sync.OnceValue(func() map[string]service {
 	azureFrontend := at("frontend_ip_configuration.*.private_ip_address").behindAzure("frontend_ip_configuration.*.public_ip_address_id")
 	return map[string]service{
 		"aws_alb":                           at("dns_name"),
@@ -111,7 +112,7 @@ func services() map[string]service {
 		"kubernetes_service":    at("status.*.load_balancer.*.ingress.*.ip", "spec.*.cluster_ip"),
 		"kubernetes_service_v1": at("status.*.load_balancer.*.ingress.*.ip", "spec.*.cluster_ip"),
 	}
-}
+})
 
 func googleNATAddresses() Join {
 	return Join{
@@ -126,8 +127,8 @@ func (c *Catalog) ServiceAddresses(state *tfstate.State) map[string]*tfstate.Res
 	index := NewIndex(state)
 	for i := range state.Resources {
 		r := &state.Resources[i]
-		s, isService := c.services[r.Type]
-		if !isService || c.machines[r.Type] != nil {
+		s, isService := services()[r.Type]
+		if !isService || c.Machine(r.Type) != nil {
 			continue
 		}
 		for _, text := range s.at.texts(nil, r) {

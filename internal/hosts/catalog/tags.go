@@ -36,7 +36,7 @@ func (f *Facts) AddTag(t Tag) {
 
 func (f *Facts) addTags(m *Machine, r *tfstate.Resource, path string) {
 	var isSecret func(steps ...string) bool
-	if m.hasSecrets(r) {
+	if m.HasSecrets(r) {
 		isSecret = func(steps ...string) bool { return m.IsSecret(r, append(Steps(path), steps...)) }
 	}
 	visit(r, path, func(v tfstate.Value) bool { f.AddTags(v, isSecret); return true })

@@ -16,6 +16,9 @@ func tencent() Provider {
 				Secret:    Paths{"containers"},
 			},
 		},
-		Pools: []string{"tencentcloud_as_scaling_group", "tencentcloud_kubernetes_node_pool"},
+		Pools: map[string]*Pool{
+			"tencentcloud_as_scaling_group": sized("instance_count", "desired_capacity", "min_size"),
+		},
+		NodePools: []string{"tencentcloud_kubernetes_node_pool", "tencentcloud_kubernetes_native_node_pool"},
 	}
 }

@@ -11,6 +11,6 @@ func upCloud() Provider {
 				Addresses: Addresses{IP: Paths{"ip_address"}},
 			}},
 		}},
-		Pools: []string{"upcloud_kubernetes_node_group"},
+		NodePools: []string{"upcloud_kubernetes_node_group"},
 	}
 }

@@ -10,8 +10,8 @@ func vultr() Provider {
 		Joins:  []Join{attached("instance_id", "subnet", "vultr_reserved_ip").secondary()},
 	}
 	return Provider{
-		Title:    "Vultr",
-		Machines: map[string]*Machine{"vultr_instance": server, "vultr_server": server, "vultr_bare_metal_server": server},
-		Pools:    []string{"vultr_kubernetes", "vultr_kubernetes_node_pools"},
+		Title:     "Vultr",
+		Machines:  map[string]*Machine{"vultr_instance": server, "vultr_server": server, "vultr_bare_metal_server": server},
+		NodePools: []string{"vultr_kubernetes", "vultr_kubernetes_node_pools"},
 	}
 }

@@ -7,17 +7,14 @@ import (
 	"crypto/md5" //nolint:gosec // S3's checksum of a customer's key
 	"encoding/base64"
 	"errors"
-	"fmt"
 	"io"
-	"net/http"
 	"path"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
-	"github.com/aws/smithy-go"
 
+	"github.com/tf-inventory/tf-inventory/internal/source/awsapi"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 )
 
@@ -54,12 +51,12 @@ func New(ctx context.Context, args backend.Args) (backend.Backend, error) {
 	if b.customerKey, err = base64.StdEncoding.DecodeString(args.String("sse_customer_key", "AWS_SSE_CUSTOMER_KEY")); err != nil {
 		return nil, errors.New("sse_customer_key is not base64")
 	}
-	config, err := loadConfig(ctx, args)
+	config, err := awsapi.LoadConfig(ctx, args)
 	if err != nil {
 		return nil, err
 	}
 	b.objects = s3.NewFromConfig(config, func(o *s3.Options) {
-		o.BaseEndpoint = cmp.Or(endpoint(args, "s3", "endpoint"), o.BaseEndpoint)
+		o.BaseEndpoint = cmp.Or(awsapi.Endpoint(args, "s3", "endpoint"), o.BaseEndpoint)
 		o.UsePathStyle = args.Bool("use_path_style") || args.Bool("force_path_style")
 		o.DisableLogOutputChecksumValidationSkipped = true
 		o.ResponseChecksumValidation = aws.ResponseChecksumValidationWhenRequired
@@ -121,7 +118,7 @@ func (b *bucket) objectsAt(ctx context.Context, prefix string) ([]string, error)
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
 		if err != nil {
-			return nil, classify(err)
+			return nil, awsapi.Classify(err)
 		}
 		for _, object := range page.Contents {
 			if !strings.HasSuffix(aws.ToString(object.Key), "/") { // consoles make those for folders
@@ -170,7 +167,7 @@ func (b *bucket) get(ctx context.Context, key string) (io.ReadCloser, error) {
 	}
 	object, err := b.objects.GetObject(ctx, input)
 	if err != nil {
-		return nil, classify(err)
+		return nil, awsapi.Classify(err)
 	}
 	return backend.Body(object.Body), nil
 }
@@ -190,35 +187,4 @@ func (b *bucket) Holder(ctx context.Context, workspace string) (*backend.Lock, e
 		return nil, err
 	}
 	return b.locks.holder(ctx, b.name+"/"+b.path(workspace))
-}
-
-// classify keeps an error's code and drops the server's text, which may quote the signed request.
-func classify(err error) error {
-	var (
-		api      smithy.APIError
-		response *awshttp.ResponseError
-	)
-	if !errors.As(err, &response) || response.HTTPStatusCode() == 0 {
-		return backend.Network(err)
-	}
-	status := response.HTTPStatusCode()
-	if !errors.As(err, &api) {
-		if status == http.StatusOK {
-			return &backend.TransientError{Err: errors.New("the server's answer is damaged")}
-		}
-		return backend.Status(status)
-	}
-	switch code := api.ErrorCode(); code {
-	case "NoSuchBucket":
-		return errors.New("the bucket does not exist")
-	case "PermanentRedirect", "AuthorizationHeaderMalformed":
-		return fmt.Errorf("%s: the bucket is in another region; check region", code)
-	case "Throttling", "RequestTimeout":
-		return backend.Status(http.StatusTooManyRequests)
-	default:
-		if status == http.StatusNotFound {
-			return backend.ErrNoState
-		}
-		return fmt.Errorf("%.60s: %w", code, backend.Status(status))
-	}
 }

@@ -21,6 +21,7 @@ type Set struct {
 
 	Machines        []Machine
 	MachinesSkipped []trace.Remark
+	Warnings        []string
 
 	Entries        []Entry
 	OutputGroups   []Group

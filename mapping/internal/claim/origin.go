@@ -26,7 +26,8 @@ type Origin struct {
 	Resource *tfstate.Resource // the machine, the declaration or the file
 	Type     *catalog.Machine  // the machine's
 	Output   string            // the output's name
-	Entry    string            // and what it calls the host
+	Entry    string            // what that calls the host; or the id of one of several machines that Resource lists
+	Pools    []string          // the names of the blocks that list it as a member
 }
 
 // Subject returns what Terraform calls the thing.
@@ -53,10 +54,16 @@ func (o *Origin) Block() string {
 	return o.Resource.Name
 }
 
-// Key returns the count or for_each key, or "".
+// IsMember reports whether the host is one of several machines that a resource lists.
+func (o *Origin) IsMember() bool { return o.Kind == FromMachine && o.Entry != "" }
+
+// Key returns the count or for_each key, a member's id, or "".
 func (o *Origin) Key() string {
 	if o.Resource == nil {
 		return ""
+	}
+	if o.IsMember() {
+		return o.Entry
 	}
 	return o.Resource.Key.Text()
 }

@@ -27,7 +27,7 @@ func (p *Program) newPass(d *draft.Draft, by matching) *pass {
 		Program: p,
 		draft:   d,
 		scope:   newScope(d, p.previewMembers(d, by)),
-		tally:   tally{missing: map[*rule]string{}},
+		tally:   tally{records: p.rules.Records, missing: map[*rule]string{}},
 		groups:  map[string]*draft.Group{},
 	}
 }

@@ -2,12 +2,14 @@ package construct
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/expr"
 )
 
 // A tally finds the rules that no host can satisfy, as when they were written for another tool's variables.
 type tally struct {
+	records []string
 	rules   []*rule          // in the order in which they first ran
 	missing map[*rule]string // the name that every host so far has lacked, or ""
 }
@@ -22,7 +24,11 @@ func (t *tally) count(r *rule, err error) {
 		t.rules = append(t.rules, r)
 	}
 	name := expr.Undefined(err)
-	if !slices.ContainsFunc(r.expr.Paths, func(path []string) bool { return path[0] == name }) {
+	isTelling := func(path []string) bool {
+		isInRecord := slices.Contains(t.records, path[0]) && strings.Contains(strings.Join(path, "."), name)
+		return path[0] == name || isInRecord
+	}
+	if !slices.ContainsFunc(r.expr.Paths, isTelling) {
 		name = "" // a missing key, such as a tag, is an ordinary way for a rule not to apply
 	}
 	t.missing[r] = name

@@ -30,6 +30,9 @@ type Rules struct {
 	Groups      map[string]string
 	KeyedGroups []KeyedGroup
 
+	// Records are the variables in which a missing key is as telling as a missing variable.
+	Records []string
+
 	NoLeadingSeparator bool
 	VerbatimGroups     bool
 	Strict             bool

@@ -71,6 +71,9 @@ func (s *scope) get(name string) (any, bool) {
 	}
 	value, found := h.Var(name)
 	if !found {
+		value, found = h.RuleVars.Get(name)
+	}
+	if !found {
 		value, found = s.attribute(name)
 	}
 	if !found {

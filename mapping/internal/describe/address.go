@@ -22,7 +22,7 @@ func chooseAddress(d *draft.Draft, h *draft.Host, o *Options) {
 	found := true
 	switch {
 	case o.Preference != nil:
-		chosen, found = o.Preference.Choose(append(slices.Clip(facts.Addresses), nameAsAddress(h)))
+		chosen, found = choosePreferred(h, o.Preference)
 	case hasAccess && !h.HasExplicitRecord:
 		chosen = facts.Access.Address
 		deriveAccess(d, h, facts.Access)
@@ -43,6 +43,10 @@ func chooseAddress(d *draft.Draft, h *draft.Host, o *Options) {
 		from = fmt.Sprintf("%s (%s)", from, chosen.Kind)
 	}
 	d.Derive(h, "ansible_host", chosen.Text, from)
+}
+
+func choosePreferred(h *draft.Host, preference address.Preference) (address.Address, bool) {
+	return preference.Choose(append(slices.Clip(h.Facts.Addresses), nameAsAddress(h)))
 }
 
 // nameAsAddress has no text if the name cannot be a DNS name.

@@ -34,12 +34,18 @@ func Hosts(d *draft.Draft, o *Options) error {
 		}
 		return nil
 	})
+	looks := present(d.Candidates, o)
+	if o.Style != nil {
+		for _, name := range o.Style.Groups {
+			d.WrittenGroup(name)
+		}
+	}
 	groups := grouper{draft: d, Options: o}
-	for _, h := range d.Candidates { // in turn, as groups are shared
-		if o.isStyled(h) {
-			applyStyle(d, h, o)
-		} else {
+	for i, h := range d.Candidates { // in turn, as groups are shared
+		if !o.isStyled(h) {
 			groups.add(h)
+		} else if err := applyStyle(d, h, looks[i], o); err != nil {
+			return err
 		}
 		addWildcards(d, h)
 	}

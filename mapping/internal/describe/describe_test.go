@@ -152,7 +152,7 @@ func TestLoginsThatCleanAlikeStayApart(t *testing.T) {
 func TestStyle(t *testing.T) {
 	shared := sketch.Vars(`{"v": 1}`)
 	style := &Style{KeepOrder: true, Describe: func(m Machine) (Look, bool) {
-		return Look{Name: m.Origin.Attribute("as").Text(), Groups: []string{"a-b", m.Address}, Vars: shared}, m.Name != "unlisted"
+		return Look{Name: m.Origin.Attribute("as").Text(), Groups: []string{"a-b", m.Address}, Vars: shared}, m.Facts.Name != "unlisted"
 	}}
 	build := func(o Options) (*draft.Draft, string) {
 		d, _ := oneMachine(`x_vm.a {"as": "z z"}`, "m", "10.0.0.1", "192.0.2.1")

@@ -60,6 +60,12 @@ func (g *grouper) addResourceGroups(h *draft.Host) {
 	if named != nil && r.Key.Exists() {
 		named.Counted = true
 	}
+	for _, pool := range h.Origin.Pools {
+		group := g.join(h, "resource", "", pool, "the resource that lists it")
+		if group != nil {
+			group.Counted = true
+		}
+	}
 	g.join(h, "type", "type_", r.Type, "the resource's type")
 	if r.Module != g.module {
 		g.module = r.Module

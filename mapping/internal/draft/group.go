@@ -72,6 +72,9 @@ func (g *Group) AddChild(child *Group) {
 	g.children = append(g.children, child)
 }
 
+// HasChildren reports whether g holds other groups.
+func (g *Group) HasChildren() bool { return len(g.children) > 0 }
+
 // HoldsOnly reports whether no candidate but h is directly in g, other than lightly.
 func (g *Group) HoldsOnly(h *Host) bool {
 	firm := g.size - g.light

@@ -33,6 +33,7 @@ type Host struct {
 	Record    tfstate.Value  // the first record that describes it
 	Exclusion trace.Exclusion
 
+	IsNamedByTool     bool // plays know it by that name
 	HasExplicitRecord bool
 	KeepsAddress      bool         // the user chose it, so a bastion does not swap it for the private one
 	LacksAddress      bool         // it has nothing in the user's address list
@@ -41,6 +42,8 @@ type Host struct {
 	// Its own variables are two layers. Derived ones yield to its groups' variables, and written ones beat them.
 	Derived inventory.Map
 	Written inventory.Map
+	// RuleVars are for expressions alone.
+	RuleVars inventory.Map
 	// Sensitive holds the paths in them of the values that came from secrets.
 	Sensitive [][]string
 

@@ -19,6 +19,7 @@ type Options struct {
 	Outputs        []string
 	RequireTags    []string // nil means each type's default
 	IncludeStopped bool
+	Pools          string // one of PoolModes, or empty for the first
 	AllowTemplates bool
 	JSONVars       bool
 
@@ -29,7 +30,7 @@ type Options struct {
 }
 
 // finders each add their kind's claims to a set.
-var finders = []func(*claim.Set, *Options) error{findMachines, findEntries, findRendered, findDeclarations, findMentions}
+var finders = []func(*claim.Set, *Options) error{findMachines, findMembers, findEntries, findRendered, findDeclarations, findMentions}
 
 // Claims returns what a state claims.
 func Claims(source *claim.Source, o *Options) (*claim.Set, error) {

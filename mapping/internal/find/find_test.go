@@ -174,14 +174,14 @@ func TestFaultsNameTheirSubject(t *testing.T) {
 }
 
 func TestOverlooked(t *testing.T) {
-	state := sketch.State("", web, "aws_autoscaling_group.pool", "data.acme_vm.read", `acme_vm.a {"name": "a"}`, "acme_vm.b",
+	state := sketch.State("", web, "aws_eks_node_group.pool", "data.acme_vm.read", `acme_vm.a {"name": "a"}`, "acme_vm.b",
 		`acme_vm.reached {"nics": [{"ip": "10.0.0.9"}], "blank": ""}`, `acme_box.c {"ip": "10.0.0.1", "blank": ""}`, "acme_disk.d", `ansible_vault.v {"ip": "10.0.0.2"}`)
 	look := func(o Options, thorough bool) (string, []string) {
 		o.Catalog = catalog.New()
 		remarks, warnings := Overlooked(claims(t, o, state), &o, map[string]bool{"10.0.0.9": true, "": true}, thorough)
 		return spell(&claim.Set{MachinesSkipped: remarks}), warnings
 	}
-	const usual = "acme_vm.a: unknown type; acme_vm.b: unknown type; aws_autoscaling_group.pool: pool"
+	const usual = "acme_vm.a: unknown type; acme_vm.b: unknown type; aws_eks_node_group.pool: pool"
 	remarks, warnings := look(Options{}, false)
 	testenv.Equal(t, remarks, usual)
 	testenv.Equal(t, warnings, "[A: acme_vm.a looks like a machine, but its type is unknown, so it is no host; "+

@@ -28,8 +28,8 @@ func Overlooked(set *claim.Set, o *Options, reached map[string]bool, thorough bo
 		remark := func(verdict trace.Verdict, reason string) {
 			remarks = append(remarks, trace.Remark{Source: set.Source.Name, Subject: r.Address(), Verdict: verdict, Reason: reason})
 		}
-		if o.Catalog.IsPool(r.Type) {
-			remark(trace.Pool, "it runs machines that no state lists; use the cloud's own inventory plugin for them")
+		if o.Catalog.IsNodePool(r.Type) {
+			remark(trace.Pool, "it runs the nodes of a managed Kubernetes cluster, which are no hosts")
 		}
 		isSuspect := o.Catalog.Suspects(r.Type)
 		isStranger := thorough && !o.Catalog.Knows(r.Type) && !strings.HasPrefix(r.Type, "ansible_")

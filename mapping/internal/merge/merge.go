@@ -89,5 +89,6 @@ func newState(d *draft.Draft, set *claim.Set, o Options) *state {
 		d.Candidates = append(d.Candidates, s.machines...)
 	}
 	d.Remark(set.MachinesSkipped...)
+	d.Warnings = append(d.Warnings, set.Warnings...)
 	return s
 }

@@ -32,6 +32,8 @@ func (r *registry) separate(h *draft.Host) error {
 	case givesWay(g, h):
 		g.Dropped = true
 	case h.Naming == draft.NameChosen: // CheckChosen sees to it, once the group is filled
+	case h.IsNamedByTool && h.IsIn(g) && g.HoldsOnly(h) && !g.HasChildren():
+		h.Naming = draft.NameChosen
 	case g.Derived || h.Naming == draft.NameDerived:
 		r.addSuffix(h, "a group has that name")
 	case h.HasAddress():

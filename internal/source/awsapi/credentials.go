@@ -1,4 +1,5 @@
-package s3
+// Package awsapi signs in to AWS, and makes the calls for which the SDK's own clients would slow every start.
+package awsapi
 
 import (
 	"cmp"
@@ -25,8 +26,8 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 )
 
-// endpoint returns a service's custom endpoint under any of its spellings, or nil.
-func endpoint(args backend.Args, service, oldName string) *string {
+// Endpoint returns a service's custom endpoint under any of its spellings, or nil.
+func Endpoint(args backend.Args, service, oldName string) *string {
 	upper := strings.ToUpper(service)
 	address := cmp.Or(args.Block("endpoints").String(service), args.String(oldName, "AWS_ENDPOINT_URL_"+upper, "AWS_"+upper+"_ENDPOINT"))
 	if address == "" {
@@ -38,9 +39,9 @@ func endpoint(args backend.Args, service, oldName string) *string {
 	return &address
 }
 
-// loadConfig follows Terraform's order: keys in the arguments, then a profile in
+// LoadConfig follows Terraform's order: keys in the arguments, then a profile in
 // the arguments, then the SDK's own chain; and after that the roles.
-func loadConfig(ctx context.Context, args backend.Args) (aws.Config, error) {
+func LoadConfig(ctx context.Context, args backend.Args) (aws.Config, error) {
 	client, err := httpClient(args)
 	if err != nil {
 		return aws.Config{}, err
@@ -84,7 +85,7 @@ func loadConfig(ctx context.Context, args backend.Args) (aws.Config, error) {
 	if _, err := cfg.Credentials.Retrieve(ctx); err != nil {
 		var response *awshttp.ResponseError
 		if errors.As(err, &response) {
-			err = classify(err)
+			err = Classify(err)
 		}
 		return cfg, fmt.Errorf("no AWS credentials (set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY): %w", err)
 	}
@@ -117,7 +118,7 @@ func httpClient(args backend.Args) (*awshttp.BuildableClient, error) {
 
 func stsClient(cfg aws.Config, args backend.Args) *sts.Client {
 	return sts.NewFromConfig(cfg, func(o *sts.Options) {
-		o.BaseEndpoint = cmp.Or(endpoint(args, "sts", "sts_endpoint"), o.BaseEndpoint)
+		o.BaseEndpoint = cmp.Or(Endpoint(args, "sts", "sts_endpoint"), o.BaseEndpoint)
 		o.Region = cmp.Or(args.String("sts_region"), o.Region)
 	})
 }
@@ -189,12 +190,21 @@ func checkAccount(ctx context.Context, cfg aws.Config, args backend.Args) error 
 	if len(allowed)+len(forbidden) == 0 {
 		return nil
 	}
-	caller, err := stsClient(cfg, args).GetCallerIdentity(ctx, &sts.GetCallerIdentityInput{})
+	account, err := Account(ctx, cfg, args)
 	if err != nil {
-		return fmt.Errorf("asking for the AWS account: %w", classify(err))
+		return err
 	}
-	if account := aws.ToString(caller.Account); slices.Contains(forbidden, account) || len(allowed) > 0 && !slices.Contains(allowed, account) {
+	if slices.Contains(forbidden, account) || len(allowed) > 0 && !slices.Contains(allowed, account) {
 		return fmt.Errorf("the credentials are for AWS account %s, which the backend's configuration does not allow", account)
 	}
 	return nil
+}
+
+// Account returns the id of the account that the credentials belong to.
+func Account(ctx context.Context, cfg aws.Config, args backend.Args) (string, error) {
+	caller, err := stsClient(cfg, args).GetCallerIdentity(ctx, &sts.GetCallerIdentityInput{})
+	if err != nil {
+		return "", fmt.Errorf("asking for the AWS account: %w", Classify(err))
+	}
+	return aws.ToString(caller.Account), nil
 }

@@ -1,0 +1,118 @@
+package catalog
+
+import (
+	"slices"
+
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
+
+// Machine describes a resource type. Each field lists paths in order of
+// preference, which covers a provider's generations.
+type Machine struct {
+	Name  Paths
+	ID    Paths // "id" unless given
+	Birth Paths // what changes when the machine is rebuilt, where the ID need not
+	Zone  Paths
+	Login Paths
+	Tags  Paths // each a list, a map, a list of key and value blocks, or a string with ; or ,
+
+	Addresses
+	// Static is the configured address of the first interface. It beats the
+	// reported ones, which may be a clone's first lease.
+	Static Paths
+	// Reported come from a guest agent or a DHCP server, and include loopback
+	// and bridge addresses.
+	Reported Paths
+	Spare    Paths // configured on later interfaces
+
+	Stopped, Terminated, Template, Windows Match
+
+	// LooksStopped decides where Stopped does not hold, from the attributes in Reads and the facts so far.
+	LooksStopped func(*tfstate.Resource, *Facts) bool
+
+	Secret Paths // secret although neither the state nor the name says so
+	Joins  []Join
+
+	// Container marks what counts as a machine only where there is no other.
+	Container bool
+	// OptIn is the tags that the type's machines need by default.
+	OptIn []string
+
+	// Adjust handles the odd case, from the attributes in Reads.
+	Adjust func(*Index, *Machine, *tfstate.Resource, *Facts) error
+	Reads  Paths
+	// Uses lists what Adjust reads of other types.
+	Uses map[string]Paths
+}
+
+// Addresses are the paths at which a resource has addresses.
+type Addresses struct {
+	Public, Private Paths
+	IP              Paths // public or private by its range; IPv6 belongs here
+	DNS             Paths
+}
+
+// A Join takes facts from other resources, managed or data, in any module:
+// those where a value at Theirs equals one at Ours, in any letter case.
+type Join struct {
+	Types        []string
+	Ours, Theirs Paths
+	Unique       bool // skip a value at Ours that another resource of our type has too
+	Addresses
+	TagKey, TagValue string
+	Stopped, Windows Match
+	Then             []Join // go on from the joined resource
+
+	// Secondary addresses answer only once the guest has set them up, so the machine's own come first.
+	Secondary bool
+	// OnlyIPv4 is for a resource that holds IPv6 as a range, not as an address.
+	OnlyIPv4 bool
+	// Replaces lists the paths whose addresses the machine loses by this join.
+	Replaces Paths
+}
+
+// Match holds if a value at one of its paths is one of that path's words, in
+// any letter case. A word may end in * for any rest, and then start with * too.
+type Match map[string][]string
+
+// paths returns what is read of the machine itself.
+func (m *Machine) paths() Paths {
+	return slices.Concat(m.Name, m.idPaths(), m.Birth, m.Zone, m.Login, m.Tags, m.Public, m.Private, m.IP, m.DNS, m.Static,
+		m.Reported, m.Spare, m.Reads, m.Stopped.paths(), m.Terminated.paths(), m.Template.paths(), m.Windows.paths())
+}
+
+var byID = Paths{"id"}
+
+func (m *Machine) idPaths() Paths {
+	if m.ID != nil {
+		return m.ID
+	}
+	return byID
+}
+
+// attached is the commonest join: a resource that names the machine's id and
+// holds a public address.
+func attached(machineID, address string, types ...string) Join {
+	return Join{Types: types, Ours: byID, Theirs: Paths{machineID}, Addresses: Addresses{Public: Paths{address}}}
+}
+
+// through is a join by way of an association resource, which names the
+// machine's id and the id of the resource that holds the address.
+func through(association, machineID, addressID, holder, address string) Join {
+	held := attached("id", address, holder)
+	held.Ours = Paths{addressID}
+	return Join{Types: []string{association}, Ours: byID, Theirs: Paths{machineID}, Then: []Join{held}}
+}
+
+// secondary returns j for addresses that the guest has to set up.
+func (j Join) secondary() Join {
+	j.Secondary = true
+	j.OnlyIPv4 = true
+	return j
+}
+
+// replacing returns j for an address that takes the place of those at the paths.
+func (j Join) replacing(paths ...string) Join {
+	j.Replaces = paths
+	return j
+}

@@ -1,0 +1,90 @@
+package catalog
+
+import (
+	"maps"
+	"slices"
+)
+
+// reads holds the paths that are read of each resource type.
+type reads map[string]Paths
+
+// Keep reports whether describing machines, pools and services needs an attribute.
+func (c *Catalog) Keep(resourceType, attribute string) bool {
+	startsThere := func(path string) bool {
+		first, _ := cutStep(path)
+		return first == attribute
+	}
+	custom := c.custom[resourceType]
+	if custom != nil && slices.ContainsFunc(custom.paths(), startsThere) {
+		return true
+	}
+	return slices.ContainsFunc(c.builtInReads(resourceType), startsThere)
+}
+
+func (c *Catalog) builtInReads(resourceType string) Paths {
+	s := c.shelves[firstWord(resourceType)]
+	if s == nil {
+		return services()[resourceType].at
+	}
+	s.noted.Do(func() {
+		s.reads = reads{}
+		s.reads.noteProvider(c.provider(resourceType))
+		for name, service := range services() {
+			if c.shelves[firstWord(name)] == s {
+				s.reads.note(name, service.at)
+				s.reads.noteJoins([]string{name}, service.joins)
+			}
+		}
+	})
+	return s.reads[resourceType]
+}
+
+func (r reads) note(resourceType string, lists ...Paths) {
+	r[resourceType] = append(r[resourceType], slices.Concat(lists...)...)
+}
+
+func (r reads) noteProvider(p *Provider) {
+	for name, m := range p.Machines {
+		r.note(name, m.paths())
+		r.noteJoins([]string{name}, m.Joins)
+		r.noteUses(m.Uses)
+	}
+	for name, pool := range p.Pools {
+		r.notePool(name, pool)
+	}
+}
+
+func (r reads) noteUses(uses map[string]Paths) {
+	for name, paths := range uses {
+		r.note(name, paths)
+	}
+}
+
+func (r reads) noteJoins(from []string, joins []Join) {
+	for _, j := range joins {
+		for _, name := range from {
+			r.note(name, j.Ours)
+		}
+		for _, name := range j.Types {
+			r.note(name, j.Theirs, j.Public, j.Private, j.IP, j.DNS, j.Stopped.paths(), j.Windows.paths())
+			if j.TagKey != "" {
+				r.note(name, Paths{j.TagKey, j.TagValue})
+			}
+		}
+		r.noteJoins(j.Types, j.Then)
+	}
+}
+
+func (r reads) notePool(name string, p *Pool) {
+	r.note(name, p.Size, p.Only.paths(), p.Reads, slices.Collect(maps.Values(p.HandsOn)))
+	r.noteUses(p.Uses)
+	for _, roll := range p.Rolls {
+		r.noteJoins([]string{name}, []Join{roll.In})
+		for _, lister := range roll.listers(name) {
+			r.note(lister, Paths{roll.At})
+		}
+	}
+	for _, details := range p.Details.Types {
+		r.note(details, p.Details.Theirs, p.Member.paths())
+	}
+}

@@ -1,0 +1,159 @@
+// Package ec2 asks EC2 which machines are running in a pool.
+package ec2
+
+import (
+	"cmp"
+	"context"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tf-inventory/tf-inventory/internal/source/awsapi"
+	"github.com/tf-inventory/tf-inventory/internal/source/backend"
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
+
+// A Pool is an autoscaling group or a fleet.
+type Pool struct {
+	Subject string // for messages
+	ARN     string // may be empty
+	Region  string // if the ARN has none; may be empty too
+	Tag, ID string // EC2 gives each member this tag, with this value
+
+	Members []tfstate.Resource // what Ask found, with the attributes of an aws_instance
+}
+
+const (
+	mostFilterValues = 200 // EC2's limit
+	mostPages        = 10_000
+)
+
+// isRegion checks text that comes from a state and goes into a server's name.
+func isRegion(text string) bool {
+	return strings.Trim(text, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
+}
+
+// A question is for the pools that one listing can answer.
+type question struct{ region, account, tag string }
+
+// Ask fills in the members of the pools, with the SDK's own credentials.
+func Ask(ctx context.Context, pools []*Pool) error {
+	questions := map[question][]*Pool{}
+	for _, p := range pools {
+		parsed, _ := arn.Parse(p.ARN)
+		q := question{region: cmp.Or(parsed.Region, p.Region), account: parsed.AccountID, tag: p.Tag}
+		if !isRegion(q.region) || p.ID == "" {
+			return fmt.Errorf("%s: the state has no valid name or region for it; run terraform apply -refresh-only", p.Subject)
+		}
+		p.Members = []tfstate.Resource{}
+		questions[q] = append(questions[q], p)
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	for q, asked := range questions {
+		group.Go(func() error {
+			if err := q.ask(ctx, asked); err != nil {
+				return fmt.Errorf("%s: %w", asked[0].Subject, err)
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+func (q question) ask(ctx context.Context, pools []*Pool) error {
+	args := backend.Args{Values: map[string]any{"region": q.region}}
+	config, err := awsapi.LoadConfig(ctx, args)
+	if err != nil {
+		return err
+	}
+	if q.account != "" { // another account would answer that the group has no members, or with its own of that name
+		account, err := awsapi.Account(ctx, config, args)
+		if err != nil {
+			return err
+		}
+		if account != q.account {
+			return fmt.Errorf("it is in AWS account %s, and the credentials are for %s; set AWS_PROFILE to one of its own", q.account, account)
+		}
+	}
+	service, err := awsapi.NewService(ctx, config, args, "ec2")
+	if err != nil {
+		return err
+	}
+	for batch := range slices.Chunk(pools, mostFilterValues) {
+		if err := q.list(ctx, service, batch); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var escapeWildcards = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`)
+
+func (q question) list(ctx context.Context, service *awsapi.Service, pools []*Pool) error {
+	form := url.Values{
+		"Action": {"DescribeInstances"}, "Version": {"2016-11-15"}, "MaxResults": {"1000"},
+		"Filter.1.Name": {"instance-state-name"}, "Filter.1.Value.1": {"running"}, "Filter.2.Name": {"tag:" + q.tag},
+	}
+	for i, p := range pools {
+		form.Set("Filter.2.Value."+strconv.Itoa(i+1), escapeWildcards.Replace(p.ID))
+	}
+	for range mostPages {
+		answer, err := describeInstances(ctx, service, form)
+		if err != nil {
+			return err
+		}
+		for _, r := range answer.Reservations {
+			for _, i := range r.Instances {
+				q.handOut(&i, r.Owner, pools)
+			}
+		}
+		if answer.NextToken == "" {
+			return nil
+		}
+		form.Set("NextToken", answer.NextToken)
+	}
+	return errors.New("EC2's list of instances does not end")
+}
+
+func (q question) handOut(i *instance, owner string, pools []*Pool) {
+	for _, p := range pools {
+		if i.State == "running" && slices.Contains(i.Tags, tag{q.tag, p.ID}) {
+			p.Members = append(p.Members, i.asResource(owner))
+		}
+	}
+}
+
+func describeInstances(ctx context.Context, service *awsapi.Service, form url.Values) (*page, error) {
+	header := http.Header{"Content-Type": {"application/x-www-form-urlencoded; charset=utf-8"}}
+	response, err := service.Post(ctx, header, []byte(form.Encode()))
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	text, err := io.ReadAll(backend.Body(response.Body))
+	if err != nil {
+		return nil, err
+	}
+	var answer page
+	damage := xml.Unmarshal(text, &answer)
+	switch {
+	case answer.Fault == "UnauthorizedOperation" || answer.Fault == "AccessDenied" || answer.Fault == "AccessDeniedException":
+		return nil, errors.New("the credentials lack the permission ec2:DescribeInstances; grant it, or set pools: state")
+	case answer.Fault == "RequestLimitExceeded":
+		return nil, backend.Status(http.StatusTooManyRequests)
+	case response.StatusCode == http.StatusNotFound || response.StatusCode == http.StatusOK && (damage != nil || answer.XMLName.Local != "DescribeInstancesResponse"):
+		return nil, errors.New("the server's answer is not EC2's; check AWS_ENDPOINT_URL")
+	case response.StatusCode != http.StatusOK: // its message may quote the signed request
+		return nil, fmt.Errorf("ec2:DescribeInstances: %.60s: %w", cmp.Or(answer.Fault, "failed"), backend.Status(response.StatusCode))
+	}
+	return &answer, nil
+}
