@@ -1,4 +1,4 @@
-//go:build unix
+//go:build linux
 
 package e2e
 
@@ -31,12 +31,12 @@ var awsFiles = []string{
 	`{hostnames: ["tag:Name", instance-id], filters: {instance-state-name: running}, compose: {ansible_host: private_ip_address}}`,
 	`{regions: [us-east-1], hostnames: [private-ip-address], keyed_groups: [{key: placement.region, prefix: aws}]}`,
 	`{hostnames: [instance-id], keyed_groups: [{key: tags, prefix: tag}, {key: instance_type, prefix: type}, {key: architecture}]}`,
-	`{filters: {"tag:Role": [web, "work*"], availability-zone: "*a"}, keyed_groups: [{key: tags.Role, separator: ""}]}`,
+	`{filters: {"tag:Role": "w*", instance-type: [t3.micro, m5.large]}, keyed_groups: [{key: tags.Role, separator: ""}]}`,
 	`{include_filters: [{"tag:Env": prod}, {instance-type: t3.micro}], exclude_filters: [{"tag:Name": "db-?"}], hostnames: [private-dns-name]}`,
 	`{hostnames: [{name: instance-id, prefix: "tag:Role", separator: "-"}], groups: {up: "state.name == 'running'", front: "'web' in tags.Role"}}`,
 	`{hostnames: ["tag:Name | upper"], filters: {tag-key: Name}, compose: {code: state.code, zone: placement.availability_zone, ami: image_id}}`,
 	`{hostvars_prefix: aws_, hostnames: [instance-id], compose: {vpc: aws_vpc_id, subnet: aws_subnet_id}, keyed_groups: [{key: aws_tags.Env, prefix: env, parent_group: envs}]}`,
-	`{filters: {instance.group-name: web-sg}, hostnames: ["tag:Env=dev", "tag:Name"], keyed_groups: [{key: "security_groups | map(attribute='group_name') | list", prefix: sg}]}`,
+	`{filters: {tag-key: Env}, hostnames: ["tag:Env=dev", "tag:Name"], keyed_groups: [{key: "security_groups | map(attribute='group_name') | list", prefix: sg}]}`,
 	`{hostnames: [instance-id], filters: {"tag:aws:autoscaling:groupName": workers}, compose: {owner: owner_id, first: "network_interfaces[0].private_ip_address"}}`,
 	`{use_contrib_script_compatible_ec2_tag_keys: true, filters: {"tag:Name": web-1}, hostnames: [ip-address], compose: {role: ec2_tag_Role, dns: public_dns_name}}`,
 }

@@ -157,10 +157,11 @@ func addNetwork(v *record, m *machine, vpc string) {
 // securityGroups returns nil if the state names none. An instance has only their ids, unless it is in a default VPC.
 func securityGroups(m *machine) (groups any, vpc string) {
 	ids, names := m.texts("vpc_security_group_ids"), m.texts("security_groups")
-	if len(ids) == 0 {
+	isLive := m.at("vpc_id").exists()
+	if len(ids) == 0 && !isLive {
 		return nil, ""
 	}
-	arePaired := len(names) == len(ids) && (len(ids) == 1 || m.at("vpc_id").exists()) // EC2's own lists have one order
+	arePaired := len(names) == len(ids) && (len(ids) == 1 || isLive) // EC2's own lists have one order
 	list := make([]any, len(ids))
 	for i, id := range ids {
 		group := m.byID(id, "aws_security_group", "aws_default_security_group")

@@ -142,7 +142,7 @@ func (h *hcpFile) writeHosts() {
 }
 
 // hcpMachineName is the plugin's TYPE_NAME[_KEY], made from a Terraform address.
-const hcpMachineName = `tf.address | regex_replace('^(module[.][^.]+[.])+|["\x5d]', '') | regex_replace('[.\x5b]', '_')`
+const hcpMachineName = `tf.address | regex_replace('^(module[.][^.]+[.])+|"|]', '') | replace('[', '_') | replace('.', '_')`
 
 func (h *hcpFile) writeHostnames() {
 	var hostnames []any
