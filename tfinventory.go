@@ -12,9 +12,11 @@
 package tfinventory
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -141,10 +143,29 @@ func (c *Config) inputs(states []State) []mapping.Input {
 			Label:     s.Label,
 			Workspace: s.Workspace,
 			Members:   s.Members,
+			Locate:    c.locator(s),
 			Place:     &mapping.Place{Folder: s.Folder, Wildcards: s.Wildcards},
 		}
 	}
 	return inputs
+}
+
+// locator counts a state's paths from where Terraform ran. Where that is unknown, it is the config's folder.
+func (c *Config) locator(s State) func(string) (string, bool) {
+	dir := s.Dir
+	if dir == "" && s.Backend == "" {
+		dir = filepath.Dir(s.Location)
+		if filepath.Base(filepath.Dir(dir)) == "terraform.tfstate.d" {
+			dir = filepath.Join(dir, "..", "..")
+		}
+	}
+	return func(path string) (string, bool) {
+		if !filepath.IsAbs(path) {
+			path, _ = filepath.Abs(filepath.Join(cmp.Or(dir, filepath.Dir(c.File)), path))
+		}
+		info, err := os.Stat(path)
+		return path, err == nil && info.Mode().IsRegular()
+	}
 }
 
 func warningsOf(states []State) []string {

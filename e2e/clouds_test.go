@@ -25,6 +25,20 @@ func withProviders(sh *testenv.Shell) *testenv.Shell {
 	return sh.With("TF_CLI_CONFIG_FILE=" + file)
 }
 
+// applyToMoto applies a configuration to an AWS on the loopback, and returns the shell that talks to that.
+func applyToMoto(t *testing.T, sh *testenv.Shell, configuration string) *testenv.Shell {
+	port := freePort(t)
+	sh = withProviders(sh).With(
+		fmt.Sprint("AWS_ENDPOINT_URL=http://127.0.0.1:", port), "AWS_ACCESS_KEY_ID=test", "AWS_SECRET_ACCESS_KEY=test", "AWS_REGION=ap-south-1",
+		"ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED=true")
+	start(sh, fmt.Sprint(testenv.Tool(t, "cloud/moto_server"), " -H 127.0.0.1 -p ", port))
+	sh.Copy(configuration, "main.tf")
+	sh.Run("terraform init")
+	awaitPort(t, port)
+	sh.Run("terraform apply -auto-approve")
+	return sh
+}
+
 // awsFiles are for the real plugin and for us. Each also has regions, unless it names its own.
 var awsFiles = []string{
 	`compose: {id: instance_id}`,
@@ -36,22 +50,14 @@ var awsFiles = []string{
 	`{hostnames: [{name: instance-id, prefix: "tag:Role", separator: "-"}], groups: {up: "state.name == 'running'", front: "'web' in tags.Role"}}`,
 	`{hostnames: ["tag:Name | upper"], filters: {tag-key: Name}, compose: {code: state.code, zone: placement.availability_zone, ami: image_id}}`,
 	`{hostvars_prefix: aws_, hostnames: [instance-id], compose: {vpc: aws_vpc_id, subnet: aws_subnet_id}, keyed_groups: [{key: aws_tags.Env, prefix: env, parent_group: envs}]}`,
-	`{filters: {tag-key: Env}, hostnames: ["tag:Env=dev", "tag:Name"], keyed_groups: [{key: "security_groups | map(attribute='group_name') | list", prefix: sg}]}`,
+	`{filters: {tag-key: Env}, hostnames: ["tag:Env=dev", "tag:Name"], leading_separator: false, keyed_groups: [{key: "tags.Name.split('-')"}]}`,
 	`{hostnames: [instance-id], filters: {"tag:aws:autoscaling:groupName": workers}, compose: {owner: owner_id, first: "network_interfaces[0].private_ip_address"}}`,
 	`{use_contrib_script_compatible_ec2_tag_keys: true, filters: {"tag:Name": web-1}, hostnames: [ip-address], compose: {role: ec2_tag_Role, dns: public_dns_name}}`,
 }
 
 func TestAWSPluginAndPools(t *testing.T) {
 	t.Parallel()
-	port := freePort(t)
-	sh := withProviders(newShell(t, "terraform", "cloud/moto_server", "cloud/ansible-inventory")).With(
-		fmt.Sprint("AWS_ENDPOINT_URL=http://127.0.0.1:", port), "AWS_ACCESS_KEY_ID=test", "AWS_SECRET_ACCESS_KEY=test", "AWS_REGION=ap-south-1",
-		"ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED=true")
-	start(sh, fmt.Sprint("moto_server -H 127.0.0.1 -p ", port))
-	sh.Copy("e2e/testdata/moto/main.tf", "main.tf")
-	sh.Run("terraform init")
-	awaitPort(t, port)
-	sh.Run("terraform apply -auto-approve")
+	sh := applyToMoto(t, newShell(t, "terraform", "cloud/ansible-inventory"), "e2e/testdata/moto/main.tf")
 
 	sh.Expect(0, "tf-inventory --list", `aws_autoscaling_group.workers["eu-west-1"]`, "pools: live")
 	testenv.Equal(t, strings.Count(hostsOf(sh, "tf-inventory --pools state"), "i-"), "2")

@@ -23,9 +23,10 @@ type Host struct {
 	Name string
 	Vars Map
 
-	// Vars already tell Ansible these two. They are for other SSH clients.
-	Via      string // the host to jump through
-	KeyAlias string // the name under which SSH remembers the host's key
+	// Vars already tell Ansible these. They are for other SSH clients.
+	Via              string // the host to jump through
+	ViaUser, ViaPort string // for the jump, if they are not that host's own
+	KeyAlias         string // the name under which SSH remembers the host's key
 
 	// Sensitive holds the paths in Vars of the values that came from secrets. Ansible gets them, and reports must not.
 	Sensitive [][]string

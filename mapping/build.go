@@ -28,6 +28,8 @@ type Input struct {
 	// Members holds, by a pool's address, the machines that its cloud says are running in it.
 	// Each has the attributes of that provider's machine type.
 	Members map[string][]tfstate.Resource
+	// Locate returns the absolute path of a file that the state names, and whether it is there. It may be nil.
+	Locate func(path string) (absolute string, exists bool)
 }
 
 // Place says how a state lies among the others, which decides whose values its hosts may take.
@@ -40,7 +42,9 @@ type Place struct {
 type Result struct {
 	Inventory *inventory.Inventory
 	Warnings  []string
-	Profiles  map[string]Profile // by host; only a build with a trace has them
+	// Unaddressed are the hosts that fall back on their names, although their types should have an address.
+	Unaddressed []string
+	Profiles    map[string]Profile // by host; only a build with a trace has them
 }
 
 // Build makes one inventory of the inputs, which it does not change. trace, which
@@ -74,7 +78,7 @@ func (m *Mapper) build(in []Input, tell func(Decision)) (*Result, error) {
 		return nil, err
 	}
 	m.remarkOnOverlooked(d, claims)
-	result := &Result{Inventory: inv, Warnings: d.Warnings}
+	result := &Result{Inventory: inv, Warnings: d.Warnings, Unaddressed: unaddressed(d)}
 	if tell != nil {
 		report(d, inv, tell)
 		result.Profiles = profiles(d)

@@ -65,6 +65,11 @@ func (r *Rules) finding() (find.Options, error) {
 		AllowTemplates: r.AllowTemplates,
 		JSONVars:       r.JSONVars,
 	}
+	wanted, err := choose("ssh_from_state", r.SSHFromState, "login", "key")
+	if err != nil {
+		return o, err
+	}
+	o.Catalog.Want(catalog.SignIn{Logins: slices.Contains(wanted, "login"), Keys: slices.Contains(wanted, "key")})
 	for name, t := range r.ResourceTypes {
 		o.Catalog.Set(name, t.over(o.Catalog.Machine(name)))
 	}
@@ -91,6 +96,7 @@ func (r *Rules) describing() (describe.Options, error) {
 	if o.AutoGroups, err = r.autoGroups(); err != nil {
 		return o, err
 	}
+	o.WantsLogins = slices.ContainsFunc(r.SSHFromState, func(what string) bool { return strings.EqualFold(what, "login") })
 	if o.Preference, err = address.ParsePreference(r.Address); err != nil {
 		return o, &RuleError{"address", err}
 	}

@@ -1,6 +1,7 @@
 package mapping
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
@@ -47,16 +48,36 @@ func verdicts(d *draft.Draft) []Decision {
 
 func verdictOn(h *draft.Host) Decision {
 	decision := Decision{Source: h.Origin.Source.Name, Subject: h.Origin.Subject(), Host: h.Name, Verdict: IsHost}
-	fellBackOnName := h.AddressKind == address.Name && len(h.Facts.Addresses) == 0
 	switch {
 	case !h.Included():
 		decision.Verdict = Verdict(h.Exclusion.Verdict)
 		decision.Reason = h.Exclusion.Reason
-	case fellBackOnName && !h.Writes("ansible_host"):
+	case isUnaddressed(h):
 		decision.Verdict = NameOnly
 		decision.Reason = "the state holds no address for it, so its name must resolve"
+	case fallsBackOnName(h):
+		decision.Verdict = NameOnly
+		decision.Reason = "its type has no address, so its name must resolve"
 	}
 	return decision
+}
+
+func fallsBackOnName(h *draft.Host) bool {
+	return h.AddressKind == address.Name && len(h.Facts.Addresses) == 0 && !h.Writes("ansible_host")
+}
+
+func isUnaddressed(h *draft.Host) bool {
+	return fallsBackOnName(h) && h.IsMachine() && h.Origin.Type.HasAddresses()
+}
+
+func unaddressed(d *draft.Draft) []string {
+	var names []string
+	for _, h := range d.Hosts() {
+		if isUnaddressed(h) {
+			names = append(names, h.Name)
+		}
+	}
+	return names
 }
 
 func mergedReason(h *draft.Host) string {
@@ -75,8 +96,12 @@ func inheritedNotes(d *draft.Draft, h *draft.Host, groups []*inventory.Group) []
 			notes = append(notes, trace.Note{About: trace.Group, Key: g.Name, Reason: "a child group"})
 		}
 		for _, f := range listed.Vars {
-			if g.From(f.Key) != "" {
-				notes = append(notes, trace.Note{About: trace.Variable, Key: f.Key, Reason: g.From(f.Key) + ", on the group " + g.Name})
+			from := g.From(f.Key)
+			if from == draft.RecordedLogin {
+				from = cmp.Or(h.Facts.LoginFrom, from)
+			}
+			if from != "" {
+				notes = append(notes, trace.Note{About: trace.Variable, Key: f.Key, Reason: from + ", on the group " + g.Name})
 			}
 		}
 	}

@@ -44,8 +44,9 @@ type Rules struct {
 	Children         map[string][]string
 	Members          map[string][]string
 
-	Bastion  string
-	HostKeys string
+	SSHFromState []string // "key" needs each Input's Locate
+	Bastion      string
+	HostKeys     string
 	// Surroundings let the jump through Bastion use the login, port and key
 	// that Ansible finds outside the inventory.
 	Surroundings inventory.Surroundings

@@ -25,6 +25,7 @@ func (m *Mapper) sources(in []Input) ([]*claim.Source, error) {
 			Workspace: input.Workspace,
 			State:     input.State,
 			Members:   input.Members,
+			Locate:    input.Locate,
 			Outputs:   m.namedOutputs(input.State),
 		}
 		if err := place(sources[i], input.Place); err != nil {

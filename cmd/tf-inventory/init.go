@@ -74,7 +74,11 @@ func (s *session) initialise(target string) error {
 		reportHosts(&report, built.Result)
 		reportMisses(&report, here.Book.Misses(inv), "To fill their groups, check and uncomment the members lines in "+shown(target)+".")
 	}
-	if err := create(target, s.plainConfig(target, paths, here, inv), configMode(target)); err != nil {
+	offer := s.signInOffer(inv)
+	if offer != "" {
+		fmt.Fprintf(&report, "The state tells how to log in. To use that, uncomment ssh_from_state in %s.\n", shown(target))
+	}
+	if err := create(target, s.plainConfig(target, paths, here, inv)+offer, configMode(target)); err != nil {
 		return err
 	}
 	if err := configureAnsible(&report); err != nil {

@@ -73,8 +73,11 @@ func (s *session) prepareAdoption(from, target string, here *project.Project) (p
 	if err := s.checkNoSecrets(paths); err != nil {
 		return nil, false, err
 	}
-	hasHosts := plain != nil && plain.Result != nil
-	replaces = holds(target, s.configHead(target, paths)) || hasHosts && holds(target, s.plainConfig(target, paths, here, plain.Inventory))
+	replaces = holds(target, s.configHead(target, paths))
+	if plain != nil && plain.Result != nil && exists(target) {
+		written := s.plainConfig(target, paths, here, plain.Inventory)
+		replaces = replaces || holds(target, written) || holds(target, written+s.signInOffer(plain.Inventory))
+	}
 	if replaces {
 		return paths, true, nil
 	}

@@ -23,6 +23,11 @@ func reportHosts(report *strings.Builder, built *mapping.Result) {
 		names = append(names, h.Name)
 	}
 	fmt.Fprintf(report, "It gives %s: %s\n", words.Count(len(names), "host"), words.List(names, 20))
+	if len(built.Unaddressed) > 0 {
+		fmt.Fprintf(report, "The state has no address for %s, which can be reached only by name: %s\n"+
+			"Once the machines are up, terraform apply -refresh-only may record one.\n",
+			words.Count(len(built.Unaddressed), "host"), words.List(built.Unaddressed, 10))
+	}
 	for _, warning := range built.Warnings {
 		fmt.Fprintf(report, "Warning: %s\n", warning)
 	}

@@ -36,7 +36,7 @@ var Keys = []Key{
 	{"allow_empty", "", "permit an inventory with no hosts", func(c *Config) any { return &c.Rules.AllowEmpty }},
 	{"resource_types", "MAP", "teach a machine type, or change a built-in one", func(c *Config) any { return &c.Rules.ResourceTypes }},
 
-	{"address", "LIST", "what ansible_host is, in order: public, private, ipv6, dns, name, or a CIDR range", func(c *Config) any { return &c.Rules.Address }},
+	{"address", "LIST", "what ansible_host is, in order: public, private, ipv6, dns, name, id, or a CIDR range", func(c *Config) any { return &c.Rules.Address }},
 	{"auto_groups", "LIST", "the groups to derive: resource, tags, type, zone, module, workspace, login, windows, or none (all)", func(c *Config) any { return &c.Rules.AutoGroups }},
 	{"group_names", "STYLE", "safe, or verbatim to keep tags as they are (safe)", func(c *Config) any { return &c.Rules.GroupNames }},
 	{"attributes", "LIST", "attributes to add as tf.attributes, or all", func(c *Config) any { return &c.Rules.Attributes }},
@@ -59,7 +59,8 @@ var Keys = []Key{
 	{"children", "MAP", "the child groups of each group", func(c *Config) any { return &c.Rules.Children }},
 	{"members", "MAP", "fill each group from globs over host and group names; !GLOB takes hosts out", func(c *Config) any { return &c.Rules.Members }},
 
-	{"bastion", "NAME", "reach the other hosts through this host, or this group's first", func(c *Config) any { return &c.Rules.Bastion }},
+	{"ssh_from_state", "LIST", "work out each machine's login, its key file, or both: login, key", func(c *Config) any { return &c.Rules.SSHFromState }},
+	{"bastion", "NAME", "reach the other hosts through this host, this group's first, or USER@HOST[:PORT]", func(c *Config) any { return &c.Rules.Bastion }},
 	{"host_keys", "MODE", "per_address, or per_machine so that a rebuilt machine connects (per_address)", func(c *Config) any { return &c.Rules.HostKeys }},
 	{"compat", "TOOL", "use the names of aws_ec2, azure_rm, gcp_compute, hcloud, proxmox, sacloud, terraform-inventory, nbering or kubespray", func(c *Config) any { return &c.Compat }},
 }

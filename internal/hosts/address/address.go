@@ -20,9 +20,10 @@ const (
 	IPv6
 	DNS
 	Name // the machine's own name
+	ID   // for connection plugins that find a machine by it
 )
 
-var kindNames = []string{"", "public", "private", "ipv6", "dns", "name"}
+var kindNames = []string{"", "public", "private", "ipv6", "dns", "name", "id"}
 
 func (k Kind) String() string { return kindNames[k] }
 
@@ -99,6 +100,15 @@ func Parse(text string, kind Kind) (Address, bool) {
 		kind = Public
 	}
 	return Address{Text: bare, Kind: kind}, true
+}
+
+// OfID returns a machine's id as an address, if that is safe on a command line.
+func OfID(id string) (Address, bool) {
+	isOdd := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./:", r)
+	}
+	isSafe := id != "" && id[0] != '-' && !strings.ContainsFunc(id, isOdd)
+	return Address{Text: id, Kind: ID, From: "its id"}, isSafe
 }
 
 // IsIP reports whether text is an IP address and nothing more.

@@ -70,14 +70,16 @@ func ec2(id string) *Machine {
 				Windows: Match{"platform": {"windows"}},
 			},
 		},
-		// The Name tag may have come from an aws_ec2_tag or from default_tags.
-		Adjust: func(_ *Index, _ *Machine, _ *tfstate.Resource, f *Facts) error {
-			for _, t := range f.Tags {
-				if f.Name == "" && t.Key == "Name" {
-					f.Name, f.NameFrom = t.Value, "tags.Name"
-				}
-			}
-			return nil
-		},
+		Adjust: nameFromTag,
 	}
+}
+
+// nameFromTag finds a Name that is not at a fixed path, such as one from an aws_ec2_tag or from default_tags.
+func nameFromTag(_ *Index, _ *Machine, _ *tfstate.Resource, f *Facts) error {
+	for _, t := range f.Tags {
+		if f.Name == "" && t.Key == "Name" {
+			f.Name, f.NameFrom = t.Value, "tags.Name"
+		}
+	}
+	return nil
 }

@@ -1,5 +1,7 @@
 package catalog
 
+import "slices"
+
 func azure() Provider {
 	nics := func(ids ...string) []Join {
 		return []Join{{
@@ -24,8 +26,11 @@ func azure() Provider {
 	return Provider{
 		Title: "Azure",
 		Machines: map[string]*Machine{
-			"azurerm_linux_virtual_machine":   modern(nil),
-			"azurerm_windows_virtual_machine": modern(Match{"name": {"*"}}, "additional_unattend_content"),
+			"azurerm_linux_virtual_machine":            modern(nil),
+			"azurerm_windows_virtual_machine":          modern(Match{"name": {"*"}}, "additional_unattend_content"),
+			"azapi_resource":                           azapi(nics("body.properties.networkProfile.networkInterfaces.*.id")),
+			"azurerm_dev_test_linux_virtual_machine":   devTest(nil),
+			"azurerm_dev_test_windows_virtual_machine": devTest(Match{"name": {"*"}}),
 			"azurerm_virtual_machine": {
 				Name: Paths{"name"}, Zone: Paths{"location"}, Login: Paths{"os_profile.0.admin_username"}, Tags: Paths{"tags"},
 				Windows: Match{"os_profile_windows_config.0.provision_vm_agent": {"*"}, "storage_os_disk.0.os_type": {"windows"}},
@@ -40,6 +45,38 @@ func azure() Provider {
 		},
 		NodePools: []string{"azurerm_kubernetes_cluster", "azurerm_kubernetes_cluster_node_pool"},
 	}
+}
+
+func devTest(windows Match) *Machine {
+	return added(Machine{
+		Name: Paths{"name"}, Birth: Paths{"unique_identifier"}, Zone: Paths{"location"}, Login: Paths{"username"}, Tags: Paths{"tags"},
+		Addresses: Addresses{DNS: Paths{"fqdn"}}, Windows: windows,
+	})
+}
+
+// azapi describes the provider whose one type stands for all of Azure's. Its interfaces and addresses may be azurerm's.
+func azapi(azurermNICs []Join) *Machine {
+	inEither := func(path string) Paths { return Paths{"output.properties." + path, "body.properties." + path} }
+	publicIDs := slices.Concat(inEither("ipConfigurations.*.properties.publicIPAddress.id"), Paths{"ip_configuration.*.public_ip_address_id"})
+	public := Join{
+		Types: []string{"azapi_resource", "azurerm_public_ip"}, Ours: publicIDs, Theirs: byID,
+		Addresses: Addresses{Public: append(inEither("ipAddress"), "ip_address"), DNS: append(inEither("dnsSettings.fqdn"), "fqdn")},
+	}
+	nics := azurermNICs[0]
+	nics.Types = append(nics.Types, "azapi_resource")
+	nics.Private = slices.Concat(inEither("ipConfigurations.*.properties.privateIPAddress"), nics.Private)
+	nics.Then = []Join{public}
+	return added(Machine{
+		Only: Match{"type": {"Microsoft.Compute/virtualMachines@*"}},
+		Name: Paths{"name"}, Birth: Paths{"output.properties.vmId"}, Zone: Paths{"location"}, Tags: Paths{"tags"},
+		Login: Paths{"body.properties.osProfile.adminUsername"},
+		Windows: Match{
+			"body.properties.storageProfile.osDisk.osType":            {"windows"},
+			"body.properties.storageProfile.imageReference.publisher": {"MicrosoftWindows*"},
+		},
+		Secret: Paths{"sensitive_body"},
+		Joins:  []Join{nics},
+	})
 }
 
 func scaleSet(windows Match) *Pool {

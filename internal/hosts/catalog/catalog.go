@@ -27,23 +27,28 @@ var vendors = []struct {
 }{
 	{"alicloud", alibaba},
 	{"aws", aws},
-	{"azurerm", azure},
+	{"azurerm azapi", azure},
 	{"civo", civo},
 	{"vcd", cloudDirector},
 	{"cloudstack", cloudStack},
+	{"cloudscale", cloudscale},
 	{"digitalocean", digitalOcean},
 	{"docker", docker},
 	{"equinix metal packet", equinix},
 	{"esxi", esxi},
 	{"exoscale", exoscale},
 	{"google", google},
+	{"harvester", harvester},
 	{"hcloud", hetzner},
 	{"huaweicloud", huawei},
+	{"hyperv", hyperV},
 	{"ibm softlayer", ibm},
 	{"ionoscloud profitbricks", ionos},
+	{"kubevirt", kubeVirt},
 	{"libvirt", libvirt},
 	{"linode", linode},
 	{"lxd incus", lxd},
+	{"maas", maas},
 	{"multipass", multipass},
 	{"ncloud", naver},
 	{"nutanix", nutanix},
@@ -51,13 +56,20 @@ var vendors = []struct {
 	{"opennebula", openNebula},
 	{"openstack", openStack},
 	{"opentelekomcloud", openTelekom},
+	{"outscale", outscale},
+	{"ovh", ovh},
+	{"ovirt", oVirt},
 	{"proxmox", proxmox},
 	{"sakuracloud sakura", sakura},
 	{"scaleway", scaleway},
+	{"stackit", stackit},
 	{"tencentcloud", tencent},
+	{"twc", timeweb},
 	{"triton", triton},
 	{"upcloud", upCloud},
+	{"vagrant", vagrant},
 	{"virtualbox", virtualBox},
+	{"vkcs", vkCloud},
 	{"vsphere", vSphere},
 	{"vultr", vultr},
 	{"xenorchestra", xenOrchestra},
@@ -78,7 +90,8 @@ func Providers() []Provider {
 type Catalog struct {
 	shelves map[string]*shelf   // by the first word of a type
 	custom  map[string]*Machine // nil for a type that the user switched off
-	optIn   []string            // replaces the types' own, unless it is nil
+	wanted  SignIn
+	optIn   []string // replaces the types' own, unless it is nil
 }
 
 // A shelf holds one provider.
@@ -123,9 +136,15 @@ func (c *Catalog) provider(resourceType string) *Provider {
 				m.OptIn = c.optIn
 			}
 		}
+		if c.wanted != (SignIn{}) {
+			s.provider.addSignIns(c.wanted)
+		}
 	})
 	return &s.provider
 }
+
+// Want makes the machines' facts say how to sign in. It must come before the catalogue is used.
+func (c *Catalog) Want(wanted SignIn) { c.wanted = wanted }
 
 // Set describes a type, or with nil declares that it is no machine. It must
 // come before the catalogue is used.
@@ -158,15 +177,6 @@ func (c *Catalog) IsNodePool(resourceType string) bool {
 func (c *Catalog) Knows(resourceType string) bool {
 	_, isCustom := c.custom[resourceType]
 	return isCustom || c.shelves[firstWord(resourceType)] != nil
-}
-
-// Suspects reports whether a type of an unknown provider looks like a machine.
-func (c *Catalog) Suspects(resourceType string) bool {
-	switch resourceType[strings.LastIndexByte(resourceType, '_')+1:] {
-	case "instance", "server", "vm", "machine":
-		return !c.Knows(resourceType)
-	}
-	return false
 }
 
 func firstWord(resourceType string) string {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -23,6 +24,9 @@ func (f *Facts) String() string {
 	}
 	for _, a := range f.Addresses {
 		parts = append(parts, fmt.Sprint(a.Kind, ":", a.Text, []string{"", "?", "!"}[a.Standing]))
+	}
+	for _, a := range f.BootAddresses {
+		parts = append(parts, "boot:"+a.Text)
 	}
 	for _, t := range f.Tags {
 		parts = append(parts, strings.TrimSuffix(t.Key+"="+t.Value, "="))
@@ -61,8 +65,12 @@ func TestEveryType(t *testing.T) {
 			// Through Keep, so that a path that it forgets shows.
 			state, err := tfstate.Read(strings.NewReader(`{"version": 4, "resources": [`+strings.Join(resources, ",")+"]}"), c.Keep)
 			testenv.Check(t, err)
+			r := &state.Resources[0]
+			if split := c.Machine(name).Split; split != nil {
+				r = split(r)[0]
+			}
 			var f Facts
-			testenv.Check(t, NewIndex(state).Describe(c.Machine(name), &state.Resources[0], &f))
+			testenv.Check(t, NewIndex(state).Describe(c.Machine(name), r, &f))
 			if got, want := "= "+f.String(), lines[len(lines)-1]; got != want {
 				t.Errorf("%s:\n got %s\nwant %s", name, got, want)
 			}
@@ -94,6 +102,27 @@ func joinedTypes(joins []Join) (types Paths) {
 		types = slices.Concat(types, j.Types, joinedTypes(j.Then))
 	}
 	return types
+}
+
+func spell(list []Place) string {
+	var parts []string
+	for _, p := range list {
+		part := code(p.At)
+		if p.In.Types != nil {
+			holders := joinedTypes([]Join{p.In})
+			part += " of " + code(holders[len(holders)-1:])
+		}
+		parts = append(parts, part)
+	}
+	return strings.Join(slices.Compact(parts), "; ")
+}
+
+func spellLogins(logins []imageLogin) string {
+	var parts []string
+	for _, l := range logins {
+		parts = append(parts, l.login+" for "+code(l.words))
+	}
+	return strings.Join(parts, "; ")
 }
 
 func poolsTable(pools map[string]*Pool) string {
@@ -132,20 +161,25 @@ func TestDocs(t *testing.T) {
 		names := slices.Sorted(maps.Keys(p.Machines))
 		for _, name := range names {
 			m := p.Machines[name]
-			alike := slices.DeleteFunc(slices.Clone(names), func(other string) bool { return p.Machines[other] != m })
+			alike := slices.DeleteFunc(slices.Clone(names), func(other string) bool {
+				return p.Machines[other] != m || !reflect.DeepEqual(signIns()[other], signIns()[name])
+			})
 			if alike[0] != name {
 				continue
 			}
+			s := signIns()[name]
 			joined := slices.Concat(joinedTypes(m.Joins), slices.Collect(maps.Keys(m.Uses)))
 			slices.Sort(joined)
-			text += "\n| " + code(alike) + " | |\n|---|---|\n"
+			text += "\n| " + code(alike) + " | " + map[bool]string{true: "[added](upgrading.md#added-machine-types) "}[m.IsAdded] + "|\n|---|---|\n"
 			for _, row := range [][2]string{
 				{"Name", code(m.Name)}, {"Public", code(m.Public)}, {"Private", code(m.Private)}, {"By range", code(m.IP)},
 				{"Static", code(m.Static)}, {"Reported", code(m.Reported)}, {"Later interfaces", code(m.Spare)}, {"DNS", code(m.DNS)},
-				{"Also reads", code(m.Reads)}, {"Joins", code(slices.Compact(joined))}, {"Tags", code(m.Tags)}, {"Zone", code(m.Zone)},
+				{"Cloud-init or Ignition", spell(m.Boot)}, {"Also reads", code(m.Reads)}, {"Joins", code(slices.Compact(joined))}, {"Tags", code(m.Tags)}, {"Zone", code(m.Zone)},
 				{"Login", code(m.Login)}, {"Rebuild shows in", code(m.Birth)}, {"Stopped if", m.Stopped.String()},
 				{"Terminated if", m.Terminated.String()}, {"Template if", m.Template.String()}, {"Windows if", m.Windows.String()},
-				{"Also secret", code(m.Secret)},
+				{"Also secret", code(m.Secret)}, {"Only if", m.Only.String()},
+				{"User data", spell(s.userData)}, {"Authorised keys", spell(s.keys)}, {"Image", spell(slices.Concat(s.account, s.image))},
+				{"Image's login", spellLogins(s.logins)},
 			} {
 				if row[1] != "" {
 					text += "| " + row[0] + " | " + row[1] + " |\n"

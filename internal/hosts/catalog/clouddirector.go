@@ -9,6 +9,7 @@ func cloudDirector() Provider {
 		Stopped:      Match{"status_text": {"powered_off", "suspended"}},
 		LooksStopped: isWishedOff, Reads: Paths{"power_on", "status_text"},
 		Windows: Match{"os_type": {"win*"}},
+		Boot:    places(own(append(guestInfo(`guest_properties.guestinfo\.`), "guest_properties.user-data")...)),
 		Secret:  Paths{"guest_properties", "extra_config", "set_extra_config", "customization.*.initscript"},
 	}
 	return Provider{Title: "VMware Cloud Director", Machines: map[string]*Machine{"vcd_vapp_vm": vm, "vcd_vm": vm}}

@@ -7,6 +7,7 @@ func esxi() Provider {
 			Name: Paths{"guest_name"}, Birth: Paths{"network_interfaces.0.mac_address"},
 			Reported: Paths{"ip_address"},
 			Stopped:  Match{"power": {"off", "suspended"}}, Windows: Match{"guestos": {"win*"}},
+			Boot:   places(own(guestInfo("guestinfo.")...)),
 			Secret: Paths{"guestinfo", "ovf_properties"},
 		}},
 	}

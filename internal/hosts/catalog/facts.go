@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/internal/hosts/bootconfig"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
@@ -17,8 +18,12 @@ type Facts struct {
 	ID, Zone       string // empty if the state marks them sensitive
 	Birth          string // differs after a rebuild
 	Login          string
+	LoginFrom      string // empty if the state records it
+	KeyFile        string // that holds a private key which it accepts, as the state spells the path
 	Tags           []Tag
 	Addresses      []address.Address // best first within each kind
+	// BootAddresses are for a machine with no others. An output that gives it one knows better.
+	BootAddresses []address.Address
 
 	Stopped, Terminated, Template, Windows bool
 	// Static is set if the first address is the one to use by default, whatever its kind.
@@ -45,8 +50,10 @@ type Access struct {
 
 // An Index describes the machines of one state.
 type Index struct {
-	byType map[string][]*tfstate.Resource
-	byKey  map[*Join]map[string][]*tfstate.Resource
+	byType   map[string][]*tfstate.Resource
+	byKey    map[*Join]map[string][]*tfstate.Resource
+	boots    map[string]*bootconfig.Config
+	keyFiles map[string]string // by public key; made on first use
 
 	texts     []string // scratch space
 	tags      []Tag
@@ -55,7 +62,7 @@ type Index struct {
 
 // NewIndex returns an index of state.
 func NewIndex(state *tfstate.State) *Index {
-	x := &Index{byType: map[string][]*tfstate.Resource{}, byKey: map[*Join]map[string][]*tfstate.Resource{}}
+	x := (&Index{byType: map[string][]*tfstate.Resource{}}).Fork()
 	for i := range state.Resources {
 		r := &state.Resources[i]
 		x.byType[r.Type] = append(x.byType[r.Type], r)
@@ -65,7 +72,7 @@ func NewIndex(state *tfstate.State) *Index {
 
 // Fork returns an index of the same state for another goroutine.
 func (x *Index) Fork() *Index {
-	return &Index{byType: x.byType, byKey: map[*Join]map[string][]*tfstate.Resource{}}
+	return &Index{byType: x.byType, byKey: map[*Join]map[string][]*tfstate.Resource{}, boots: map[string]*bootconfig.Config{}}
 }
 
 // Describe gathers the facts about r, a resource of type m, into f.
@@ -111,8 +118,14 @@ func (x *Index) Describe(m *Machine, r *tfstate.Resource, f *Facts) error {
 		f.Stopped = true
 	}
 	m.hideListedTags(f.Tags)
-	if !isLogin(f.Login) {
+	if !IsLogin(f.Login) {
 		f.Login = ""
+	}
+	if len(f.Addresses) == 0 {
+		f.BootAddresses = x.bootAddresses(m, r)
+	}
+	if m.signIn != nil {
+		x.addSignIn(m, r, f)
 	}
 
 	// The scratch space has grown to fit; the facts get exact copies.
@@ -127,8 +140,8 @@ func (x *Index) Describe(m *Machine, r *tfstate.Resource, f *Facts) error {
 	return nil
 }
 
-// isLogin reports whether text can name an account. It goes on ssh's command line.
-func isLogin(text string) bool {
+// IsLogin reports whether text can name an account. It goes on ssh's command line.
+func IsLogin(text string) bool {
 	return text != "" && text[0] != '-' && !strings.ContainsFunc(text, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(`._-@\`, r)
 	})

@@ -15,11 +15,25 @@ func libvirt() Provider {
 		Machines: map[string]*Machine{"libvirt_domain": {
 			Name: Paths{"name"}, ID: Paths{"uuid", "id"},
 			Reported: Paths{"network_interface.*.addresses"},
+			Boot:     libvirtBoot(),
 			Stopped:  Match{"running": {"false"}}, LooksStopped: wasNeverStarted,
 			Adjust: leasedAddresses, Reads: Paths{"running", libvirtMACs},
 			Uses: map[string]Paths{libvirtLeases.Types[0]: {"id", "domain", "interfaces"}},
 		}},
 	}
+}
+
+// libvirtBoot follows a domain to its seed: by id before release 0.9, and from then on by a path, mostly through a volume.
+func libvirtBoot() []Place {
+	ids := Paths{"cloudinit", "coreos_ignition", "devices.disks.*.source.file.file"}
+	volume := Join{
+		Types: []string{"libvirt_volume"}, Theirs: Paths{"name", "path"},
+		Ours: Paths{"devices.disks.*.source.volume.volume", "devices.disks.*.source.file.file"},
+	}
+	seed := func(ours Paths) Place {
+		return joined(ours, "libvirt_cloudinit_disk", Paths{"id", "path"}, "network_config", "user_data", "meta_data")
+	}
+	return places(seed(ids), seed(Paths{"create.content.url"}).after(volume), joined(ids, "libvirt_ignition", Paths{"id", "path"}, "content"))
 }
 
 func leasedAddresses(x *Index, _ *Machine, r *tfstate.Resource, f *Facts) error {

@@ -7,6 +7,7 @@ func lxd() Provider {
 		Reported: Paths{"ipv4_address", "ip_address", "ipv6_address"},
 		Spare:    Paths{`device.*.properties.ipv4\.address`},
 		Stopped:  Match{"status": {"stopped", "frozen"}, "running": {"false"}},
+		Boot:     places(own(`config.cloud-init\.network-config`, `config.user\.network-config`, `config.cloud-init\.user-data`, `config.user\.user-data`)),
 		Secret:   Paths{"config", "file", "execs", "exec"},
 	}
 	return Provider{

@@ -9,6 +9,13 @@ import (
 // Machine describes a resource type. Each field lists paths in order of
 // preference, which covers a provider's generations.
 type Machine struct {
+	// Only, if set, tells the resources of the type that are machines.
+	Only Match
+	// Split, if set, makes a resource for each of several machines that one has.
+	Split func(*tfstate.Resource) []*tfstate.Resource
+	// IsAdded marks a type that the first release lacked, so that users had to get its hosts in other ways.
+	IsAdded bool
+
 	Name  Paths
 	ID    Paths // "id" unless given
 	Birth Paths // what changes when the machine is rebuilt, where the ID need not
@@ -24,6 +31,8 @@ type Machine struct {
 	// and bridge addresses.
 	Reported Paths
 	Spare    Paths // configured on later interfaces
+	// Boot holds cloud-init or Ignition, where that may be all that has an address.
+	Boot []Place
 
 	Stopped, Terminated, Template, Windows Match
 
@@ -43,6 +52,8 @@ type Machine struct {
 	Reads  Paths
 	// Uses lists what Adjust reads of other types.
 	Uses map[string]Paths
+
+	signIn *signIn // nil unless the user asked for logins or keys
 }
 
 // Addresses are the paths at which a resource has addresses.
@@ -78,7 +89,22 @@ type Match map[string][]string
 // paths returns what is read of the machine itself.
 func (m *Machine) paths() Paths {
 	return slices.Concat(m.Name, m.idPaths(), m.Birth, m.Zone, m.Login, m.Tags, m.Public, m.Private, m.IP, m.DNS, m.Static,
-		m.Reported, m.Spare, m.Reads, m.Stopped.paths(), m.Terminated.paths(), m.Template.paths(), m.Windows.paths())
+		m.Reported, m.Spare, m.Reads, m.Only.paths(), m.Stopped.paths(), m.Terminated.paths(), m.Template.paths(), m.Windows.paths())
+}
+
+// Describes reports whether r, a resource of m's type, is a machine.
+func (m *Machine) Describes(r *tfstate.Resource) bool { return m.Only == nil || m.Only.holds(r) }
+
+// HasAddresses reports whether the type has a place for an address, so that a machine without one lacks something.
+func (m *Machine) HasAddresses() bool {
+	paths := len(m.Public) + len(m.Private) + len(m.IP) + len(m.DNS) + len(m.Static) + len(m.Reported) + len(m.Spare)
+	return paths > 0 || len(m.Joins) > 0 || m.Adjust != nil
+}
+
+// added marks a type as one that the first release lacked.
+func added(m Machine) *Machine {
+	m.IsAdded = true
+	return &m
 }
 
 var byID = Paths{"id"}

@@ -1,7 +1,7 @@
 package catalog
 
 func openStack() Provider {
-	instance := nova("openstack")
+	instance := nova("openstack", "_v2")
 	instance.Joins = append(instance.Joins, attached("instance_id", "address", "openstack_compute_floatingip_v2"))
 	return Provider{
 		Title:     "OpenStack",
@@ -10,9 +10,9 @@ func openStack() Provider {
 	}
 }
 
-// nova describes an OpenStack server, under the type names of the given provider.
-func nova(provider string) *Machine {
-	floating := []string{provider + "_networking_floatingip_associate_v2", provider + "_networking_floatingip_v2"}
+// nova describes an OpenStack server, under type names that start with provider and end in version.
+func nova(provider, version string) *Machine {
+	floating := []string{provider + "_networking_floatingip_associate" + version, provider + "_networking_floatingip" + version}
 	// A floating IP is public whatever its range.
 	held := Addresses{Public: Paths{"floating_ip", "address"}}
 	return &Machine{
@@ -25,10 +25,10 @@ func nova(provider string) *Machine {
 		Windows: Match{"image_name": {"windows*"}},
 		Secret:  Paths{"personality"},
 		Joins: []Join{
-			attached("instance_id", "floating_ip", provider+"_compute_floatingip_associate_v2"),
+			attached("instance_id", "floating_ip", provider+"_compute_floatingip_associate"+version),
 			{Types: floating, Ours: Paths{"network.*.port"}, Theirs: Paths{"port_id"}, Addresses: held},
 			{
-				Types: []string{provider + "_networking_port_v2"}, Ours: byID, Theirs: Paths{"device_id"},
+				Types: []string{provider + "_networking_port" + version}, Ours: byID, Theirs: Paths{"device_id"},
 				Then: []Join{{Types: floating, Ours: byID, Theirs: Paths{"port_id"}, Addresses: held}},
 			},
 			// Two networks may use one range, so this is the last resort, and only if it is unambiguous.

@@ -1,7 +1,7 @@
 package catalog
 
 func openTelekom() Provider {
-	server := nova("opentelekomcloud")
+	server := nova("opentelekomcloud", "_v2")
 	elastic := func(ports string) Join {
 		return Join{
 			Types: []string{"opentelekomcloud_vpc_eip_v1", "opentelekomcloud_networking_floatingip_associate_v2"},

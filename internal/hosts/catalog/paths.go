@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -52,6 +53,9 @@ func descend(v tfstate.Value, path string, f func(tfstate.Value) bool) bool {
 	}
 	if path == "" {
 		return f(v)
+	}
+	if strings.HasPrefix(v.JSON(), `"{`) { // azapi before release 2 holds its objects as text
+		v = tfstate.ValueOf(json.RawMessage(v.Text()))
 	}
 	step, rest := cutStep(path)
 	if step == "*" {
@@ -191,7 +195,7 @@ func (m *Machine) listsSecret(path []string) bool {
 // IsSecret reports whether a path in any resource is secret by the state's marks, the catalogue or the resource's type.
 func (c *Catalog) IsSecret(r *tfstate.Resource, path []string) bool {
 	m := c.Machine(r.Type)
-	if m != nil {
+	if m != nil && m.Describes(r) {
 		return m.IsSecret(r, path)
 	}
 	if r.Type == "terraform_data" && path[0] == "output" { // an unmarked copy

@@ -20,7 +20,9 @@ func proxmox() Provider {
 				Reported: Paths{"default_ipv4_address", "ssh_host", "default_ipv6_address"},
 				Spare:    Paths{"ipconfig1", "ipconfig2", "ipconfig3"},
 				Stopped:  Match{"vm_state": {"stopped"}, "power_state": {"stopped"}},
-				Windows:  Match{"qemu_os": {"w*"}},
+				Boot: places(joined(
+					Paths{"disks.0.*.0.*.0.cdrom.0.iso", "disk.*.iso", "disk.*.volume"}, "proxmox_cloud_init_disk", byID, "network_config", "user_data")),
+				Windows: Match{"qemu_os": {"w*"}},
 			},
 			// "start" only says whether to start it once, at creation.
 			"proxmox_lxc": {
@@ -41,8 +43,11 @@ func proxmox() Provider {
 				Spare:   Paths{"initialization.0.ip_config.*.ipv4.0.address", "initialization.0.ip_config.*.ipv6.0.address"},
 				Stopped: Match{"started": {"false"}}, Template: Match{"template": {"true"}},
 				Windows: Match{"operating_system.0.type": {"w*"}},
-				Adjust:  agentAddresses,
-				Reads:   Paths{"network_interface_names", "mac_addresses", "network_device.*.mac_address", "ipv4_addresses", "ipv6_addresses"},
+				Boot: places(joined(
+					Paths{"initialization.0.network_data_file_id", "initialization.0.user_data_file_id", "initialization.0.vendor_data_file_id"},
+					"proxmox_virtual_environment_file", byID, "source_raw.0.data")),
+				Adjust: agentAddresses, Uses: map[string]Paths{"proxmox_virtual_environment_file": {"node_name", "datastore_id"}},
+				Reads: Paths{"network_interface_names", "mac_addresses", "network_device.*.mac_address", "ipv4_addresses", "ipv6_addresses"},
 			},
 			"proxmox_virtual_environment_container": {
 				Name: Paths{"initialization.0.hostname"}, Birth: Paths{"network_interface.0.mac_address"}, Zone: Paths{"node_name"}, Tags: Paths{"tags"},

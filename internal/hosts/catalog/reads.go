@@ -14,6 +14,9 @@ func (c *Catalog) Keep(resourceType, attribute string) bool {
 		first, _ := cutStep(path)
 		return first == attribute
 	}
+	if c.wanted.Keys && readsForKeys(resourceType, attribute) {
+		return true
+	}
 	custom := c.custom[resourceType]
 	if custom != nil && slices.ContainsFunc(custom.paths(), startsThere) {
 		return true
@@ -48,9 +51,26 @@ func (r reads) noteProvider(p *Provider) {
 		r.note(name, m.paths())
 		r.noteJoins([]string{name}, m.Joins)
 		r.noteUses(m.Uses)
+		r.notePlaces(name, m.Boot)
+		if m.signIn != nil {
+			r.notePlaces(name, m.signIn.places())
+		}
 	}
 	for name, pool := range p.Pools {
 		r.notePool(name, pool)
+	}
+}
+
+func (r reads) notePlaces(machineType string, places []Place) {
+	for _, p := range places {
+		holders := []string{machineType}
+		for j := []Join{p.In}; len(j) > 0 && j[0].Types != nil; j = j[0].Then {
+			holders = j[0].Types
+		}
+		r.noteJoins([]string{machineType}, []Join{p.In})
+		for _, holder := range holders {
+			r.note(holder, p.At)
+		}
 	}
 }
 

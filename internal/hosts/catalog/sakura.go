@@ -25,6 +25,7 @@ func sakura() Provider {
 		Name: Paths{"name"}, Zone: Paths{"zone"}, Tags: Paths{"tags"},
 		Secret: Paths{"disk_edit_parameter.*.note", "disk_edit_parameter.script"},
 		OptIn:  []string{"__with_sacloud_inventory"},
+		Boot:   places(own("user_data")),
 		Adjust: sakuraServer,
 		Reads: append(Paths{
 			"description", "nic", "base_interface", "network_interface.*.upstream", "additional_display_ipaddresses",
@@ -121,7 +122,7 @@ func (f *Facts) takeConnectionVar(v inventory.Field) {
 			f.Chosen = a
 		}
 	case "ansible_user":
-		if isLogin(text) {
+		if IsLogin(text) {
 			f.Vars.Set(v.Key, text)
 		}
 	case "ansible_port":

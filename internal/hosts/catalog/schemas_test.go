@@ -22,7 +22,7 @@ var otherReleases = strings.Fields(`
 	google_compute_instance_from_template:network_interface.*.access_config.*.assigned_nat_ip
 	google_compute_instance_from_template:network_interface.*.address
 	docker_container:ip_address aws_instance:platform aws_spot_instance_request:platform
-	digitalocean_reserved_ip digitalocean_reserved_ip_assignment digitalocean_reserved_ipv6_assignment digitalocean_droplet_autoscale`)
+	openstack_containerinfra_nodegroup_v1 digitalocean_reserved_ip digitalocean_reserved_ip_assignment digitalocean_reserved_ipv6_assignment digitalocean_droplet_autoscale`)
 
 func blockType(b *tfjson.SchemaBlock) cty.Type {
 	fields := map[string]cty.Type{}
@@ -74,7 +74,7 @@ func TestPathsAgainstSchemas(t *testing.T) {
 				known = known || types[name] != nil
 				found = found || slices.Contains(otherReleases, name+":"+path) || slices.ContainsFunc(types[name], func(t cty.Type) bool { return has(t, Steps(path)) })
 			}
-			if known && !found {
+			if known && !found && !slices.Contains(names, "azapi_resource") { // its schema does not describe its body
 				t.Errorf("%s has no %s", names, path)
 			} else if known {
 				checked++
@@ -106,6 +106,15 @@ func TestPathsAgainstSchemas(t *testing.T) {
 		for name, m := range p.Machines {
 			check([]string{name}, m.paths(), m.Secret)
 			checkJoins([]string{name}, m.Joins)
+			s := signIns()[name]
+			for _, place := range slices.Concat(s.userData, s.keys, s.account, s.image) {
+				if place.In.Types == nil {
+					check([]string{name}, place.At)
+				} else {
+					check([]string{name}, place.In.Ours)
+					check(place.In.Types, place.In.Theirs, place.At)
+				}
+			}
 		}
 	}
 	for name, s := range services() {

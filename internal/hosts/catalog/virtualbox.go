@@ -6,6 +6,7 @@ func virtualBox() Provider {
 		Machines: map[string]*Machine{"virtualbox_vm": {
 			Name:     Paths{"name"},
 			Reported: Paths{"network_adapter.*.ipv4_address"},
+			Boot:     places(own("user_data")),
 			Stopped:  Match{"status": {"poweroff", "paused", "saved", "aborted"}},
 		}},
 	}

@@ -20,9 +20,15 @@ func vSphere() Provider {
 				"extra_config", "vapp.*.properties", "clone.*.customize.*.windows_sysprep_text",
 				"clone.*.customize.*.windows_options.*.product_key",
 			},
+			Boot:   places(own(append(guestInfo(`extra_config.guestinfo\.`), "vapp.0.properties.user-data", "vapp.0.properties.network-config")...)),
 			Adjust: nameVSphereTags, Reads: vSphereTags.Ours, Uses: map[string]Paths{"vsphere_tag": {"id", "name"}},
 		}},
 	}
+}
+
+// guestInfo returns the keys by which VMware hands a guest its cloud-init or Ignition.
+func guestInfo(prefix string) Paths {
+	return Paths{prefix + "metadata", prefix + "userdata", prefix + `ignition\.config\.data`}
 }
 
 func nameVSphereTags(x *Index, _ *Machine, r *tfstate.Resource, f *Facts) error {

@@ -54,7 +54,9 @@ func Wait(ctx context.Context, inv *inventory.Inventory, around inventory.Surrou
 				late[i] = Late{h.Name, errors.New("its address or port is a template, which only Ansible can evaluate")}
 				return
 			case h.Via != "":
-				slots, attempt = through, func(ctx context.Context) error { return tunnel(ctx, connections[h.Via], c) }
+				via := connections[h.Via]
+				via.User, via.Port = cmp.Or(h.ViaUser, via.User), cmp.Or(h.ViaPort, via.Port)
+				slots, attempt = through, func(ctx context.Context) error { return tunnel(ctx, via, c) }
 			case c.IsSSH() && slices.ContainsFunc(c.Args, isProxy):
 				slots, attempt = through, func(ctx context.Context) error { return knock(ctx, c) }
 			}

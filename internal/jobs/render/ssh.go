@@ -57,11 +57,7 @@ func directives(h *inventory.Host, c connection.Connection) []directive {
 	if c.SkipHostKeys {
 		list = append(list, directive{keyword: "StrictHostKeyChecking", value: "no"})
 	}
-	if via := h.Via; strings.Contains(via, ":") {
-		list = append(list, directive{keyword: "ProxyJump", value: "[" + via + "]"})
-	} else {
-		list = append(list, directive{keyword: "ProxyJump", value: via})
-	}
+	list = append(list, directive{keyword: "ProxyJump", value: jump(h)})
 	for i := 0; i < len(c.Args); i++ {
 		flag, value := c.Args[i][:min(2, len(c.Args[i]))], c.Args[i][min(2, len(c.Args[i])):]
 		keyword, takesValue := map[string]string{"-o": "", "-J": "ProxyJump", "-i": "IdentityFile"}[flag]
@@ -79,6 +75,21 @@ func directives(h *inventory.Host, c connection.Connection) []directive {
 		}
 	}
 	return list
+}
+
+// jump returns a host's bastion as [USER@]HOST[:PORT], or "".
+func jump(h *inventory.Host) string {
+	via := h.Via
+	if strings.Contains(via, ":") {
+		via = "[" + via + "]"
+	}
+	if h.ViaUser != "" {
+		via = h.ViaUser + "@" + via
+	}
+	if h.ViaPort != "" {
+		via += ":" + h.ViaPort
+	}
+	return via
 }
 
 // hostsFile writes lines for /etc/hosts. A host that is reached by name has none.

@@ -16,7 +16,7 @@ func table(p *page) error {
 	rows := [][]string{{"HOST", "ADDRESS", "PORT", "USER", "VIA", "GROUPS"}}
 	for _, h := range p.inv.Hosts {
 		c := connection.In(view, h)
-		via := h.Via
+		via := jump(h)
 		if !c.IsSSH() {
 			via = c.Plugin
 		}

@@ -15,8 +15,9 @@ type Source struct {
 	Folder    string
 	Wildcards []Wildcard // by name
 	State     *tfstate.State
-	Members   map[string][]tfstate.Resource // by pool, where the cloud was asked
-	Outputs   Outputs                       // the state's, with a name for a bare value
+	Members   map[string][]tfstate.Resource                    // by pool, where the cloud was asked
+	Locate    func(path string) (absolute string, exists bool) // may be nil
+	Outputs   Outputs                                          // the state's, with a name for a bare value
 }
 
 // A Wildcard is a named part of a source's path or workspace.

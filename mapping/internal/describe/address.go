@@ -23,6 +23,10 @@ func chooseAddress(d *draft.Draft, h *draft.Host, o *Options) {
 	switch {
 	case o.Preference != nil:
 		chosen, found = choosePreferred(h, o.Preference)
+		h.KeepsAddress = h.KeepsAddress || chosen.Kind == address.ID
+		if hasAccess && facts.Access.Port != 0 && chosen.Text == facts.Access.Address.Text {
+			deriveAccess(d, h, facts.Access)
+		}
 	case hasAccess && !h.HasExplicitRecord:
 		chosen = facts.Access.Address
 		deriveAccess(d, h, facts.Access)
@@ -46,7 +50,12 @@ func chooseAddress(d *draft.Draft, h *draft.Host, o *Options) {
 }
 
 func choosePreferred(h *draft.Host, preference address.Preference) (address.Address, bool) {
-	return preference.Choose(append(slices.Clip(h.Facts.Addresses), nameAsAddress(h)))
+	choices := append(slices.Clip(h.Facts.Addresses), nameAsAddress(h))
+	id, isUsable := address.OfID(h.Facts.ID)
+	if isUsable {
+		choices = append(choices, id)
+	}
+	return preference.Choose(choices)
 }
 
 // nameAsAddress has no text if the name cannot be a DNS name.

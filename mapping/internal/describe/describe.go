@@ -23,6 +23,7 @@ type Options struct {
 	StateVars      []StateVar
 	Catalog        *catalog.Catalog // knows the secrets among their values
 	AllowTemplates bool
+	WantsLogins    bool   // whatever AutoGroups and Style say
 	Style          *Style // if set, it describes the machines
 }
 
@@ -47,8 +48,10 @@ func Hosts(d *draft.Draft, o *Options) error {
 		} else if err := applyStyle(d, h, looks[i], o); err != nil {
 			return err
 		}
+		groups.addLogin(h)
 		addWildcards(d, h)
 	}
+	addKeyFiles(d)
 	return shareValues(d, o)
 }
 

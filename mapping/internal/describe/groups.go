@@ -1,6 +1,7 @@
 package describe
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/hosts/catalog"
@@ -33,9 +34,6 @@ func (g *grouper) add(h *draft.Host) {
 	}
 	if h.Facts.Windows {
 		g.join(h, "windows", "", "windows", "its operating system")
-	}
-	if h.Facts.Login != "" && g.AutoGroups["login"] {
-		g.addLoginGroup(h)
 	}
 	for _, t := range h.Facts.Tags {
 		if !t.Secret {
@@ -76,14 +74,18 @@ func (g *grouper) addResourceGroups(h *draft.Host) {
 	}
 }
 
-func (g *grouper) addLoginGroup(h *draft.Host) {
+func (g *grouper) addLogin(h *draft.Host) {
 	login := h.Facts.Login
+	isWanted := g.WantsLogins || g.AutoGroups["login"] && !g.isStyled(h)
+	if login == "" || !isWanted {
+		return
+	}
 	group := g.draft.DerivedGroup(draft.Safe, "login_", login)
 	for group.Login != "" && group.Login != login { // a.b and a-b are two logins
 		group = g.draft.DerivedGroup(draft.Safe, group.Name, "_")
 	}
 	group.Login = login
-	g.draft.Join(h, group, draft.Unranked, "the login that the state records")
+	g.draft.Join(h, group, draft.Unranked, cmp.Or(h.Facts.LoginFrom, draft.RecordedLogin))
 }
 
 func (g *grouper) addTagGroups(h *draft.Host, t catalog.Tag) {

@@ -34,6 +34,7 @@ type Host struct {
 	Exclusion trace.Exclusion
 
 	IsNamedByTool     bool // plays know it by that name
+	KeepsName         bool // a derived group of that name gives way
 	HasExplicitRecord bool
 	KeepsAddress      bool         // the user chose it, so a bastion does not swap it for the private one
 	LacksAddress      bool         // it has nothing in the user's address list

@@ -12,6 +12,9 @@ import (
 // ErrMeta is the fault of a group that has the one name that an inventory's JSON reserves.
 var ErrMeta = errors.New("a group cannot be called _meta; rename it")
 
+// RecordedLogin is where a login is from, unless a host's facts say otherwise.
+const RecordedLogin = "the login that the state records"
+
 // Settle checks the graph and resolves the layers of variables. Nothing may join a group afterwards.
 func (d *Draft) Settle() error {
 	if d.groups["_meta"] != nil {
@@ -45,7 +48,9 @@ func (d *Draft) Settle() error {
 
 // yieldTo drops the derived variables that g sets, since a host's variable would win over the user's word.
 func (h *Host) yieldTo(g *Group) {
-	h.Derived = slices.DeleteFunc(h.Derived, func(f inventory.Field) bool { return g.Sets(f.Key) })
+	h.Derived = slices.DeleteFunc(h.Derived, func(f inventory.Field) bool {
+		return g.Sets(f.Key) || f.Key == "ansible_ssh_private_key_file" && g.Sets("ansible_private_key_file")
+	})
 	if g.Sets("ansible_host") {
 		h.LacksAddress = false
 	}
@@ -66,7 +71,7 @@ func (d *Draft) setLogin(g *Group, members []Member, hasOtherLogin map[*Host]boo
 	for _, h := range leaving {
 		d.Leave(h, g)
 	}
-	g.Set("ansible_user", g.Login, "the login that the state records")
+	g.Set("ansible_user", g.Login, RecordedLogin)
 	g.Set("ansible_group_priority", int64(0), "") // so that it yields to its siblings
 }
 

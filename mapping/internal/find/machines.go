@@ -21,7 +21,7 @@ func findMachines(set *claim.Set, o *Options) error {
 		remark := trace.Remark{Source: set.Source.Name, Subject: m.Origin.Subject(), Verdict: verdict, Reason: reason}
 		set.MachinesSkipped = append(set.MachinesSkipped, remark)
 	}
-	hasOthers := slices.ContainsFunc(machines, func(m claim.Machine) bool { return !m.Origin.Type.Container })
+	hasOthers := slices.ContainsFunc(machines, func(m claim.Machine) bool { return !m.Origin.Type.Container && !m.Origin.Type.IsAdded })
 	set.Machines = machines[:0]
 	for i := range machines {
 		m := &machines[i]
@@ -53,8 +53,17 @@ func listMachines(source *claim.Source, o *Options) []claim.Machine {
 	for i := range resources {
 		r := &resources[i]
 		machineType := o.machineType(r)
-		if machineType != nil {
-			origin := claim.Origin{Source: source, Kind: claim.FromMachine, Resource: r, Type: machineType}
+		if machineType == nil {
+			continue
+		}
+		origin := claim.Origin{Source: source, Kind: claim.FromMachine, Resource: r, Type: machineType}
+		if machineType.Split == nil {
+			machines = append(machines, claim.Machine{Origin: origin})
+			continue
+		}
+		for _, part := range machineType.Split(r) {
+			origin.Resource = part
+			origin.Entry, _ = machineType.Name.First(part)
 			machines = append(machines, claim.Machine{Origin: origin})
 		}
 	}
@@ -69,6 +78,9 @@ func (o *Options) machineType(r *tfstate.Resource) *catalog.Machine {
 		return nil
 	}
 	known := o.Catalog.Machine(r.Type)
+	if known != nil && !known.Describes(r) {
+		known = nil
+	}
 	if known == nil && o.Adopts != nil && o.Adopts(r.Type) {
 		return undescribed
 	}

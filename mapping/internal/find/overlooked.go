@@ -31,7 +31,7 @@ func Overlooked(set *claim.Set, o *Options, reached map[string]bool, thorough bo
 		if o.Catalog.IsNodePool(r.Type) {
 			remark(trace.Pool, "it runs the nodes of a managed Kubernetes cluster, which are no hosts")
 		}
-		isSuspect := o.Catalog.Suspects(r.Type)
+		isSuspect := o.Catalog.Suspects(r.Type) && o.Catalog.LooksLikeMachine(r)
 		isStranger := thorough && !o.Catalog.Knows(r.Type) && !strings.HasPrefix(r.Type, "ansible_")
 		if !isSuspect && !isStranger {
 			continue

@@ -24,6 +24,9 @@ func (s *state) machineIndex() *machineIndex {
 		for _, a := range h.Facts.Addresses {
 			s.index.byAddress.add(a.Text, h)
 		}
+		for _, a := range h.Facts.BootAddresses {
+			s.index.byAddress.add(a.Text, h)
+		}
 		if h.Facts.Extras != nil && h.Facts.Access.Port != 0 {
 			s.index.byAddress.add(endpoint(h.Facts.Access.Address.Text, h.Facts.Access.Port), h)
 		}

@@ -35,10 +35,14 @@ func Claims(sets []*claim.Set, o Options) (*draft.Draft, error) {
 			return nil, fmt.Errorf("%s: %w", s.Source.Name, err)
 		}
 		switch {
+		case s.hasOnlyAddedMachines() && outputsAreAll:
+			s.takeEntriesBeforeMachines(s.objectAlone(anyPort))
+		case s.hasOnlyAddedMachines():
+			s.takeEntriesBeforeMachines(objectUnlessExplicit)
 		case outputsAreAll || s.OutputsAlone:
-			s.takeEntriesAlone(anyPort)
+			s.takeOwnHosts(s.entries(), s.objectAlone(anyPort))
 		case s.ManagesNothing && len(s.Machines) == 0:
-			s.takeEntriesAlone(onlySSHPort)
+			s.takeOwnHosts(s.entries(), s.objectAlone(onlySSHPort))
 		default:
 			s.takeEntriesBesideMachines()
 		}
@@ -53,12 +57,25 @@ func Claims(sets []*claim.Set, o Options) (*draft.Draft, error) {
 	if err := declared.conflict(); err != nil {
 		return nil, err
 	}
+	for _, h := range d.Candidates {
+		takeBootAddresses(h)
+	}
 	return d, nil
+}
+
+// takeBootAddresses is for a machine to which no output gave an address either.
+func takeBootAddresses(h *draft.Host) {
+	if len(h.Facts.Addresses) > 0 || len(h.Facts.BootAddresses) == 0 {
+		return
+	}
+	facts := editFacts(h)
+	facts.Addresses = facts.BootAddresses
+	facts.Static = facts.Addresses[0].Kind != address.IPv6
 }
 
 // givesOtherHosts reports whether a state has something better than outputs to go by.
 func givesOtherHosts(set *claim.Set) bool {
-	hasMachines := set.Uses.Machines && len(set.Machines) > 0
+	hasMachines := set.Uses.Machines && slices.ContainsFunc(set.Machines, isOfFirstRelease)
 	declaresInstead := set.Uses.Declarations && !set.Uses.Outputs
 	return hasMachines || declaresInstead
 }

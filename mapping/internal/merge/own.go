@@ -20,8 +20,8 @@ const (
 	onlySSHPort ports = true // beside other states' machines, the rest are their services
 )
 
-// takeEntriesAlone is for a state whose outputs are all there is to go by.
-func (s *state) takeEntriesAlone(allowed ports) {
+// objectAlone returns the objection for a state whose outputs are all there is to go by.
+func (s *state) objectAlone(allowed ports) func(*entry) string {
 	isService := func(e *entry) string {
 		switch {
 		case e.Explicit:
@@ -32,14 +32,13 @@ func (s *state) takeEntriesAlone(allowed ports) {
 		}
 		return ""
 	}
-	entries := s.entries()
-	hasRecords := slices.ContainsFunc(entries, func(e entry) bool { return e.Shape != outputs.Plain })
-	s.takeOwnHosts(entries, func(e *entry) string {
+	hasRecords := slices.ContainsFunc(s.Entries, func(e claim.Entry) bool { return e.Shape != outputs.Plain })
+	return func(e *entry) string {
 		if hasRecords && e.Shape == outputs.Plain && !e.Explicit {
 			return "beside records, a plain address is no host; name the output in outputs to make it one"
 		}
 		return isService(e)
-	})
+	}
 }
 
 // A turn is when an entry is taken. The first to give an address or a variable wins.
@@ -88,6 +87,7 @@ func (s *state) takeOwnHosts(entries []entry, objection func(*entry) string) {
 					byAddress.add(a.Text, h)
 				}
 			}
+			e.host = h
 			s.giveGroups(h, e, firstRank+draft.Rank(i))
 			// A service's record does not move the host that shares its name.
 			isService := h.HasExplicitRecord && !e.Explicit && e.Port != 0

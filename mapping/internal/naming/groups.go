@@ -57,7 +57,7 @@ func givesWay(g *draft.Group, h *draft.Host) bool {
 		return false
 	}
 	saysNothingMore := !g.Counted && g.Login == "" && g.HoldsOnly(h)
-	return isPinned(h) || saysNothingMore
+	return isPinned(h) || h.KeepsName || saysNothingMore
 }
 
 func (r *registry) addSuffix(h *draft.Host, why string) {

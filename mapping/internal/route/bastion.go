@@ -21,7 +21,11 @@ func (r *router) jump(name string, standby Standby) error {
 	bastions := r.bastions(name)
 	standby.fillIn(bastions, r.hosts)
 	if len(bastions) == 0 {
-		return r.unknownBastion(name)
+		outside, err := r.outsideBastion(name)
+		if err != nil {
+			return err
+		}
+		bastions[nil] = outside
 	}
 	for _, h := range r.hosts {
 		via := bastions.of(h.Origin.Source)
@@ -44,6 +48,7 @@ type bastion struct {
 	name        string
 	vars        inventory.Map // of its connection, as Ansible would see them
 	isSensitive bool          // one of those is
+	user, port  string        // for the jump only; vars has them too
 
 	isOutside, isListed bool // of the inventory's hosts; among its Bastions
 }
@@ -73,8 +78,25 @@ func (b bastions) of(source *claim.Source) *bastion {
 	return b[source]
 }
 
-// bastions finds the first host of the group of that name, or else the host of that name, in each state.
-func (r *router) bastions(name string) bastions {
+// bastions finds the bastion of each state by a name, or else by USER@HOST[:PORT].
+func (r *router) bastions(value string) bastions {
+	found := r.bastionsCalled(value)
+	to, isTarget := parseTarget(value)
+	if len(found) > 0 || !isTarget {
+		return found
+	}
+	found = r.bastionsCalled(to.host)
+	if len(found) == 0 {
+		found = r.bastionsAt(to)
+	}
+	for _, b := range found {
+		to.applyTo(b)
+	}
+	return found
+}
+
+// bastionsCalled finds the first host of the group of that name, or else the host of that name, in each state.
+func (r *router) bastionsCalled(name string) bastions {
 	var named []*draft.Host
 	g := r.draft.Group(name)
 	if g != nil {
@@ -101,7 +123,8 @@ func (r *router) unknownBastion(name string) error {
 	for _, h := range r.hosts {
 		names = append(names, h.Name)
 	}
-	return trace.Blame("bastion", fmt.Errorf("no host, and no group with hosts, is called %q; the nearest host is %s", name, words.Nearest(name, names)))
+	return trace.Blame("bastion", fmt.Errorf("no host, and no group with hosts, is called %q; the nearest host is %s, and "+
+		"one outside the inventory is written USER@HOST[:PORT]", name, words.Nearest(name, names)))
 }
 
 func (r *router) sendThrough(via *bastion, h host) error {
@@ -116,6 +139,9 @@ func (r *router) sendThrough(via *bastion, h host) error {
 	}
 	r.addArgs(h, variables, args, "bastion")
 	h.listed.Via = via.name
+	if !via.isOutside {
+		h.listed.ViaUser, h.listed.ViaPort = via.user, via.port
+	}
 	listOutside(r.inventory, via)
 	return nil
 }

@@ -1,0 +1,61 @@
+package catalog
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
+
+// Suspects reports whether a type that is not described is named like a machine.
+func (c *Catalog) Suspects(resourceType string) bool {
+	_, isCustom := c.custom[resourceType]
+	if isCustom || machineWord(resourceType) == "" || c.Machine(resourceType) != nil {
+		return false
+	}
+	_, isService := services()[resourceType]
+	return !c.Knows(resourceType) || !isService && !namesAService(resourceType)
+}
+
+// LooksLikeMachine reports whether a resource of a suspect type deserves a warning.
+// A known vendor has hundreds of services that are called instance or server, so for those the name is not enough.
+func (c *Catalog) LooksLikeMachine(r *tfstate.Resource) bool {
+	word := machineWord(r.Type)
+	if !c.Knows(r.Type) || word != "instance" && word != "server" {
+		return true
+	}
+	_, hasAddress := Suggest(r)
+	return hasAddress || slices.ContainsFunc(r.Attributes, func(a tfstate.Attribute) bool {
+		return slices.Contains([]string{"image", "image_id", "image_name", "ami", "user_data", "key_name", "key_pair", "ssh_keys"}, a.Name)
+	})
+}
+
+// machineWord returns the word for a machine that a type ends in, before any version, or "".
+func machineWord(resourceType string) string {
+	unversioned := strings.TrimSuffix(strings.TrimRight(resourceType, "0123456789"), "_v")
+	word := unversioned[strings.LastIndexByte(unversioned, '_')+1:]
+	switch word {
+	case "instance", "server", "vm", "machine", "virtualmachine", "vps", "droplet", "baremetal":
+		return word
+	}
+	return ""
+}
+
+// serviceWords are in the names of the known vendors' types that have addresses or images, or end in vm, and are no machines.
+const serviceWords = ` db dbs dcs dds dms drds ddm rds gpdb cynosdb gaussdb geminidb taurusdb tsdb vdb alloydb docdb selectdb mongodb mariadb
+	mysql mssql sql sqlserver postgresql tdcpg redis kvstore memcache memorystore kafka ckafka alikafka rabbitmq rocketmq amqp mqtt tdmq
+	elasticsearch clickhouse hbase lindorm neptune database replication replicated recovery backup protected source
+	vpn route router farm backend virtual_server lb clb gwlb waf cfw cbh apig apigee dns bgp ddoscoo ddosbgp aad transfer metrics
+	policy assignment assessment group pool state storage from reserved reboot renew start stop restart manager management discovery
+	target vrack container notebook notebooks workbench looker fusion lustre parallelstore tcr bds learning sap dc tse `
+
+func namesAService(resourceType string) bool {
+	_, rest, _ := strings.Cut(resourceType, "_")
+	name := "_" + rest + "_"
+	for word := range strings.FieldsSeq(serviceWords) {
+		if strings.Contains(name, "_"+word+"_") {
+			return true
+		}
+	}
+	return resourceType == "incus_server" // the daemon's settings
+}

@@ -1,0 +1,9 @@
+package catalog
+
+func vkCloud() Provider {
+	return Provider{
+		Title:     "VK Cloud",
+		Machines:  map[string]*Machine{"vkcs_compute_instance": added(*nova("vkcs", ""))},
+		NodePools: []string{"vkcs_kubernetes_node_group"},
+	}
+}
