@@ -12,6 +12,10 @@ resource "local_sensitive_file" "key" {
 data "aws_ami" "any" {
   owners      = ["amazon"]
   most_recent = true
+  filter {
+    name   = "name"
+    values = ["al2023-ami-2*x86_64"]
+  }
 }
 
 resource "aws_instance" "app" {

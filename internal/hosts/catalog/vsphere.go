@@ -1,6 +1,10 @@
 package catalog
 
-import "github.com/tf-inventory/tf-inventory/tfstate"
+import (
+	"slices"
+
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
 
 // A machine's tags are ids. Those that the state cannot name are left out.
 var vSphereTags = Join{Types: []string{"vsphere_tag"}, Ours: Paths{"tags"}, Theirs: byID}
@@ -20,10 +24,18 @@ func vSphere() Provider {
 				"extra_config", "vapp.*.properties", "clone.*.customize.*.windows_sysprep_text",
 				"clone.*.customize.*.windows_options.*.product_key",
 			},
-			Boot:   places(own(append(guestInfo(`extra_config.guestinfo\.`), "vapp.0.properties.user-data", "vapp.0.properties.network-config")...)),
+			Boot:   places(own(vSphereBoot()...)),
 			Adjust: nameVSphereTags, Reads: vSphereTags.Ours, Uses: map[string]Paths{"vsphere_tag": {"id", "name"}},
 		}},
 	}
+}
+
+// vSphereBoot returns where a guest finds its first config. Without a key in extra_config, it looks among the vApp's properties.
+func vSphereBoot() []string {
+	return slices.Concat(
+		guestInfo(`extra_config.guestinfo\.`),
+		guestInfo(`vapp.0.properties.guestinfo\.`),
+		[]string{"vapp.0.properties.user-data", "vapp.0.properties.network-config"})
 }
 
 // guestInfo returns the keys by which VMware hands a guest its cloud-init or Ignition.
