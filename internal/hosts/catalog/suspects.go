@@ -47,7 +47,7 @@ const serviceWords = ` db dbs dcs dds dms drds ddm rds gpdb cynosdb gaussdb gemi
 	elasticsearch clickhouse hbase lindorm neptune database replication replicated recovery backup protected source
 	vpn route router farm backend virtual_server lb clb gwlb waf cfw cbh apig apigee dns bgp ddoscoo ddosbgp aad transfer metrics
 	policy assignment assessment group pool state storage from reserved reboot renew start stop restart manager management discovery
-	target vrack container notebook notebooks workbench looker fusion lustre parallelstore tcr bds learning sap dc tse `
+	target vrack container notebook notebooks workbench looker fusion lustre parallelstore tcr bds learning sap dc tse arc vb `
 
 func namesAService(resourceType string) bool {
 	_, rest, _ := strings.Cut(resourceType, "_")
