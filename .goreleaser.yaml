@@ -17,7 +17,8 @@ archives:
     files:
       - LICENSE
       - README.md
-      - docs/*
+      - docs/*.md
+      - docs/guides/*.md
       - {src: bin/extras/tf-inventory.1, dst: man, strip_parent: true}
       - {src: 'bin/extras/*sh', dst: completions, strip_parent: true}
 

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
+
+	"github.com/tf-inventory/tf-inventory/internal/config"
 )
 
 // version is set by the release build.
@@ -23,29 +25,69 @@ func versionText() string {
 
 func (c command) usage(flags *pflag.FlagSet) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "Usage: %s [flags] %s\n\n%s\n", c.title(), c.arguments, strings.TrimSpace(c.help))
+	fmt.Fprintf(&b, "Usage: %s\n\n%s\n", strings.TrimSpace(c.title()+" [flags] "+c.arguments), strings.TrimSpace(c.help))
 	if c.name == "" {
-		b.WriteString("\nCommands:\n")
-		for _, other := range commands()[1:] {
-			fmt.Fprintf(&b, "  %-11s %s\n", other.name, other.summary)
+		writeOverview(&b, flags)
+		return b.String()
+	}
+	var own []string
+	for _, f := range c.visibleFlags() {
+		own = append(own, f.Name)
+		if f.Name == "config" { // the settings follow it
+			break
 		}
 	}
-	b.WriteString("\nFlags:\n")
-	settings := false
-	flags.VisitAll(func(f *pflag.Flag) {
-		if !f.Hidden && (!settings || c.name == "") {
-			fmt.Fprintf(&b, "  %-32s %s\n", flagSynopsis(f), flagHelp(f))
-		}
-		if f.Name == "config" {
-			settings = true
-			if c.name == "" {
-				b.WriteString("\nSettings, each also a config key (allow_empty) and a variable (TF_INVENTORY_ALLOW_EMPTY):\n")
-			} else {
-				b.WriteString("\nIt also takes the settings that tf-inventory --help lists.\n")
-			}
-		}
-	})
+	writeFlags(&b, "Flags", flags, own)
+	if c.name != installPluginCommand.name && flags.Lookup("config") != nil {
+		b.WriteString("\nIt also takes the settings that tf-inventory --help lists.\n")
+	}
 	return b.String()
+}
+
+// writeOverview lists the commands, and the flags by topic.
+func writeOverview(b *strings.Builder, flags *pflag.FlagSet) {
+	b.WriteString("\nCommands:\n")
+	for _, other := range commands()[1:] {
+		fmt.Fprintf(b, "  %-15s %s\n", other.name, other.summary)
+	}
+	common := append([]string{"format", "config"}, flagNames(config.Topics[0])...)
+	writeFlags(b, "Common flags", flags, common)
+	for _, topic := range config.Topics[1:] {
+		writeFlags(b, topic.Title, flags, flagNames(topic))
+	}
+	writeFlags(b, "Printing", flags, []string{"list", "host", "graph", "pretty", "out", "version", "help"})
+	b.WriteString(`
+A setting is a flag (--allow-empty), a config key (allow_empty) and a variable
+(TF_INVENTORY_ALLOW_EMPTY). Rules for groups, such as members, are keys only.
+Each command has a --help of its own.
+`)
+}
+
+func flagNames(topic config.Topic) []string {
+	var names []string
+	for _, k := range topic.Keys() {
+		if k.Flag() != "" {
+			names = append(names, k.Flag())
+		}
+	}
+	return names
+}
+
+func writeFlags(b *strings.Builder, title string, flags *pflag.FlagSet, names []string) {
+	const column, width = 27, 80
+	fmt.Fprintf(b, "\n%s:\n", title)
+	for _, name := range names {
+		f := flags.Lookup(name)
+		line := fmt.Sprintf("  %-*s", column-2, flagSynopsis(f)+" ")
+		for i, word := range strings.Fields(flagHelp(f)) {
+			if len(line)+1+len(word) > width || i == 0 && len(line) > column {
+				b.WriteString(strings.TrimRight(line, " ") + "\n")
+				line = strings.Repeat(" ", column)
+			}
+			line += " " + word
+		}
+		b.WriteString(line + "\n")
+	}
 }
 
 func flagSynopsis(f *pflag.Flag) string {

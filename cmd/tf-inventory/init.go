@@ -138,6 +138,9 @@ func (s *session) plainConfig(target string, paths []string, here *project.Proje
 }
 
 func create(name, content string, mode os.FileMode) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+		return err
+	}
 	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err

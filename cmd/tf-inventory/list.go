@@ -22,9 +22,13 @@ Turn Terraform or OpenTofu state or outputs into an Ansible inventory.
 A SOURCE is a Terraform directory, a file, - for stdin, a glob or a URL. Without
 one it is the config's sources, else $TF_STATE, else the working directory.
 
+To start, after terraform apply:
+  tf-inventory init               or: tf-inventory init --from hosts.ini
+  ansible-playbook -i tf-inventory site.yml
+
 Examples:
-  tf-inventory --format table                 see the hosts
-  tf-inventory init && ansible-playbook -i tf-inventory site.yml
+  tf-inventory --format table     see the hosts
+  tf-inventory explain web-1      ask why one is missing, or is as it is
   tf-inventory --workspace staging --address private ../terraform
   terraform output -json | tf-inventory --var ansible_user=ops -
   tf-inventory --format ssh-config --out ssh_config s3://bucket/prod.tfstate`,

@@ -3,7 +3,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -15,7 +14,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/collection"
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/config/compat"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
 )
 
 // A command declares its flags, and returns what runs once they are parsed.
@@ -60,7 +58,7 @@ func (s *session) run(args []string) error {
 	if named, _ := flags.GetString("config"); named != "" {
 		s.configFile = named
 	}
-	return action(s)
+	return s.withAdviceOnPaths(cmd, action(s))
 }
 
 // chooseCommand takes the command's name out of args. After flags, a path of that name beats it.
@@ -117,18 +115,6 @@ func withTwoDashes(args []string, flags *pflag.FlagSet) []string {
 		}
 	}
 	return args
-}
-
-func (c command) suggestFlag(err error) error {
-	var unknown *pflag.NotExistError
-	if !errors.As(err, &unknown) || len(unknown.GetSpecifiedName()) < 2 {
-		return err
-	}
-	var names []string
-	for _, f := range c.visibleFlags() {
-		names = append(names, f.Name)
-	}
-	return fmt.Errorf("%w (the nearest is --%s)", err, words.Nearest(unknown.GetSpecifiedName(), names))
 }
 
 // write prints a result. A full disk or a closed pipe must not pass for success.

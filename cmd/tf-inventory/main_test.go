@@ -137,26 +137,34 @@ func generated(t *testing.T, file, name, content string) {
 }
 
 func TestDocs(t *testing.T) {
-	keys := "| Key | Flag | What it does (default) |\n|---|---|---|\n"
-	for _, k := range config.Keys {
-		flag := ""
-		if k.Flag() != "" {
-			flag = "`" + strings.TrimSpace("--"+k.Flag()+" "+strings.ReplaceAll(k.Value, "|", `\|`)) + "`"
+	for _, topic := range config.Topics {
+		keys := "| Key | Flag | What it does (default) |\n|---|---|---|\n"
+		for _, k := range topic.Keys() {
+			flag := ""
+			if k.Flag() != "" {
+				flag = "`" + strings.TrimSpace("--"+k.Flag()+" "+strings.ReplaceAll(k.Value, "|", `\|`)) + "`"
+			}
+			keys += fmt.Sprintf("| `%s` | %s | %s |\n", k.Name, flag, k.Help)
 		}
-		keys += fmt.Sprintf("| `%s` | %s | %s |\n", k.Name, flag, k.Help)
+		generated(t, "docs/config.md", topic.Title, keys)
 	}
-	generated(t, "docs/config.md", "keys", keys)
 
 	filters, tests, methods := expr.Names()
 	code := func(names []string) string { return "`" + strings.Join(names, "`, `") + "`" }
 	generated(t, "docs/rules.md", "subset", fmt.Sprintf("- **Filters:** %s.\n- **Tests:** %s.\n- **Methods:** %s.\n", code(filters), code(tests), code(methods)))
+}
 
-	sh := testenv.NewShell(t)
-	self, err := testenv.Find("tf-inventory")
-	testenv.Check(t, err)
-	sh.Link("tf-inventory", self)
-	sh.Copy("testdata/tfstate/aws.tfstate", "terraform.tfstate")
-	for name, line := range map[string]string{"table": "tf-inventory --format table", "explain": "tf-inventory explain"} {
-		generated(t, "README.md", name, "```console\n$ "+line+"\n"+sh.Run(line)+"```\n")
+func TestHelpShowsEveryFlagAndFitsATerminal(t *testing.T) {
+	flags, _ := listCommand.flags()
+	help := listCommand.usage(flags)
+	for _, f := range listCommand.visibleFlags() {
+		if !regexp.MustCompile(`(?m)^  --` + f.Name + `\s`).MatchString(help) {
+			t.Errorf("the help lacks --%s", f.Name)
+		}
+	}
+	for line := range strings.Lines(help) {
+		if len(line) > 81 {
+			t.Errorf("too long: %s", line)
+		}
 	}
 }

@@ -95,7 +95,7 @@ func set(field any, values []string) (err error) {
 		for _, pair := range values {
 			name, value, ok := strings.Cut(pair, "=")
 			if !ok || name == "" {
-				return errors.New("expected NAME=VALUE")
+				return errors.New("expected NAME=VALUE, such as ansible_user=ubuntu")
 			}
 			f.Set(name, yamlfile.Text(value))
 		}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
@@ -97,7 +98,7 @@ func (l *loader) newOrigin(spec Spec) (*origin, error) {
 	default:
 		info, err := os.Stat(spec.Path)
 		if errors.Is(err, fs.ErrNotExist) {
-			return o, errors.New("no such file or directory")
+			return o, syscall.ENOENT
 		} else if err != nil {
 			return o, err
 		}

@@ -357,7 +357,7 @@ func (p *parser) failBeforeOperand() {
 	case stringToken: // it may be a secret
 		p.fail(fmt.Errorf("syntax error at column %d", t.column))
 	default:
-		p.fail(fmt.Errorf("syntax error near %q", t.text))
+		p.fail(syntaxErrorNear(t.text))
 	}
 }
 
@@ -366,4 +366,11 @@ func (p *parser) failAfterOperand() {
 		p.fail(fmt.Errorf("syntax error: an operator is missing before column %d", p.peek().column))
 	}
 	p.failBeforeOperand()
+}
+
+func syntaxErrorNear(text string) error {
+	if text == "=" {
+		return errors.New(`syntax error near "="; to compare, write ==`)
+	}
+	return fmt.Errorf("syntax error near %q", text)
 }

@@ -191,6 +191,6 @@ func TestDocs(t *testing.T) {
 			text += "\nNode pools, which draw no warning: " + code(p.NodePools) + ".\n"
 		}
 	}
-	text += "\n## Services\n\nAn address that one of these holds is [no host](hosts.md#outputs).\n\n" + code(slices.Sorted(maps.Keys(services()))) + ".\n"
+	text += "\n## Services\n\nAn address that one of these holds is [no host](outputs.md#which-outputs-count).\n\n" + code(slices.Sorted(maps.Keys(services()))) + ".\n"
 	testenv.Golden(t, path, text, *update)
 }

@@ -36,9 +36,9 @@ func (a *Account) Host(name string) (string, error) {
 	h := inv.Host(name)
 	switch {
 	case origins == nil && known == nil:
-		return "", fmt.Errorf("there is no host %q, or any other", name)
+		return "", fmt.Errorf("there is no host %q, or any other; explain with no host tells why", name)
 	case origins == nil:
-		return "", fmt.Errorf("there is no host %q; the nearest is %s", name, words.Nearest(name, known))
+		return "", fmt.Errorf("there is no host %q; the nearest is %s, and explain with no host tells what became of every machine", name, words.Nearest(name, known))
 	case h == nil:
 		a.section(name+" is no host", origins, 0)
 		return a.text.String(), nil
