@@ -138,7 +138,7 @@ func (s *session) plainConfig(target string, paths []string, here *project.Proje
 }
 
 func create(name, content string, mode os.FileMode) error {
-	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil { //nolint:gosec // a folder of the project, which Ansible may read as another user
 		return err
 	}
 	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
