@@ -36,7 +36,7 @@ func (s *session) adopt(from, target string) error {
 	}
 	old, err := readOldFiles(from)
 	if err != nil {
-		return err
+		return cmp.Or(faultOfPluginFile(from), err)
 	}
 	target = cmp.Or(target, filepath.Join(old.home, config.ExecutableName))
 	here := project.Find()

@@ -5,12 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/project"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
 	"github.com/tf-inventory/tf-inventory/internal/config"
+	"github.com/tf-inventory/tf-inventory/internal/config/cloudplugin"
 	"github.com/tf-inventory/tf-inventory/internal/config/convert"
+	"github.com/tf-inventory/tf-inventory/internal/text/decode"
+	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -22,6 +26,19 @@ func pluginFileAt(path string) *convert.File {
 		path = files[0]
 	}
 	return convert.Open(path)
+}
+
+// faultOfPluginFile says why a file with a plugin line cannot be converted. For any other it returns nil.
+func faultOfPluginFile(path string) error {
+	text, _ := decode.File(path, 1<<20)
+	if !regexp.MustCompile(`(?m)^plugin:`).Match(text) {
+		return nil
+	}
+	if _, err := yamlfile.Parse(text); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return fmt.Errorf("%s: only the files of %s and tfc_inv can be converted; for another plugin, save its hosts with "+
+		"ansible-inventory --list --yaml --export, and give --from that file", path, strings.Join(cloudplugin.Names(), ", "))
 }
 
 // convert is init --from for the file of another plugin.
