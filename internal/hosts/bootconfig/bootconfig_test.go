@@ -76,6 +76,12 @@ func TestWhatIsTooLargeSaysNothing(t *testing.T) {
 	testenv.Equal(t, len(Read(encoded(packed(padded(maxSize/2)))).Users), "1")
 	testenv.Equal(t, len(Read(encoded(packed(padded(maxSize)))).Users), "0")
 	testenv.Equal(t, len(Read(padded(maxSize)).Users), "0")
+
+	// The bound is on all parts together.
+	part := func(user string) string {
+		return "--B\n\n" + encoded(packed(strings.Replace(padded(maxSize*2/3), "deploy", user, 1))) + "\n"
+	}
+	testenv.Equal(t, Read("Content-Type: multipart/mixed; boundary=B\n\n"+part("a")+part("b")+"--B--\n").Users, "[{a [k]}]")
 }
 
 func FuzzRead(f *testing.F) {

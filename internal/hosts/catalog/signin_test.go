@@ -39,6 +39,7 @@ func TestLogins(t *testing.T) {
 		{"ubuntu", withUsers(`[{{`), ubuntu},
 		{"", withUsers(`[{name: a}]`), ubuntu},
 		{"", withUsers(`[{name: a, ssh_authorized_keys: [k]}, {name: b, ssh_authorized_keys: [k]}]`), ubuntu},
+		{"", withUsers(`[default, {name: a, ssh_authorized_keys: [k]}, {name: b, ssh_authorized_keys: [k]}]`), ubuntu},
 		{"", withUsers(`[{name: -oProxyCommand=x, ssh_authorized_keys: [k]}]`), ubuntu},
 		{"", `aws_instance.m {"ami": "ami-1"}`, `data.aws_ami.i {"id": "ami-1", "name": "acme-ubuntu-hardened"}`},
 		{"ec2-user", `aws_instance.m {"ami": "ami-1"}`, `data.aws_ssm_parameter.i {"name": "/aws/service/ami-amazon-linux-latest/al2023", "value": "ami-1"}`},
