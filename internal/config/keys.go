@@ -29,7 +29,7 @@ var Keys = []Key{
 	{"install_terraform", "VERSION", "download this Terraform if one is needed, and keep it", func(c *Config) any { return &c.Options.InstallTerraform }},
 
 	{"hosts_from", "LIST", "the kinds of host to take: declared, resources, outputs, files", func(c *Config) any { return &c.Rules.HostsFrom }},
-	{"outputs", "NAME", "the outputs whose entries alone are hosts", func(c *Config) any { return &c.Rules.Outputs }},
+	{"outputs", "NAME", "take hosts from these outputs alone", func(c *Config) any { return &c.Rules.Outputs }},
 	{"require_tags", "LIST", "keep only machines with all these tags, each TAG or KEY=VALUE", func(c *Config) any { return &c.Rules.RequireTags }},
 	{"include_stopped", "", "keep machines that the state records as stopped", func(c *Config) any { return &c.Rules.IncludeStopped }},
 	{"pools", "MODE", "the machines of autoscaling groups: warn, ignore, state, or live to ask AWS (warn)", func(c *Config) any { return &c.Rules.Pools }},
