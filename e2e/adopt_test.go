@@ -146,3 +146,10 @@ func TestStaticInventoriesAsAnsibleReadsThem(t *testing.T) {
 		})
 	}
 }
+
+func TestAnOldInventoryMayComeThroughAPipe(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	sh.Copy("testdata/tfstate/aws.tfstate", "terraform.tfstate")
+	sh.Expect(0, "echo front ansible_host=203.0.113.10 | tf-inventory init --from /dev/stdin --config adopted", "1 host: front")
+}

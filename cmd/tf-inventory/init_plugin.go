@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -25,11 +26,23 @@ func pluginFileAt(path string) *convert.File {
 	if len(files) == 1 {
 		path = files[0]
 	}
+	if !canBeReadTwice(path) {
+		return nil
+	}
 	return convert.Open(path)
+}
+
+// canBeReadTwice is false for a pipe, which a look would use up.
+func canBeReadTwice(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
 }
 
 // faultOfPluginFile says why a file with a plugin line cannot be converted. For any other it returns nil.
 func faultOfPluginFile(path string) error {
+	if !canBeReadTwice(path) {
+		return nil
+	}
 	text, _ := decode.File(path, 1<<20)
 	if !regexp.MustCompile(`(?m)^plugin:`).Match(text) {
 		return nil
