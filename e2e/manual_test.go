@@ -137,11 +137,6 @@ func (r *reader) typeCommands(b manual.Block, where string, lastFails bool) stri
 }
 
 func (r *reader) typeLine(line string) testenv.Result {
-	if dir, isCD := strings.CutPrefix(line, "cd "); isCD {
-		result := r.sh.Try(line)
-		r.sh = r.sh.In(dir)
-		return result
-	}
 	r.install(line)
 	return r.sh.Try("exec 2>&1; " + line)
 }

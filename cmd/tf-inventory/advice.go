@@ -58,8 +58,5 @@ func nearestCommand(word string) string {
 	for _, c := range commands()[1:] {
 		names = append(names, c.name)
 	}
-	if slices.Contains(names, "--"+word) {
-		return "--" + word
-	}
 	return words.Nearest(word, names)
 }

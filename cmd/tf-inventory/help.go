@@ -25,7 +25,7 @@ func versionText() string {
 
 func (c command) usage(flags *pflag.FlagSet) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "Usage: %s\n\n%s\n", strings.TrimSpace(c.title()+" [flags] "+c.arguments), strings.TrimSpace(c.help))
+	fmt.Fprintf(&b, "Usage: %s [flags] %s\n\n%s\n", c.title(), c.arguments, strings.TrimSpace(c.help))
 	if c.name == "" {
 		writeOverview(&b, flags)
 		return b.String()

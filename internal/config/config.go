@@ -69,12 +69,8 @@ func modeIn(overrides []Override) (mode string) {
 
 func inFile(file string, err error) error {
 	var atLine *yamlfile.Error
-	var inPath *os.PathError
-	switch {
-	case errors.As(err, &atLine):
+	if errors.As(err, &atLine) {
 		return fmt.Errorf("%s:%d: %s", file, atLine.Line, atLine.Text)
-	case errors.As(err, &inPath):
-		return fmt.Errorf("%s: %w", file, inPath.Err)
 	}
 	return fmt.Errorf("%s: %w", file, err)
 }

@@ -52,10 +52,11 @@ func (c *Config) readFile(mode string) error {
 		known[k.Name] = k.field(c)
 	}
 	finish := func() error { return nil }
+	cloud := cloudplugin.Find(plugin.Value)
 	switch {
 	case strings.EqualFold(plugin.Value, ExecutableName) || plugin.Value == PluginName:
-	case cloudplugin.Find(plugin.Value) != nil:
-		c.Compat = cloudplugin.Find(plugin.Value).Name
+	case cloud != nil:
+		c.Compat = cloud.Name
 	case plugin.Value == HCPPluginName:
 		return yamlfile.Errorf(plugin, "this plugin's file must be converted first: tf-inventory init --from %s", c.File)
 	default:

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 
+	"github.com/tf-inventory/tf-inventory/internal/ansible/values"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -142,7 +143,7 @@ func split(_ *Evaluator, s string, args []any) (any, error) {
 	case pieces(s, separator, limit) > maxResult/16:
 		return nil, errTooLarge
 	case separator == nil && limit < 0:
-		return listOf(strings.Fields(s)), nil
+		return values.List(strings.Fields(s)...), nil
 	case separator == nil:
 		return nil, unsupported("maxsplit without a separator")
 	case separator == "":
@@ -150,7 +151,7 @@ func split(_ *Evaluator, s string, args []any) (any, error) {
 	case limit >= 0:
 		limit++
 	}
-	return listOf(strings.SplitN(s, Text(args[0]), limit)), nil
+	return values.List(strings.SplitN(s, Text(args[0]), limit)...), nil
 }
 
 // pieces counts what splitting s gives, without making it.

@@ -256,11 +256,3 @@ func lookUp(container, key any) (any, bool) {
 	}
 	return items[index], true
 }
-
-func listOf(texts []string) []any {
-	list := make([]any, len(texts))
-	for i, text := range texts {
-		list[i] = text
-	}
-	return list
-}

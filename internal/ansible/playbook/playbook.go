@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -59,10 +58,6 @@ func (b *Book) Read(path string) error {
 	root, err := yamlfile.Read(path)
 	if err == nil && root.Kind != yaml.SequenceNode {
 		err = errors.New("a playbook is a list of plays")
-	}
-	var inPath *fs.PathError
-	if errors.As(err, &inPath) { // which would name the path twice
-		err = inPath.Err
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)

@@ -19,3 +19,21 @@ func ReplaceText[T string | inventory.Template](value any, replace func(T) any) 
 	}
 	return value
 }
+
+// List returns texts as a list.
+func List(texts ...string) []any {
+	list := make([]any, len(texts))
+	for i, text := range texts {
+		list[i] = text
+	}
+	return list
+}
+
+// Items returns the items of a list. It takes nil for an empty one, and any other value for a list of one.
+func Items(value any) []any {
+	list, isList := value.([]any)
+	if isList || value == nil {
+		return list
+	}
+	return []any{value}
+}

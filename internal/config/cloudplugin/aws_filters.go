@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/expr"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/values"
 	"github.com/tf-inventory/tf-inventory/internal/text/wildcard"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -120,7 +121,7 @@ func (o *options) ec2Filters(key string) []ec2Filters {
 	if isList && key == "filters" && expr.Truthy(o.value(key)) {
 		o.fail(key, "it must be a map, such as {instance-state-name: running}")
 	}
-	for i, item := range items(o.value(key)) {
+	for i, item := range values.Items(o.value(key)) {
 		at := key
 		if isList {
 			at += "." + strconv.Itoa(i)

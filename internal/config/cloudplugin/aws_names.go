@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/expr"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/values"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -22,7 +23,7 @@ type ec2NamePart struct {
 }
 
 func (o *options) ec2Hostnames() []ec2Hostname {
-	entries := items(o.value("hostnames"))
+	entries := values.Items(o.value("hostnames"))
 	if len(entries) == 0 {
 		entries = []any{"dns-name", "private-dns-name"}
 	}
@@ -92,7 +93,7 @@ func (p *ec2NamePart) of(m *machine, vars inventory.Map) (string, error) {
 	}
 	var subject any = names[0]
 	if isTag && strings.Contains(tags, ",") {
-		subject = listOf(names)
+		subject = values.List(names...)
 	}
 	result, err := p.filters.on(inventory.Map{{Key: "name", Value: subject}})
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/expr"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/values"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -159,7 +160,7 @@ func availabilityZones(m *machine) any {
 	if len(zones) == 0 {
 		return nil
 	}
-	return listOf(zones)
+	return values.List(zones...)
 }
 
 func addAzureDisks(v *record, m *machine, system string) {
@@ -214,10 +215,10 @@ func addAzureNetwork(v *record, m *machine) {
 		v.put(key, append([]any{}, lists[key]...))
 	}
 	private, public := m.addresses("private"), m.addresses("public")
-	v.put("private_ipv4_addresses", listOf(private))
-	v.put("public_ipv4_address", listOf(public))
-	v.put("public_ipv4_addresses", listOf(public)) // its name in older releases
-	v.put("public_dns_hostnames", listOf(m.addresses("dns")))
+	v.put("private_ipv4_addresses", values.List(private...))
+	v.put("public_ipv4_address", values.List(public...))
+	v.put("public_ipv4_addresses", values.List(public...)) // its name in older releases
+	v.put("public_dns_hostnames", values.List(m.addresses("dns")...))
 	v.add("ansible_host", cmp.Or(first(public), first(private)))
 }
 

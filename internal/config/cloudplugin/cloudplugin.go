@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/ansible/values"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -79,7 +80,7 @@ func (l leftOut) Error() string { return "it does not satisfy " + string(l) }
 func (p *Plugin) Apply(rules *mapping.Rules, given inventory.Map) error {
 	o := &options{given: slices.Clone(given)}
 	if rules.Hostnames != nil && slices.Contains(p.Keys(), "hostnames") { // from a flag
-		o.given.Set("hostnames", listOf(rules.Hostnames))
+		o.given.Set("hostnames", values.List(rules.Hostnames...))
 		rules.Hostnames = nil
 	}
 	if o.flag("use_contrib_script_compatible_sanitization", false) {

@@ -58,7 +58,7 @@ func TestModes(t *testing.T) {
 			case err != nil:
 				got = "! " + err.Error()
 			case len(lines) == 3:
-				got = values(result.Inventory, strings.Fields(lines[1]))
+				got = valuesAt(result.Inventory, strings.Fields(lines[1]))
 			default:
 				got = hostsAndGroups(result.Inventory)
 			}
@@ -88,7 +88,7 @@ func hostsAndGroups(inv *inventory.Inventory) string {
 	return text
 }
 
-func values(inv *inventory.Inventory, words []string) string {
+func valuesAt(inv *inventory.Inventory, words []string) string {
 	h := inv.Host(words[0])
 	if h == nil {
 		return "no such host"
@@ -122,14 +122,14 @@ func TestGoogleRulesSeePlainNames(t *testing.T) {
 		Compose: map[string]string{"ansible_host": "networkInterfaces[0].networkIP"},
 	})
 	testenv.Check(t, err)
-	testenv.Equal(t, values(result.Inventory, []string{"db-1", "ansible_host", "networkInterfaces"}), `= "10.0.0.3" -`)
+	testenv.Equal(t, valuesAt(result.Inventory, []string{"db-1", "ansible_host", "networkInterfaces"}), `= "10.0.0.3" -`)
 }
 
 func TestOurAddressBeatsThePlugins(t *testing.T) {
 	state, _ := load(t, "hcloud")
 	result, err := build("hcloud", "{}", state, mapping.Rules{Address: []string{"private"}})
 	testenv.Check(t, err)
-	testenv.Equal(t, values(result.Inventory, []string{"web-1", "ansible_host"}), `= "10.0.0.2"`)
+	testenv.Equal(t, valuesAt(result.Inventory, []string{"web-1", "ansible_host"}), `= "10.0.0.2"`)
 }
 
 func TestFind(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/ansible/values"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -118,7 +119,7 @@ func networkTags(m *machine) inventory.Map {
 	if len(tags) == 0 {
 		return inventory.Map{}
 	}
-	return object("items", listOf(tags))
+	return object("items", values.List(tags...))
 }
 
 func googleInterfaces(m *machine) []any {
@@ -163,7 +164,7 @@ func serviceAccounts(m *machine) any {
 	if email == "" {
 		return nil
 	}
-	return []any{object("email", email, "scopes", listOf(m.texts("service_account.0.scopes")))}
+	return []any{object("email", email, "scopes", values.List(m.texts("service_account.0.scopes")...))}
 }
 
 func (g *googleMode) choose(m *machine, vars inventory.Map) (name string, groups []string, err error) {

@@ -244,14 +244,6 @@ func fields(pairs ...any) record {
 // object is fields, for an item of a list.
 func object(pairs ...any) inventory.Map { return inventory.Map(fields(pairs...)) }
 
-func listOf(texts []string) []any {
-	list := make([]any, len(texts))
-	for i, text := range texts {
-		list[i] = text
-	}
-	return list
-}
-
 func first(texts []string) string {
 	if len(texts) == 0 {
 		return ""

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/expr"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/values"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -77,18 +78,9 @@ func (o *options) scalar(key string, value any) string {
 	return inventory.Text(value)
 }
 
-// items takes a lone value for a list of one.
-func items(value any) []any {
-	list, isList := value.([]any)
-	if isList || value == nil {
-		return list
-	}
-	return []any{value}
-}
-
 func (o *options) scalars(key string, value any) []string {
 	var texts []string
-	for _, item := range items(value) {
+	for _, item := range values.Items(value) {
 		texts = append(texts, o.scalar(key, item))
 	}
 	return texts
@@ -154,7 +146,7 @@ func (o *options) compile(key, source string, compile func(string) (*expr.Expr, 
 // conditions compiles a list of filters, which may use only the variables that a state can give.
 func (o *options) conditions(key string, isGiven func(variable string) bool) []expression {
 	var compiled []expression
-	for i, item := range items(o.value(key)) {
+	for i, item := range values.Items(o.value(key)) {
 		at := key + "." + strconv.Itoa(i)
 		condition := o.compile(at, o.scalar(at, item), expr.Compile)
 		for _, path := range condition.Paths {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/expr"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/values"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -99,7 +100,7 @@ func (p *proxmoxMode) variables(m *machine) inventory.Map {
 	tags := m.bareTags()
 	if len(tags) > 0 {
 		v.add("tags", strings.Join(tags, ";"))
-		v.add("tags_parsed", listOf(tags))
+		v.add("tags_parsed", values.List(tags...))
 	}
 	v.add("cores", m.number("cpu.0.cores", "cpu.cores", "cores"))
 	v.add("sockets", m.number("cpu.0.sockets", "cpu.sockets", "sockets"))
@@ -155,7 +156,7 @@ func addMachineFacts(v *record, m *machine) {
 	for index, name := range m.each("network_interface_names") {
 		addresses := slices.Concat(m.texts("ipv4_addresses."+index), m.texts("ipv6_addresses."+index))
 		mac := strings.ToLower(m.text("mac_addresses." + index))
-		interfaces = append(interfaces, object("name", name.ownText(), "mac-address", mac, "ip-addresses", listOf(addresses)))
+		interfaces = append(interfaces, object("name", name.ownText(), "mac-address", mac, "ip-addresses", values.List(addresses...)))
 	}
 	if interfaces != nil {
 		v.put("agent_interfaces", interfaces)

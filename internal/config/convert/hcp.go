@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/expr"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/values"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -70,11 +71,7 @@ func convertHCP(w *writer, pairs []yamlfile.Pair) error {
 
 func (h *hcpFile) items(key string) []any {
 	value, _ := h.options.Get(key)
-	list, isList := value.([]any)
-	if isList || value == nil {
-		return list
-	}
-	return []any{value}
+	return values.Items(value)
 }
 
 func (h *hcpFile) readsOutputs() bool { return h.options.Text("source") == "outputs" }

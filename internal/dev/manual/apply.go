@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -70,7 +69,7 @@ func (a *applier) valueOf(body *hclsyntax.Body) cty.Value {
 	nested := map[string][]cty.Value{}
 	for _, block := range body.Blocks {
 		nested[block.Type] = append(nested[block.Type], a.valueOf(block.Body))
-		fields[block.Type] = cty.TupleVal(slices.Clone(nested[block.Type]))
+		fields[block.Type] = cty.TupleVal(nested[block.Type])
 	}
 	return cty.ObjectVal(fields)
 }

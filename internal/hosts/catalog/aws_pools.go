@@ -100,11 +100,11 @@ func (x *Index) Running(p *Pool, pool *tfstate.Resource, instances []tfstate.Res
 func listedInstances(x *Index, p *Pool, pool *tfstate.Resource) []Member {
 	h := x.heritage(p, pool)
 	var members []Member
-	add := func(lister *tfstate.Resource, r *tfstate.Resource) {
+	add := func(lister, r *tfstate.Resource, isCertain bool) {
 		for _, details := range x.dataSources(&instanceDetails, r) {
 			borrowAll(r, details)
 		}
-		if lister == pool || x.isOnlyAnswer(p, pool, lister) {
+		if isCertain {
 			members = append(members, h.member(r, lister.Name, pool.Name))
 		} else {
 			members = append(members, Member{Resource: r, Blocks: []string{lister.Name}, SharedName: h.tags["Name"]})
@@ -112,15 +112,16 @@ func listedInstances(x *Index, p *Pool, pool *tfstate.Resource) []Member {
 	}
 	const inFleet = "fleet_instance_set.*.instance_ids.*"
 	visit(pool, inFleet, func(id tfstate.Value) bool {
-		add(pool, memberOf(pool, Steps(inFleet), id))
+		add(pool, memberOf(pool, Steps(inFleet), id), true)
 		return true
 	})
 	for _, lister := range slices.Concat(x.byType["aws_instances"], x.byType["aws_instance"]) {
 		if !lister.Data || !asksFor(lister, p.Mark, h.tags) {
 			continue
 		}
+		isCertain := x.isOnlyAnswer(p, pool, lister)
 		for _, r := range instancesOf(lister) {
-			add(lister, r)
+			add(lister, r, isCertain)
 		}
 	}
 	return members

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/values"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -25,7 +26,7 @@ func (p *plan) keepAddresses() error {
 		fitting := p.fitting(items, direct)
 		if fitting > best {
 			best = fitting
-			p.config.set("address", list(items...), "As in "+p.Name+".")
+			p.config.set("address", values.List(items...), "As in "+p.Name+".")
 		}
 	}
 	return nil

@@ -123,14 +123,6 @@ func writeEntry(b *strings.Builder, indent string, e entry) {
 // oneLine keeps a name from the old inventory from ending a comment.
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-func list(texts ...string) []any {
-	items := make([]any, len(texts))
-	for i, text := range texts {
-		items[i] = text
-	}
-	return items
-}
-
 func every[T any](items []T, holds func(T) bool) bool {
 	return !slices.ContainsFunc(items, func(item T) bool { return !holds(item) })
 }

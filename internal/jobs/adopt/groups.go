@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/values"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -58,7 +59,7 @@ func (p *plan) keepLogins() {
 		return !isWritten && user != "" && user != pr.was.User
 	}
 	if slices.ContainsFunc(p.pairs, gainsLogin) {
-		p.config.set("auto_groups", list("resource", "tags", "type", "zone", "module", "workspace", "windows"),
+		p.config.set("auto_groups", values.List("resource", "tags", "type", "zone", "module", "workspace", "windows"),
 			"Without login, which would set an ansible_user where "+p.Name+" sets none.")
 	}
 }
@@ -71,22 +72,22 @@ func (p *plan) writeGroups(fillings []*filling, c *chooser) {
 		hasNoHosts := len(f.Hosts)+len(f.Children) == 0
 		switch {
 		case len(f.globs) > 0 || hasNoHosts:
-			p.config.add("members", entry{key: f.Name, value: list(f.globs...), comment: f.comment})
+			p.config.add("members", entry{key: f.Name, value: values.List(f.globs...), comment: f.comment})
 		case len(f.own) > 0:
 			asTheyAre = append(asTheyAre, f.Name)
 		case len(f.Children) == 0: // under members, it would pass for one that is meant to be empty
-			p.config.add("children", entry{key: f.Name, value: list(), comment: "its hosts are not in the state"})
+			p.config.add("children", entry{key: f.Name, value: values.List(), comment: "its hosts are not in the state"})
 		}
 		if len(f.Children) > 0 {
-			p.config.add("children", entry{key: f.Name, value: list(f.Children...)})
+			p.config.add("children", entry{key: f.Name, value: values.List(f.Children...)})
 		}
 	}
 	for _, name := range c.silenced {
-		p.config.add("members", entry{key: name, value: list("!*"), comment: "not in " + p.Name + ", though plays or group_vars/ name it"})
+		p.config.add("members", entry{key: name, value: values.List("!*"), comment: "not in " + p.Name + ", though plays or group_vars/ name it"})
 	}
 	for _, name := range p.Idle {
 		if p.isOptional(name) && c.derived[name] == nil && !c.isHost[name] {
-			p.config.add("members", entry{key: name, value: list(), comment: "optional, and not in " + p.Name})
+			p.config.add("members", entry{key: name, value: values.List(), comment: "optional, and not in " + p.Name})
 		}
 	}
 	if len(asTheyAre) > 0 {

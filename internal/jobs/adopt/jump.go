@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/values"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
 	"github.com/tf-inventory/tf-inventory/internal/text/shell"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -178,7 +179,7 @@ func (p *plan) writeBastion() {
 	}
 	said = those(said, func(f inventory.Field) bool { return f.Value != "" })
 	if j.via.isAddress(name) {
-		p.config.add("members", entry{key: "jump_host", value: list(j.via.exactGlob())})
+		p.config.add("members", entry{key: "jump_host", value: values.List(j.via.exactGlob())})
 		name = "jump_host"
 	} else if j.via.pair == nil && p.config.sections["hostnames"] != nil {
 		p.config.add("rename", entry{key: j.via.Subject, value: name})

@@ -3,6 +3,7 @@ package adopt
 import (
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/ansible/values"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -15,7 +16,7 @@ func (p *plan) keepNames() error {
 	p.yieldToGroups()
 	rule := p.namingRule()
 	if rule != "" {
-		p.config.set("hostnames", list(rule), "Hosts are named as in "+p.Name+".")
+		p.config.set("hostnames", values.List(rule), "Hosts are named as in "+p.Name+".")
 		if err := p.rebuildWhole(); err != nil {
 			return err
 		}

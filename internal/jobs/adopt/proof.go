@@ -7,6 +7,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/expr"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/values"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -155,7 +156,7 @@ func (f *proof) groupsIn(e *expr.Expr) inventory.Map {
 	var groups inventory.Map
 	for _, path := range e.Paths {
 		if path[0] == "groups" && len(path) > 1 {
-			groups.Set(path[1], list(f.after.Members(path[1])...))
+			groups.Set(path[1], values.List(f.after.Members(path[1])...))
 		}
 	}
 	return groups

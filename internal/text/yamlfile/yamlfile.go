@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math"
 	"slices"
 	"strconv"
@@ -39,6 +40,10 @@ func Errorf(n *yaml.Node, format string, args ...any) error {
 // Read returns the one document in a file.
 func Read(path string) (*yaml.Node, error) {
 	text, err := decode.File(path, maxSize)
+	var inPath *fs.PathError
+	if errors.As(err, &inPath) { // the caller names the file, as for any other fault
+		return nil, inPath.Err
+	}
 	if err != nil {
 		return nil, err
 	}
