@@ -162,12 +162,15 @@ func Decode[T any](body io.ReadCloser, err error) (v T, _ error) {
 		return v, err
 	}
 	defer body.Close()
-	text, err := io.ReadAll(io.LimitReader(body, 64<<20))
+	text, err := ReadPage(body)
 	if err == nil && json.Unmarshal(text, &v) != nil {
 		err = errors.New("the server's answer is not its API's JSON, perhaps a login page; check the address and the credentials")
 	}
 	return v, err
 }
+
+// ReadPage reads one answer of an API, up to a size that no real one has.
+func ReadPage(body io.Reader) ([]byte, error) { return io.ReadAll(io.LimitReader(body, 64<<20)) }
 
 // Body marks the failures of reading a download as transient.
 func Body(body io.ReadCloser) io.ReadCloser { return download{body} }

@@ -7,7 +7,6 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"slices"
@@ -139,7 +138,7 @@ func describeInstances(ctx context.Context, service *awsapi.Service, form url.Va
 		return nil, err
 	}
 	defer response.Body.Close()
-	text, err := io.ReadAll(backend.Body(response.Body))
+	text, err := backend.ReadPage(backend.Body(response.Body))
 	if err != nil {
 		return nil, err
 	}
