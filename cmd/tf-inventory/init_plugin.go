@@ -50,8 +50,8 @@ func faultOfPluginFile(path string) error {
 	if _, err := yamlfile.Parse(text); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	return fmt.Errorf("%s: only the files of %s and tfc_inv can be converted; for another plugin, save its hosts with "+
-		"ansible-inventory --list --yaml --export, and give --from that file", path, strings.Join(cloudplugin.Names(), ", "))
+	return fmt.Errorf("%s: only the files of %s and tfc_inv can be converted; for another plugin, "+
+		"write its hosts and groups as a static inventory first", path, strings.Join(cloudplugin.Names(), ", "))
 }
 
 // convert is init --from for the file of another plugin.
