@@ -130,6 +130,7 @@ func (c *Config) sourceOptions() source.Options {
 		Lock:             !c.IgnoreLocks,
 		LockTimeout:      c.LockTimeout,
 		MaxSize:          cmp.Or(c.MaxSize, defaults.MaxSize),
+		AllowEmpty:       c.Rules.AllowEmpty,
 		ViaCLI:           c.ViaCLI,
 		Binary:           c.Binary,
 		InstallTerraform: c.InstallTerraform,

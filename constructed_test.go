@@ -2,6 +2,7 @@ package tfinventory_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"testing"
 
 	tfinventory "github.com/tf-inventory/tf-inventory"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/expr"
 	"github.com/tf-inventory/tf-inventory/internal/dev/answers"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -29,7 +31,12 @@ func withRules(t *testing.T, rules string) (*mapping.Result, error) {
 	config, err := tfinventory.LoadConfig(path)
 	testenv.Check(t, err)
 	config.Stdin = strings.NewReader(state)
-	return config.Build(t.Context())
+	result, err := config.Build(t.Context())
+	// Where Ansible silently skips a rule, we may refuse. The inventory must be Ansible's all the same.
+	if refused, isRefused := errors.AsType[*mapping.RefusedError](err); isRefused && !errors.Is(err, expr.ErrUnsupported) {
+		return refused.Result, nil
+	}
+	return result, err
 }
 
 func TestRulesGiveAnsiblesAnswers(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/hosts/catalog"
-	"github.com/tf-inventory/tf-inventory/internal/source"
+	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/source/ec2"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -28,8 +28,9 @@ func (c *Config) readWithMembers(ctx context.Context, mapper *mapping.Mapper, re
 			all = append(all, byState[i][address])
 		}
 	}
-	err = source.Retry(ctx, c.sourceOptions().Timeout, func(ctx context.Context) error { return ec2.Ask(ctx, all) })
-	if err != nil {
+	ctx, cancel := backend.WithTimeout(ctx, c.sourceOptions().Timeout, 0)
+	defer cancel()
+	if err := ec2.Ask(ctx, all); err != nil {
 		return nil, fmt.Errorf("pools: live: %w", err)
 	}
 	for i, pools := range byState {

@@ -18,8 +18,8 @@ func ec2StandIn(account, refusal string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		region := strings.Split(r.Header.Get("Authorization"), "/")[2]
 		instance := func(id, state string) string {
-			return fmt.Sprintf(`<item><instanceId>i-%s-%s</instanceId><instanceState><name>%s</name></instanceState><privateIpAddress>10.0.0.1</privateIpAddress>
-				<tagSet><item><key>aws:autoscaling:groupName</key><value>%s</value></item></tagSet></item>`, region, id, state, r.FormValue("Filter.2.Value.1"))
+			return fmt.Sprintf(`<item><instanceId>i-%s-%s</instanceId><instanceState><name>%s</name></instanceState><privateIpAddress>10.0.%d.%d</privateIpAddress>
+				<tagSet><item><key>aws:autoscaling:groupName</key><value>%s</value></item></tagSet></item>`, region, id, state, region[0], id[0], r.FormValue("Filter.2.Value.1"))
 		}
 		const page = `<DescribeInstancesResponse><nextToken>%s</nextToken><reservationSet><item><instancesSet>%s</instancesSet></item></reservationSet></DescribeInstancesResponse>`
 		switch {

@@ -44,7 +44,8 @@ type State struct {
 	Programs     []string          // those that could run in Dir, the likeliest first
 	RunsRemotely bool              // HCP Terraform or the like may run its plans
 	PassedOver   []string          // on the first state: the directories that a glob matched and that have no state
-	Warnings     []string
+	Narrowed     bool              // select or a workspace left out other states of its source
+	Refusals     []error           // why it may not be the latest state, or not whole; Map fails with them
 	// Members holds, by a pool's address, the machines that its cloud says are running. Only pools: live asks.
 	Members map[string][]tfstate.Resource
 }
@@ -90,7 +91,7 @@ func (c *Config) read(ctx context.Context, mapper *mapping.Mapper, reader tfstat
 		states[i] = State{
 			State: l.State, Location: l.Location, Label: l.Label, Backend: l.Backend, Workspace: l.Workspace,
 			Folder: l.Folder, Wildcards: l.Wildcards, Dir: l.Dir, Programs: l.Programs,
-			RunsRemotely: l.RunsRemotely, PassedOver: l.PassedOver, Warnings: l.Warnings,
+			RunsRemotely: l.RunsRemotely, PassedOver: l.PassedOver, Narrowed: l.Narrowed, Refusals: l.Refusals,
 		}
 	}
 	return states, nil
@@ -100,19 +101,27 @@ func (c *Config) read(ctx context.Context, mapper *mapping.Mapper, reader tfstat
 func (c *Config) Map(states []State, trace func(mapping.Decision)) (*mapping.Result, error) {
 	rules := c.Rules
 	isRouted := rules.Bastion != "" || rules.HostKeys != ""
-	if isRouted && reflect.ValueOf(rules.Surroundings).IsZero() {
+	switch {
+	case !reflect.ValueOf(rules.Surroundings).IsZero():
+		break
+	case isRouted:
 		rules.Surroundings = c.Surroundings()
+	default:
+		rules.Surroundings = setup.Endpoints(filepath.Dir(c.File), ".")
 	}
 	mapper, err := c.compile(rules)
 	if err != nil {
 		return nil, err
 	}
 	result, err := mapper.Build(c.inputs(states), trace)
-	if err != nil {
-		return nil, c.origins.Locate(err)
+	var refused *mapping.RefusedError
+	if !errors.As(err, &refused) {
+		return result, c.origins.Locate(err)
 	}
-	result.Warnings = append(warningsOf(states), result.Warnings...)
-	return result, nil
+	for i, reason := range refused.Reasons {
+		refused.Reasons[i] = c.origins.Locate(reason)
+	}
+	return nil, refused
 }
 
 // Get reads the sources, and returns the value that a reference such as output.api_url
@@ -130,8 +139,13 @@ func (c *Config) Get(ctx context.Context, reference string) (value any, warnings
 	if err != nil {
 		return nil, nil, err
 	}
+	for _, s := range states {
+		if len(s.Refusals) > 0 {
+			return nil, nil, s.Refusals[0]
+		}
+	}
 	value, err = mapper.Get(c.inputs(states), reference)
-	return value, warningsOf(states), err
+	return value, nil, err
 }
 
 func (c *Config) inputs(states []State) []mapping.Input {
@@ -143,6 +157,8 @@ func (c *Config) inputs(states []State) []mapping.Input {
 			Label:     s.Label,
 			Workspace: s.Workspace,
 			Members:   s.Members,
+			Narrowed:  s.Narrowed,
+			Refusals:  s.Refusals,
 			Locate:    c.locator(s),
 			Place:     &mapping.Place{Folder: s.Folder, Wildcards: s.Wildcards},
 		}
@@ -166,14 +182,6 @@ func (c *Config) locator(s State) func(string) (string, bool) {
 		info, err := os.Stat(path)
 		return path, err == nil && info.Mode().IsRegular()
 	}
-}
-
-func warningsOf(states []State) []string {
-	var warnings []string
-	for _, s := range states {
-		warnings = append(warnings, s.Warnings...)
-	}
-	return warnings
 }
 
 // Surroundings returns the connection variables that Ansible finds outside the inventory:

@@ -126,15 +126,11 @@ func readFreshCheckouts(sh *testenv.Shell, s store, block, all string) {
 func readDuringApply(sh *testenv.Shell, s store, apply, workspace string) {
 	applied, _ := start(sh, apply+" -var generation=2 -var hold=true")
 	testenv.Eventually(sh.T, "the apply", func() bool { return exists(sh.Path("started")) })
-	if s.hidesLocks {
-		sh.Run("tf-inventory")
-		sh.Write("release", "")
-		testenv.Check(sh.T, applied())
-		return
-	}
 	sh.Expect(1, "tf-inventory", "is locked", "lock_timeout", "lock: false")
 	sh.Expect(1, "tf-inventory wait --timeout 1s", "is locked")
-	expectHosts(sh, "tf-inventory --workspace default", "default-1")
+	if !s.oneWorkspace {
+		expectHosts(sh, "tf-inventory --workspace default", "default-1")
+	}
 	sh.With("TF_INVENTORY_LOCK=false").Expect(0, "ansible -i "+binary+" all --list-hosts", workspace+"-1")
 
 	waited, _ := start(sh, "tf-inventory --lock-timeout 2m >waited.json")
@@ -142,6 +138,7 @@ func readDuringApply(sh *testenv.Shell, s store, apply, workspace string) {
 	testenv.Check(sh.T, applied())
 	testenv.Check(sh.T, waited())
 	expectHosts(sh, "cat waited.json", workspace+"-2")
+	sh.Run(apply + " -var generation=2") // no lock was left behind
 }
 
 func signInToAzure(sh *testenv.Shell, _ store) {

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -155,10 +156,24 @@ func (r *reader) install(line string) {
 			r.sh.Link(name, testenv.Tool(r.t, tool))
 		}
 	}
-	if words[0] == "go" { // with the caches that built the program, and no download
-		caches, err := exec.Command("go", "env", "GOCACHE", "GOMODCACHE").Output()
-		testenv.Check(r.t, err)
-		build, modules, _ := strings.Cut(strings.TrimSpace(string(caches)), "\n")
-		r.sh = r.sh.With("GOCACHE="+build, "GOMODCACHE="+modules, "GOPROXY=off", "GOFLAGS=-trimpath -buildvcs=false", "CGO_ENABLED=0")
+	if words[0] == "go" {
+		r.sh = r.sh.With(goEnvironment(r.t)...).With("GOFLAGS=-trimpath -buildvcs=false", "CGO_ENABLED=0")
 	}
+}
+
+// goEnvironment returns the developer's caches and ways to download modules. A workspace
+// needs the go.mod files of modules that building the program alone does not fetch.
+func goEnvironment(t *testing.T) []string {
+	printed, err := exec.Command("go", "env", "-json", "GOCACHE", "GOMODCACHE", "GOPROXY", "GOSUMDB", "GONOSUMDB", "GOPRIVATE").Output()
+	testenv.Check(t, err)
+	var settings map[string]string
+	testenv.Check(t, json.Unmarshal(printed, &settings))
+	for _, name := range []string{"HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy", "SSL_CERT_FILE", "SSL_CERT_DIR"} {
+		settings[name] = os.Getenv(name)
+	}
+	var env []string
+	for name, value := range settings {
+		env = append(env, name+"="+value)
+	}
+	return env
 }

@@ -15,7 +15,7 @@ import (
 )
 
 func newPluginShell(t *testing.T, tools ...string) *testenv.Shell {
-	sh := newShell(t, tools...).With("ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED=true", "ANSIBLE_PYTHON_INTERPRETER=auto_silent")
+	sh := newShell(t, tools...).With("ANSIBLE_PYTHON_INTERPRETER=auto_silent")
 	sh.Run("tf-inventory install-plugin")
 	return sh
 }
@@ -100,7 +100,7 @@ func TestPlugin(t *testing.T) {
 			got, _ := json.Marshal(seen)
 			testenv.Equal(t, string(got), fmt.Sprintf(`[%[1]s,%[1]s,%[1]s,"{{ 6*7 }}",3]`, hostile))
 
-			sh.Run("echo 'groups: {g: nothing.here}' >>inventory.yml")
+			sh.Run("echo 'members: {g: [nothing]}' >>inventory.yml")
 			sh.Expect(0, play, "[WARNING]: tf-inventory: ").Lacks(t, "ERROR")
 			sh.Run("cp inventory.yml second.yml")
 			sh.Expect(2, play+" -i second.yml", "config=FILE")

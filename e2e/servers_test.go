@@ -42,7 +42,6 @@ type store struct {
 	env             []string // credentials
 	wrong           []string // credentials that the server refuses, if it checks them
 	oneWorkspace    bool
-	hidesLocks      bool
 	bucket          bucket
 }
 
@@ -165,13 +164,20 @@ func startPostgres(t *testing.T, sh *testenv.Shell) store {
 // startHTTP serves the http backend's protocol, as GitLab does.
 func startHTTP(t *testing.T, _ *testenv.Shell) store {
 	var mu sync.Mutex
-	var state []byte
+	var state, lock []byte
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		mu.Lock()
 		defer mu.Unlock()
 		switch user, password, _ := r.BasicAuth(); {
 		case user != "ci" || password != "letmein1":
 			w.WriteHeader(http.StatusUnauthorized)
+		case r.Method == "LOCK" && lock != nil:
+			w.WriteHeader(http.StatusLocked)
+			_, _ = w.Write(lock)
+		case r.Method == "LOCK":
+			lock, _ = io.ReadAll(r.Body)
+		case r.Method == "UNLOCK": // whoever asks, so that a careless release would show
+			lock = nil
 		case r.Method == http.MethodPost:
 			state, _ = io.ReadAll(r.Body)
 		case state == nil:
@@ -183,7 +189,7 @@ func startHTTP(t *testing.T, _ *testenv.Shell) store {
 	t.Cleanup(server.Close)
 	address := server.URL + "/api/v4/projects/1/terraform/state/app"
 	return store{
-		kind: "http", arguments: fmt.Sprintf("address = %q", address), url: address, oneWorkspace: true, hidesLocks: true,
+		kind: "http", arguments: fmt.Sprintf("address = %[1]q\nlock_address = %[1]q\nunlock_address = %[1]q", address), url: address, oneWorkspace: true,
 		env: []string{"TF_HTTP_USERNAME=ci", "TF_HTTP_PASSWORD=letmein1"}, wrong: []string{"TF_HTTP_PASSWORD=" + wrongSecret},
 	}
 }

@@ -12,7 +12,7 @@ const All = "all"
 
 // Inventory is a set of hosts and groups.
 type Inventory struct {
-	Hosts  []*Host  // in natural order
+	Hosts  []*Host  // in natural order, but those of one count by index
 	Groups []*Group // by name; All is among them only if it has variables or children
 	// Bastions are those that hosts jump through and that are not among Hosts, with their connection variables.
 	Bastions []*Host

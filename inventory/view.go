@@ -11,6 +11,24 @@ type Surroundings struct {
 	Defaults Map            // from ansible.cfg and the environment; everything beats them
 	Groups   map[string]Map // from group_vars/
 	Hosts    map[string]Map // from host_vars/
+
+	// Unreadable has the error of each group or host whose variables could not be read.
+	Unreadable map[string]error
+}
+
+// Check fails if Ansible would read a file for inv that could not be read here.
+func (s Surroundings) Check(inv *Inventory) error {
+	if len(s.Unreadable) == 0 {
+		return nil
+	}
+	err := s.Unreadable[All]
+	for _, g := range inv.Groups {
+		err = cmp.Or(err, s.Unreadable[g.Name])
+	}
+	for _, h := range inv.Hosts {
+		err = cmp.Or(err, s.Unreadable[h.Name])
+	}
+	return err
 }
 
 // A View answers questions about an inventory as Ansible would. It is not safe for concurrent use.

@@ -252,8 +252,8 @@ func TestNoHosts(t *testing.T) {
 	if !slices.Equal(none.Reasons, want) {
 		t.Errorf("got\n%s", strings.Join(none.Reasons, "\n"))
 	}
-	_, err = build(mapping.Rules{Filter: "placement", StateVars: map[string]string{"v": "output.o"}}, nil, oneHost.Bytes(fleet.V4))
-	testenv.Has(t, err, "filter\n  A: output.o (no address): it holds no IP address, record or inventory\n  filter was skipped for every host")
+	_, err = build(mapping.Rules{Filter: "false", StateVars: map[string]string{"v": "output.o"}}, nil, oneHost.Bytes(fleet.V4))
+	testenv.Has(t, err, "filter\n  A: output.o (no address): it holds no IP address, record or inventory")
 }
 
 func TestDecisions(t *testing.T) {

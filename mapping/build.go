@@ -1,11 +1,14 @@
 package mapping
 
 import (
-	"fmt"
+	"errors"
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/audit"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/claim"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/construct"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/describe"
@@ -25,6 +28,9 @@ type Input struct {
 	Label     string // the source's folder or file name, which tells hosts of one name apart
 	Workspace string // empty if unknown
 	Place     *Place // may be nil
+	Narrowed  bool   // other states were left out, which a rule may be meant for
+	// Refusals say why the state may not be the latest, or not whole.
+	Refusals []error
 	// Members holds, by a pool's address, the machines that its cloud says are running in it.
 	// Each has the attributes of that provider's machine type.
 	Members map[string][]tfstate.Resource
@@ -47,11 +53,18 @@ type Result struct {
 	Profiles    map[string]Profile // by host; only a build with a trace has them
 }
 
-// Build makes one inventory of the inputs, which it does not change. trace, which
-// may be nil, is told every decision. Without AllowEmpty, no hosts is a *NoHostsError.
+// Build makes one inventory of the inputs, which it does not change. trace, which may be nil, is told
+// every decision. An inventory that would be wrong is a *RefusedError. Without AllowEmpty, no hosts is a *NoHostsError.
 func (m *Mapper) Build(in []Input, trace func(Decision)) (*Result, error) {
 	result, err := m.build(in, trace)
-	return result, asRuleError(err)
+	var refused *RefusedError
+	if !errors.As(err, &refused) {
+		return result, asRuleError(err)
+	}
+	for i, reason := range refused.Reasons {
+		refused.Reasons[i] = asRuleError(reason)
+	}
+	return nil, refused
 }
 
 func (m *Mapper) build(in []Input, tell func(Decision)) (*Result, error) {
@@ -70,18 +83,24 @@ func (m *Mapper) build(in []Input, tell func(Decision)) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := m.checkAddresses(d); err != nil {
-		return nil, err
-	}
+	m.checkAddresses(d)
 	inv, err := route.Hosts(d, m.routing, m.standby(d, claims))
 	if err != nil {
 		return nil, err
 	}
-	m.remarkOnOverlooked(d, claims)
+	audit.States(d, claims, m.auditing)
+	warnOfUnused(d)
 	result := &Result{Inventory: inv, Warnings: d.Warnings, Unaddressed: unaddressed(d)}
 	if tell != nil {
 		report(d, inv, tell)
 		result.Profiles = profiles(d)
+	}
+	var reasons []error
+	for _, input := range in {
+		reasons = append(reasons, input.Refusals...)
+	}
+	if reasons = append(reasons, d.Refusals()...); len(reasons) > 0 {
+		return nil, &RefusedError{Reasons: reasons, Result: result}
 	}
 	if len(inv.Hosts) == 0 && !m.allowEmpty {
 		return nil, noHosts(d, claims)
@@ -101,18 +120,14 @@ func (m *Mapper) draft(claims []*claim.Set, program *construct.Program, tracing 
 	if err := describe.Hosts(d, &m.describing); err != nil {
 		return nil, err
 	}
-	if err := program.NameHosts(d); err != nil {
-		return nil, err
-	}
+	merge.JoinTwins(d)
+	program.NameHosts(d)
 	naming.TellApart(d)
 	program.Rename(d)
 	program.SetHostVars(d)
-	if err := program.Apply(d); err != nil {
-		return nil, err
-	}
-	if err := naming.SeparateFromGroups(d); err != nil {
-		return nil, err
-	}
+	program.Apply(d)
+	naming.SeparateFromGroups(d)
+	describe.Disarm(d)
 	d.Sort()
 	if err := program.FillMembers(d); err != nil {
 		return nil, err
@@ -120,7 +135,8 @@ func (m *Mapper) draft(claims []*claim.Set, program *construct.Program, tracing 
 	if err := d.Settle(); err != nil {
 		return nil, err
 	}
-	return d, naming.CheckChosen(d)
+	naming.Check(d)
+	return d, nil
 }
 
 // standby finds the bastions that the filter may have left out, with the groups and variables that they would have had.
@@ -136,42 +152,31 @@ func (m *Mapper) standby(d *draft.Draft, claims []*claim.Set) route.Standby {
 	return route.FindStandby(unfiltered, m.routing)
 }
 
-func (m *Mapper) checkAddresses(d *draft.Draft) error {
+func (m *Mapper) checkAddresses(d *draft.Draft) {
 	i := slices.IndexFunc(d.Hosts(), func(h *draft.Host) bool { return h.LacksAddress && !h.HasAddress() })
 	if i < 0 {
-		return nil
+		return
 	}
 	h := d.Hosts()[i]
-	return &RuleError{"address", fmt.Errorf("%s (%s) has no address that is %s; add another kind, such as name, or leave it out with filter",
-		h.Name, h.Origin.Subject(), strings.Join(m.addressKinds, " or "))}
+	d.Refuse("address", trace.Blame("address", hint.Errorf("%s (%s) has no address that is %s", h.Name, h.Origin.Subject(), strings.Join(m.addressKinds, " or ")).
+		Hint(`add another kind to "address", such as name, or leave the host out with "filter"`)))
 }
 
-func (m *Mapper) remarkOnOverlooked(d *draft.Draft, claims []*claim.Set) {
-	reached := reachedByOutputs(d)
-	for _, set := range claims {
-		remarks, warnings := find.Overlooked(set, &m.finding, reached[set.Source], d.Tracing())
-		d.Remark(remarks...)
-		d.Warnings = append(d.Warnings, warnings...)
+// warnOfUnused is silent where the names may be meant for hosts that were not asked for, or do not exist yet.
+func warnOfUnused(d *draft.Draft) {
+	if len(d.Hosts()) == 0 || d.IsNarrowed() {
+		return
 	}
-}
-
-// reachedByOutputs returns the names and addresses of the hosts that each state's outputs gave.
-func reachedByOutputs(d *draft.Draft) map[*claim.Source]map[string]bool {
-	bySource := map[*claim.Source]map[string]bool{}
-	for _, h := range d.Candidates {
-		if h.Origin.Kind != claim.FromOutput {
-			continue
+	var keys []string
+	names := map[string][]string{}
+	for _, unused := range d.Unused {
+		key := strings.TrimSuffix(unused.Key, "."+unused.Name)
+		if names[key] == nil {
+			keys = append(keys, key)
 		}
-		reached := bySource[h.Origin.Source]
-		if reached == nil {
-			reached = map[string]bool{}
-			bySource[h.Origin.Source] = reached
-		}
-		reached[h.Origin.Entry] = true
-		reached[h.Written.Text("ansible_host")] = true
-		for _, a := range h.Facts.Addresses {
-			reached[a.Text] = true
-		}
+		names[key] = append(names[key], unused.Name)
 	}
-	return bySource
+	for _, key := range keys {
+		d.Warn("%s: nothing matches %s; correct or remove it, unless an apply is about to create it", key, words.List(names[key], 5))
+	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/hosts/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/reference"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/audit"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/claim"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/construct"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/describe"
@@ -37,6 +38,12 @@ func Compile(rules Rules) (*Mapper, error) {
 		return nil, asRuleError(err)
 	}
 	m.describing.Catalog = m.finding.Catalog
+	m.auditing = audit.Options{
+		Catalog:       m.finding.Catalog,
+		Outputs:       m.finding.Outputs,
+		HostsFrom:     m.finding.HostsFrom,
+		OnlyDescribed: m.finding.OnlyDescribed(),
+	}
 	m.merging = merge.Options{Preference: m.describing.Preference, OnlyDescribed: m.finding.OnlyDescribed()}
 	if m.merging.Preference == nil {
 		m.merging.Preference = address.Default
@@ -164,8 +171,8 @@ func (r *Rules) program() (*construct.Program, error) {
 		VerbatimGroups:     r.keepsGroupNames(),
 		Strict:             r.Strict,
 	}
-	if r.Style != nil {
-		rules.Records = slices.Clone(r.Style.Records)
+	if r.Style != nil && r.Style.Reads != nil {
+		rules.Vocabulary = &construct.Vocabulary{Records: slices.Clone(r.Style.Records), Optional: slices.Clone(r.Style.Optional)}
 	}
 	for _, k := range r.KeyedGroups {
 		k.DefaultValue = clonePointer(k.DefaultValue)

@@ -17,6 +17,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/hosts/declared"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/reference"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/rendered"
+	"github.com/tf-inventory/tf-inventory/mapping/internal/audit"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/construct"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/describe"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/find"
@@ -33,6 +34,7 @@ type Mapper struct {
 	describing describe.Options
 	program    *construct.Program
 	routing    route.Options
+	auditing   audit.Options
 
 	addressKinds []string
 	allowEmpty   bool

@@ -119,32 +119,31 @@ func TestBuild(t *testing.T) {
 		{name: "by key, even beside a stopped one", states: one(nil, machine("n:0", "web", a), stopped(machine("n:1", "web", b))), want: "web-0(host=10.0.0.1)"},
 		{name: "by module", states: one(nil, machine("eu/n", "web", a), machine("us/n", "web", b)), want: "web-eu(host=10.0.0.1) web-us(host=10.0.0.2)"},
 		{
-			name: "by every part that differs", states: one(nil, machine("eu/n:0", "w", a), machine("eu/n:1", "w", a), machine("us/n:0", "w", a)),
-			want: "w-0-eu(host=10.0.0.1) w-0-us(host=10.0.0.1) w-1-eu(host=10.0.0.1)",
+			name: "by every part that differs", states: one(nil, machine("eu/n:0", "w", a), machine("eu/n:1", "w", b), machine("us/n:0", "w", "10.0.0.3")),
+			want: "w-0-eu(host=10.0.0.1) w-0-us(host=10.0.0.3) w-1-eu(host=10.0.0.2)",
 		},
 		{
-			name: "never another's own", states: one(nil, machine("a:0", "web", a), machine("b:1", "web", a), machine("c", "web-1", b)),
-			want: "web-1(host=10.0.0.2) web-a(host=10.0.0.1) web-b(host=10.0.0.1)",
+			name: "never another's own", states: one(nil, machine("a:0", "web", a), machine("b:1", "web", "10.0.0.3"), machine("c", "web-1", b)),
+			want: "web-1(host=10.0.0.2) web-a(host=10.0.0.1) web-b(host=10.0.0.3)",
 		},
 		{
 			name: "by source", states: []fleet.Fleet{state(nil, machine("n", "web", a)), state(obj{"n": obj{"web": obj{"host": b, "port": 22}}})},
 			want: "web-A(host=10.0.0.1) web-B(host=10.0.0.2 port=22) @n[web-B]",
 		},
 		{
-			name: "cleaned and reserved", states: one(nil, machine("a", "-o{{x}} é", a), machine("b", "all", a), machine("c", "localhost", a)),
-			want: "_o__x___é(host=10.0.0.1) all-b(host=10.0.0.1) localhost-c(host=10.0.0.1)",
+			name: "cleaned and reserved", states: one(nil, machine("a", "-o{{x}} é", a), machine("b", "all", b), machine("c", "localhost", "10.0.0.3")),
+			want: "_o__x___é(host=10.0.0.1) all-b(host=10.0.0.2) localhost-c(host=10.0.0.3)",
 		},
 		{
 			name: "a group's name", rules: mapping.Rules{Groups: map[string]string{"web": "true"}}, states: one(nil, machine("n", "web", a)),
 			want: "web-n(host=10.0.0.1) @web[web-n]",
 		},
 		{
-			name: "hostnames", rules: mapping.Rules{Hostnames: []string{"tag:Alias", "nope", "private_ip | replace('.', '-')"}},
+			name: "hostnames", rules: mapping.Rules{Hostnames: []string{"tag:Alias", "tags.Nope", "private_ip | replace('.', '-')"}},
 			states: one(nil, machine("a", "x", a, "tag:Alias", "alias"), machine("b", "y", b)), want: "10-0-0-2(host=10.0.0.2) alias(host=10.0.0.1)",
-			warns: "hostnames.1 was skipped for every host, as none has a variable or attribute called nope",
 		},
 		{name: "both written", states: one(nil, declare("db", nil, "db")), want: "db @db[db]", warns: "both a host and a group"},
-		{name: "both written, with an address", states: one(nil, declare("db", obj{"ansible_host": a}, "db")), want: "error: both a host and a group"},
+		{name: "both written, with an address", states: one(nil, declare("db", obj{"ansible_user": "u"}, "db"), declare("pg", nil, "db")), want: "error: would give that host's variables to pg"},
 
 		// Outputs beside machines.
 		{
@@ -163,7 +162,7 @@ func TestBuild(t *testing.T) {
 		{name: "no way back", states: one(obj{"o": obj{"m": obj{"host": a, "port": 22}}}, stopped(machine("n", "m", a))), want: "error: stopped"},
 		{name: "an address for one without", states: one(obj{"o": obj{"m": obj{"ip": b}}}, machine("n", "m", "")), want: "m(host=10.0.0.2 ip=10.0.0.2) @o[m]"},
 		{name: "a forwarded port is not stale", states: one(obj{"o": obj{"m": obj{"ansible_host": b}}}, machine("n", "m", a)), want: "m(host=10.0.0.2) @o[m]"},
-		{name: "a pool", states: one(nil, resource("aws_autoscaling_group", "g", nil)), want: "error: aws_autoscaling_group.g (pool)"},
+		{name: "a pool", states: one(nil, resource("aws_autoscaling_group", "g", nil)), want: `error: set "pools: live" to query AWS`},
 		{
 			name: "an unknown type that an output covers", states: one(obj{"ips": list{a}}, resource("acme_vm", "v", obj{"nics": list{obj{"ip": a}}})),
 			want: "10.0.0.1(host=10.0.0.1) @ips[10.0.0.1]",
@@ -248,7 +247,7 @@ func TestBuild(t *testing.T) {
 			name: "members in the order of their globs", rules: mapping.Rules{Members: map[string][]string{"a": {"z"}, "z": {"n*", "m"}}},
 			states: one(nil, machine("x", "m", a), machine("y", "n", b)), want: "m(host=10.0.0.1) n(host=10.0.0.2) @a[n m] @z[n m]",
 		},
-		{name: "an unknown bastion", rules: mapping.Rules{Bastion: "gat"}, states: one(nil, machine("n", "gate", a)), want: `error: is called "gat"; the nearest host is gate`},
+		{name: "an unknown bastion", rules: mapping.Rules{Bastion: "gat"}, states: one(nil, machine("n", "gate", a)), want: `error: the nearest host is gate`},
 	} {
 		if c.rules.AutoGroups == nil {
 			c.rules.AutoGroups = []string{}
@@ -275,7 +274,7 @@ func TestBuild(t *testing.T) {
 
 func TestEachStateUsesItsOwnBastion(t *testing.T) {
 	network := func(public string) []byte {
-		return state(nil, machine("g", "gate", "10.0.0.1", "public_ip", public), machine("n", "app", "10.0.0.2", "public_ip", "192.0.2.99")).Bytes(fleet.V4)
+		return state(nil, machine("g", "gate", "10.0.0.1", "public_ip", public, "id", "g"+public), machine("n", "app", "10.0.0.2", "public_ip", "192.0.2.99", "id", "n"+public)).Bytes(fleet.V4)
 	}
 	result, err := build(mapping.Rules{Bastion: "gate"}, nil, network("192.0.2.1"), network("192.0.2.2"))
 	if err != nil {

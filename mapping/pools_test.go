@@ -47,12 +47,12 @@ func poolHosts(t *testing.T, mode string, live map[string][]tfstate.Resource, li
 }
 
 func TestPoolWarnings(t *testing.T) {
-	testenv.Has(t, poolHosts(t, "", nil, workers), "the machines of aws_autoscaling_group.workers are no hosts: set pools: live")
+	testenv.Has(t, poolHosts(t, "warn", nil, workers), "the machines of aws_autoscaling_group.workers are not hosts: set pools: live")
 	testenv.Has(t, poolHosts(t, "state", nil, scaleSet), "nothing in the state lists them; add the data source azurerm_virtual_machine_scale_set")
-	testenv.Has(t, poolHosts(t, "", nil, `opennebula_service.s {"roles": [{"cardinality": 0}, {"cardinality": 1}]}`), "opennebula_service.s")
-	testenv.Has(t, poolHosts(t, "", nil, `sakuracloud_auto_scale.s {"config": "resources:\n- type: ServerGroup"}`), "sakuracloud_auto_scale.s")
+	testenv.Has(t, poolHosts(t, "warn", nil, `opennebula_service.s {"roles": [{"cardinality": 0}, {"cardinality": 1}]}`), "opennebula_service.s")
+	testenv.Has(t, poolHosts(t, "warn", nil, `sakuracloud_auto_scale.s {"config": "resources:\n- type: ServerGroup"}`), "sakuracloud_auto_scale.s")
 	testenv.Equal(t, poolHosts(t, "ignore", nil, workers), "")
-	testenv.Equal(t, poolHosts(t, "", nil,
+	testenv.Equal(t, poolHosts(t, "warn", nil,
 		`aws_autoscaling_group.idle {"desired_capacity": 0, "min_size": 0}`, `data.aws_autoscaling_group.other {"desired_capacity": 1}`,
 		`aws_eks_node_group.k {}`, `alicloud_cs_kubernetes_node_pool.k {}`, `sakuracloud_auto_scale.s {"config": "type: Server"}`), "")
 }
@@ -61,7 +61,7 @@ func TestEveryPoolWarnsUnlessItIsEmpty(t *testing.T) {
 	for _, p := range catalog.Providers() {
 		for name, pool := range p.Pools {
 			if pool.Only == nil {
-				testenv.Has(t, poolHosts(t, "", nil, name+".p {}"), "the machines of "+name+".p")
+				testenv.Has(t, poolHosts(t, "warn", nil, name+".p {}"), "the machines of "+name+".p")
 			}
 		}
 	}

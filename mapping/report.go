@@ -3,6 +3,7 @@ package mapping
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -58,6 +59,9 @@ func verdictOn(h *draft.Host) Decision {
 	case fallsBackOnName(h):
 		decision.Verdict = NameOnly
 		decision.Reason = "its type has no address, so its name must resolve"
+	}
+	if h.IsMachine() && h.Origin.Resource.Tainted {
+		decision.Reason = strings.TrimPrefix(decision.Reason+"; it is tainted, so the next apply replaces it", "; ")
 	}
 	return decision
 }

@@ -22,7 +22,7 @@ func (t *ResourceType) over(base *catalog.Machine) *catalog.Machine {
 		return nil
 	}
 	var m catalog.Machine
-	if base != nil && !base.IsAdded { // an entry for an added type may have been written as its whole description
+	if base != nil {
 		m = *base
 	}
 	if t.IP != nil {

@@ -23,6 +23,7 @@ func (m *Mapper) sources(in []Input) ([]*claim.Source, error) {
 			Name:      input.Source,
 			Label:     input.Label,
 			Workspace: input.Workspace,
+			Narrowed:  input.Narrowed,
 			State:     input.State,
 			Members:   input.Members,
 			Locate:    input.Locate,
@@ -34,6 +35,10 @@ func (m *Mapper) sources(in []Input) ([]*claim.Source, error) {
 		for _, out := range sources[i].Outputs {
 			outputNames = append(outputNames, out.Name)
 		}
+	}
+	isBlank := len(outputNames) == 0 && !slices.ContainsFunc(in, func(input Input) bool { return len(input.State.Resources) > 0 })
+	if isBlank && m.allowEmpty { // before the first apply, or after a destroy
+		return sources, nil
 	}
 	if err := checkOutputNames("outputs", m.finding.Outputs, outputNames); err != nil {
 		return nil, err

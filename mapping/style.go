@@ -27,8 +27,9 @@ type Style struct {
 	Reads func(resourceType, attribute string) bool
 	// Groups exist even if they have no hosts.
 	Groups []string
-	// Records are the variables whose keys are the tool's own. A rule that needs a key that no host has there draws a warning.
-	Records []string
+	// Records are the variables whose keys are the tool's own. Optional has globs over the variables, and
+	// RECORD.KEY, that a machine may really lack. With Reads, a rule that needs any other that no host has is an error.
+	Records, Optional []string
 }
 
 // Machine is what a Style is shown.

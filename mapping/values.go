@@ -43,7 +43,7 @@ func plainSurroundings(around inventory.Surroundings) (inventory.Surroundings, e
 	defaults, defaultsErr := plainVars("Surroundings.Defaults", around.Defaults)
 	groups, groupsErr := plainVarsByName("Surroundings.Groups", around.Groups)
 	hosts, hostsErr := plainVarsByName("Surroundings.Hosts", around.Hosts)
-	return inventory.Surroundings{Defaults: defaults, Groups: groups, Hosts: hosts}, cmp.Or(defaultsErr, groupsErr, hostsErr)
+	return inventory.Surroundings{Defaults: defaults, Groups: groups, Hosts: hosts, Unreadable: maps.Clone(around.Unreadable)}, cmp.Or(defaultsErr, groupsErr, hostsErr)
 }
 
 // maxDepth ends a value that holds itself.

@@ -58,6 +58,7 @@ func (reader Reader) Read(r io.Reader) (*State, error) {
 	if err := d.finish(); err != nil {
 		return nil, err
 	}
+	d.state.setAsideDeposed()
 	d.state.sort()
 	d.listDropped()
 	return &d.state, nil
@@ -185,6 +186,7 @@ func (d *decoder) finish() error {
 			return fmt.Errorf("state version %d is newer than this release reads (1 to 4); upgrade tf-inventory", version)
 		}
 		d.state.Version = version
+		d.state.Lineage = d.header("lineage").Text()
 		d.state.Serial, _ = strconv.ParseInt(d.header("serial").Text(), 10, 64)
 	default:
 		d.looseOutputs()

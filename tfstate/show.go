@@ -54,13 +54,14 @@ func (d *decoder) showModule(s *scanner) {
 func (d *decoder) showResource(s *scanner) {
 	var r Resource
 	var early Value // values that came before their type
-	deposed := false
 	for key := range s.members("a resource") {
 		switch string(key) {
 		case "index":
 			r.Key = d.take(s)
 		case "deposed_key":
-			deposed = isSet(s.raw())
+			r.deposed = isSet(s.raw())
+		case "tainted":
+			r.Tainted = string(s.raw()) == "true"
 		case "values":
 			if r.Type == "" {
 				early = new(store).take(s)
@@ -80,9 +81,7 @@ func (d *decoder) showResource(s *scanner) {
 	} else if early.Exists() {
 		d.again(early, func(s *scanner) { r.Attributes = d.attributes(s, d.filter(r)) })
 	}
-	if !deposed {
-		d.add(r)
-	}
+	d.add(r)
 }
 
 // markedPaths lists the places that hold true in a mirror of the attributes.

@@ -9,6 +9,7 @@ package tfstate
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,11 +32,28 @@ type State struct {
 	Format    Format
 	Version   int        // of a state file, 1 to 4; otherwise zero
 	Serial    int64      // zero where the format has none
+	Lineage   string     // the same in every version of one state; empty where the format has none
 	Resources []Resource // sorted by module, mode, type, name and key
 	Outputs   []Output   // sorted by name
+	// Deposed are the objects that a failed create_before_destroy left behind.
+	Deposed []Resource
 
 	// Dropped names, for each resource type, the attributes that were not kept.
 	Dropped map[string][]string
+}
+
+// Unfinished returns the tainted and the deposed objects, which an apply that failed leaves behind.
+func (s *State) Unfinished() []*Resource {
+	var found []*Resource
+	for i := range s.Resources {
+		if s.Resources[i].Tainted {
+			found = append(found, &s.Resources[i])
+		}
+	}
+	for i := range s.Deposed {
+		found = append(found, &s.Deposed[i])
+	}
+	return found
 }
 
 // Output is an output of the root module.
@@ -46,13 +64,15 @@ type Output struct {
 }
 
 // Resource is one instance of a managed resource or data source.
-// Deposed objects are left out.
 type Resource struct {
 	Module string // such as `module.a["x"].module.b`; empty in the root module
 	Type   string
 	Name   string
 	Key    Value // the count or for_each key; absent without one
 	Data   bool  // a data source
+
+	Tainted bool // its creation failed, or it was marked for replacement
+	deposed bool
 
 	Attributes []Attribute
 	Sensitive  [][]string // the attribute paths that the state marks sensitive
@@ -72,6 +92,17 @@ func (r *Resource) Get(name string) Value {
 		}
 	}
 	return Value{}
+}
+
+// Texts yields every string in the attributes, at any depth.
+func (r *Resource) Texts() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, a := range r.Attributes {
+			if !a.Value.texts(yield) {
+				return
+			}
+		}
+	}
 }
 
 // Address returns the instance's address as Terraform prints it.
@@ -119,6 +150,18 @@ func (r *Resource) Path() []Step {
 		steps = append(steps, step)
 	}
 	return steps
+}
+
+// setAsideDeposed moves the deposed objects out of the resources.
+func (s *State) setAsideDeposed() {
+	for i := range s.Resources {
+		if s.Resources[i].deposed {
+			s.Deposed = append(s.Deposed, s.Resources[i])
+		}
+	}
+	if s.Deposed != nil {
+		s.Resources = slices.DeleteFunc(s.Resources, func(r Resource) bool { return r.deposed })
+	}
 }
 
 // sort makes the State independent of the order in which it was written.

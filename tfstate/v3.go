@@ -75,6 +75,7 @@ func (d *decoder) legacyResource(s *scanner, address string) {
 					s.skip()
 				} else {
 					exists = d.legacyInstance(s, &r)
+					r.Tainted = true
 				}
 			})
 		default:
@@ -96,6 +97,8 @@ func (d *decoder) legacyInstance(s *scanner, r *Resource) (exists bool) {
 			id = d.take(s)
 		case "attributes":
 			r.Attributes = d.flatAttributes(s, f)
+		case "tainted":
+			r.Tainted = string(s.raw()) == "true"
 		default:
 			s.skip()
 		}

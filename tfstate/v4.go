@@ -55,7 +55,6 @@ func (d *decoder) instances(s *scanner, header Resource) {
 	f := d.filter(header)
 	s.elements(`"instances"`, func() {
 		var r Resource
-		deposed := false
 		for key := range s.members("an instance") {
 			switch string(key) {
 			case "index_key":
@@ -67,14 +66,14 @@ func (d *decoder) instances(s *scanner, header Resource) {
 			case "sensitive_attributes":
 				r.Sensitive = sensitivePaths(s.raw())
 			case "deposed":
-				deposed = isSet(s.raw())
+				r.deposed = isSet(s.raw())
+			case "status":
+				r.Tainted = string(s.raw()) == `"tainted"`
 			default:
 				s.skip()
 			}
 		}
-		if !deposed {
-			d.add(r)
-		}
+		d.add(r)
 	})
 }
 

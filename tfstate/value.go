@@ -95,6 +95,15 @@ func (v Value) All() iter.Seq2[string, Value] {
 	}
 }
 
+func (v Value) texts(yield func(string) bool) (goOn bool) {
+	for _, member := range v.All() {
+		if !member.texts(yield) {
+			return false
+		}
+	}
+	return v.Kind() != String || yield(v.Text())
+}
+
 // cutValue takes the next key or value off the inside of an object or list,
 // which is known to be valid. At the end it returns the absent Value.
 func cutValue(text string) (Value, string) {

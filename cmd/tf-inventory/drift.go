@@ -83,8 +83,7 @@ func defineDrift(flags *pflag.FlagSet) func(*session) error {
 // checkDrift goes on after a failure, so that one broken directory hides no drift in the others.
 func (s *session) checkDrift(f driftFlags) *drift.Report {
 	report := drift.NewReport()
-	s.Rules.AllowEmpty = s.Rules.AllowEmpty || len(f.playbooks) == 0
-	built, err := s.inventory()
+	built, err := s.statesToPlan(len(f.playbooks) > 0)
 	if err != nil {
 		report.Fail("reading the state", err)
 		return report
@@ -106,6 +105,19 @@ func (s *session) checkDrift(f driftFlags) *drift.Report {
 		}
 	}
 	return report
+}
+
+// statesToPlan needs an inventory only for playbooks.
+func (s *session) statesToPlan(withInventory bool) (*outcome, error) {
+	if withInventory {
+		return s.inventory()
+	}
+	s.Rules.AllowEmpty = false // there is nothing to check before the first apply
+	states, err := s.LeanStates(s.ctx)
+	if err != nil {
+		return nil, s.withNeighbours(err)
+	}
+	return &outcome{states: states}, refusalsOf(states)
 }
 
 func (s *session) plan(report *drift.Report, finder *cli.Finder, l tfinventory.State, args []string) error {

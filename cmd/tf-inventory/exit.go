@@ -7,9 +7,11 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"sync"
 	"syscall"
 
+	"github.com/tf-inventory/tf-inventory/internal/ansible/caller"
 	"github.com/tf-inventory/tf-inventory/internal/child"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 )
@@ -58,8 +60,31 @@ func exitCode(err error) int {
 	case errors.Is(err, errDiffers):
 		return 2
 	}
-	fmt.Fprintln(os.Stderr, "tf-inventory:", words.Lines(err.Error()))
+	for line := range strings.SplitSeq(words.Lines(err.Error()), "\n") {
+		if !strings.HasPrefix(line, " ") { // hints and details are indented
+			line = "tf-inventory: " + line
+		}
+		fmt.Fprintln(os.Stderr, line)
+	}
+	return failClosed(os.Args)
+}
+
+// failClosed keeps the callers that ignore an exit code from going on, and returns that code.
+func failClosed(args []string) int {
+	switch {
+	case caller.IsAnsible(args):
+		fmt.Print(caller.Stop)
+		return 0 // or Ansible would not read it
+	case asksForLimit(args):
+		fmt.Println("!all") // --limit "" would mean every host
+	}
 	return 1
+}
+
+// asksForLimit looks at the words alone, as the error may be that they do not parse.
+func asksForLimit(args []string) bool {
+	line := strings.ToLower(" " + strings.Join(args, " ") + " ")
+	return strings.Contains(line, "-format limit ") || strings.Contains(line, "-format=limit ")
 }
 
 // A finish is the step after which a signal is too late: a run that fails has changed nothing.

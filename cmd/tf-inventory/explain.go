@@ -50,9 +50,8 @@ func defineExplain(flags *pflag.FlagSet) func(*session) error {
 		if err := s.configure(paths); err != nil {
 			return err
 		}
-		s.Rules.AllowEmpty = true
 		account := explain.Account{Config: s.File, All: *all, Colour: colour()}
-		built, err := s.build(func(d mapping.Decision) {
+		built, err := s.survey(func(d mapping.Decision) {
 			if d.About == "" || d.Host == *host {
 				account.Decisions = append(account.Decisions, d)
 			}
@@ -60,9 +59,14 @@ func defineExplain(flags *pflag.FlagSet) func(*session) error {
 		if err != nil {
 			return s.withNeighbours(err)
 		}
-		account.Sources, account.Result = built.states, built.Result
+		account.Sources, account.Result, account.Refusals = built.states, built.Result, built.refusals
+		if account.Surroundings, err = s.surroundings(built.Inventory); err != nil {
+			return err
+		}
 		var text string
 		switch {
+		case len(*playbooks) > 0 && built.refused() != nil:
+			return built.refused()
 		case len(*playbooks) > 0:
 			text, err = s.checkPlays(*playbooks, built.Inventory)
 		case *host != "":

@@ -74,6 +74,9 @@ func (s *session) initialise(target string) error {
 		reportHosts(&report, built.Result)
 		reportMisses(&report, here.Book.Misses(inv), "To fill their groups, check and uncomment the members lines in "+shown(target)+".")
 	}
+	if s.settled != "" {
+		fmt.Fprintf(&report, "Check these lines, which the state needed:%s", strings.ReplaceAll(strings.TrimSuffix(s.settled, "\n"), "\n", "\n  ")+"\n")
+	}
 	offer := s.signInOffer(inv)
 	if offer != "" {
 		fmt.Fprintf(&report, "The state tells how to log in. To use that, uncomment ssh_from_state in %s.\n", shown(target))
@@ -87,7 +90,11 @@ func (s *session) initialise(target string) error {
 	if inv != nil {
 		pointToOldInventories(&report, here, built.states)
 	}
-	reportNext(&report, here, target, here.Obstacles(target, inv))
+	obstacles := here.Obstacles(target, inv)
+	if inv != nil {
+		obstacles = append(asObstacles(built.refusals), obstacles...)
+	}
+	reportNext(&report, here, target, obstacles)
 	return write([]byte(words.Lines(report.String())))
 }
 

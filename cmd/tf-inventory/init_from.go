@@ -17,6 +17,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/hosts/rendered"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/adopt"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -27,6 +28,8 @@ type oldInventory struct {
 	name  string
 	home  string   // the folder whose group_vars it has
 	files []string // none for a resource
+
+	refusals []error // of the config that replaces it
 }
 
 // adopt is init --from.
@@ -53,7 +56,9 @@ func (s *session) adopt(from, target string) error {
 			return err
 		}
 	}
-	adopted, err := adopt.Adopt(s.adoption(old, states, here, target, paths))
+	var refusals []error
+	adopted, err := adopt.Adopt(s.adoption(old, states, here, target, paths, &refusals))
+	old.refusals = refusals
 	if err != nil {
 		return err
 	}
@@ -120,7 +125,7 @@ func readRendered(address string, states []tfinventory.State) (*inventory.Invent
 			if r.Address() == address || r.Address() == address+"[0]" {
 				inv, err := static.Parse(rendered.Content(&r))
 				if err != nil {
-					return nil, static.In(address, err)
+					return nil, yamlfile.In(address, err)
 				}
 				return inv, nil
 			}
@@ -165,7 +170,7 @@ func (s *session) takeSourcesOf(configs ...string) {
 	}
 }
 
-func (s *session) adoption(old *oldInventory, states []tfinventory.State, here *project.Project, target string, paths []string) adopt.Job {
+func (s *session) adoption(old *oldInventory, states []tfinventory.State, here *project.Project, target string, paths []string, refusals *[]error) adopt.Job {
 	folders := append([]string{old.home}, here.PlaybookFolders()...)
 	job := adopt.Job{
 		Name:     filepath.Base(old.name),
@@ -186,7 +191,12 @@ func (s *session) adoption(old *oldInventory, states []tfinventory.State, here *
 		}
 		draft.Rules.AllowEmpty = true
 		draft.Rules.Surroundings = job.Around
-		return draft.Map(states, func(mapping.Decision) {})
+		result, reasons, err := despiteRefusals(draft.Map(states, func(mapping.Decision) {}))
+		*refusals = nil
+		for _, reason := range reasons {
+			*refusals = append(*refusals, withoutPlace(reason))
+		}
+		return result, err
 	}
 	return job
 }
@@ -241,7 +251,7 @@ func finishAdoption(report *strings.Builder, inv *inventory.Inventory, old *oldI
 		explain = append(explain, "--playbook", here.Playbook())
 	}
 	fmt.Fprintf(report, "\nTo check: %s\n", commandLine(explain...))
-	reportNext(report, here, target, here.Obstacles(target, inv))
+	reportNext(report, here, target, append(asObstacles(old.refusals), here.Obstacles(target, inv)...))
 	return write([]byte(words.Lines(report.String())))
 }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/text/shell"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
-	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
@@ -68,6 +67,14 @@ func commandLine(words ...string) string {
 	return strings.Join(quoted, " ")
 }
 
+func asObstacles(refusals []error) []string {
+	var obstacles []string
+	for _, refusal := range refusals {
+		obstacles = append(obstacles, strings.ReplaceAll(refusal.Error(), "\n", "\n  "))
+	}
+	return obstacles
+}
+
 // reportNext ends with a command that will work, or else with what keeps one from working.
 func reportNext(report *strings.Builder, here *project.Project, target string, obstacles []string) {
 	if project.IsPluginFile(target) {
@@ -85,27 +92,18 @@ func reportNext(report *strings.Builder, here *project.Project, target string, o
 	}
 }
 
-// Without this, Ansible only warns when the inventory fails, and a play with no hosts exits 0.
+// Without this, Ansible only warns when it cannot start the inventory at all, and a play with no hosts exits 0.
 const failLoudly = "[inventory]\nany_unparsed_is_failed = true\n"
 
 // configureAnsible writes an ansible.cfg only where it would switch off no other.
 func configureAnsible(report *strings.Builder) error {
-	inEffect := setup.ConfigFile()
 	_, missing := os.Lstat(setup.ConfigName)
-	switch on, _ := yamlfile.Bool(setup.Load().Value("", "inventory.any_unparsed_is_failed")); {
-	case on:
+	if setup.ConfigFile() != "" || missing == nil || setup.IgnoresLocalConfig() {
 		return nil
-	case inEffect != "":
-		fmt.Fprintf(report, "\nSo that a broken inventory fails the playbook, add to %s:\n\n%s", inEffect, failLoudly)
-		return nil
-	case missing != nil:
-		if err := create(setup.ConfigName, failLoudly, 0o644); err != nil {
-			return err
-		}
-		report.WriteString("\nWrote ./ansible.cfg, so that a broken inventory fails the playbook.\n")
 	}
-	if setup.IgnoresLocalConfig() {
-		report.WriteString("Ansible will ignore ./ansible.cfg, as this folder is world-writable. Run chmod o-w . or set ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED=true.\n")
+	if err := create(setup.ConfigName, failLoudly, 0o644); err != nil {
+		return err
 	}
+	report.WriteString("\nWrote ./ansible.cfg, so that a play also fails where tf-inventory is not installed.\n")
 	return nil
 }

@@ -30,7 +30,9 @@ func (s *session) findSources(command string) (paths []string, built *outcome, e
 		for _, spec := range s.Sources {
 			paths = append(paths, spec.Path)
 		}
-		built, err = s.build(nil)
+		if built, err = s.survey(nil); err == nil {
+			err = s.settle(built, command)
+		}
 		return s.withNeighbours(err)
 	}
 	if err = try(s.args); !lacksHosts(err) || !slices.Equal(paths, []string{"."}) || len(s.args) > 0 {
@@ -129,6 +131,7 @@ func (s *session) configHead(target string, paths []string, except ...string) st
 	}
 	rebase := func(path string) string { return seenFrom(target, path) }
 	text.WriteString(config.FlagsAsYAML(s.flags, rebase, except...))
+	text.WriteString(s.settled)
 	return text.String()
 }
 

@@ -77,8 +77,12 @@ func defineList(flags *pflag.FlagSet) func(*session) error {
 		case theirs.Printer() != nil:
 			err = theirs.Printer()(&result, inv)
 		case chosen != "json":
+			var around inventory.Surroundings
+			if around, err = s.surroundings(inv); err != nil {
+				return err
+			}
 			var text []byte
-			text, err = render.Render(chosen, inv, render.Options{Surroundings: s.Surroundings, Colour: toTerminal && colour()})
+			text, err = render.Render(chosen, inv, render.Options{Surroundings: around, Colour: toTerminal && colour()})
 			result = *bytes.NewBuffer(text)
 			indent = false
 		case !indent && *out == "": // how Ansible runs it: nothing can fail now, so stream

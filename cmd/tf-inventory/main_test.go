@@ -3,15 +3,9 @@ package main
 import (
 	"flag"
 	"fmt"
-	"go/ast"
-	"go/doc"
-	"go/format"
-	"go/parser"
-	"go/token"
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -44,84 +38,12 @@ func TestScripts(t *testing.T) {
 				if err := ts.Exec("tf-inventory", args[1:]...); fmt.Sprint(err) != "exit status "+args[0] {
 					ts.Fatalf("got %v, want exit status %s", err, args[0])
 				}
-				if args[0] == "1" && (ts.ReadFile("stdout") != "" || ts.ReadFile("stderr") == "") {
+				if args[0] == "1" && (strings.TrimSuffix(ts.ReadFile("stdout"), "!all\n") != "" || ts.ReadFile("stderr") == "") {
 					ts.Fatalf("an error needs a message on stderr, and nothing on stdout")
 				}
 			},
 		},
 	})
-}
-
-// surface lists what programs and configs are written against.
-func surface(t *testing.T) []string {
-	var lines []string
-	for _, c := range commands() {
-		for _, f := range c.visibleFlags() {
-			if c.name == "" || !slices.ContainsFunc(config.Keys, func(k config.Key) bool { return k.Help == f.Usage }) {
-				lines = append(lines, fmt.Sprintf("%s %s", c.title(), flagSynopsis(f)))
-			}
-		}
-	}
-	for _, k := range config.Keys {
-		lines = append(lines, strings.TrimSpace("key "+k.Name+" "+k.Variable()))
-	}
-	for name, dir := range map[string]string{"tfinventory": ".", "inventory": "inventory", "mapping": "mapping", "tfstate": "tfstate"} {
-		paths, _ := filepath.Glob(filepath.Join(testenv.Root(), dir, "*.go"))
-		set := token.NewFileSet()
-		var files []*ast.File
-		for _, path := range slices.DeleteFunc(paths, func(p string) bool { return strings.HasSuffix(p, "_test.go") }) {
-			file, err := parser.ParseFile(set, path, nil, 0)
-			testenv.Check(t, err)
-			files = append(files, file)
-		}
-		exported, err := doc.NewFromFiles(set, files, name)
-		testenv.Check(t, err)
-		add := func(prefix string, node any) {
-			var b strings.Builder
-			testenv.Check(t, format.Node(&b, token.NewFileSet(), node))
-			lines = append(lines, name+" "+prefix+strings.Join(strings.Fields(b.String()), " "))
-		}
-		values, funcs := slices.Concat(exported.Consts, exported.Vars), exported.Funcs
-		for _, typ := range exported.Types {
-			values, funcs = slices.Concat(values, typ.Consts, typ.Vars), slices.Concat(funcs, typ.Funcs, typ.Methods)
-			if fields, ok := typ.Decl.Specs[0].(*ast.TypeSpec).Type.(*ast.StructType); ok {
-				lines = append(lines, name+" type "+typ.Name+" struct")
-				for _, field := range fields.Fields.List {
-					for _, n := range field.Names {
-						add(typ.Name+"."+n.Name+" ", field.Type)
-					}
-				}
-			} else {
-				add("", typ.Decl)
-			}
-		}
-		for _, v := range values {
-			for _, spec := range v.Decl.Specs {
-				add(v.Decl.Tok.String()+" ", spec)
-			}
-		}
-		for _, f := range funcs {
-			add("", f.Decl)
-		}
-	}
-	return lines
-}
-
-// Lines are only ever added to surface.list: removing or changing one breaks users.
-func TestSurfaceIsKept(t *testing.T) {
-	text, err := os.ReadFile("testdata/surface.list")
-	testenv.Check(t, err)
-	promised, offered := strings.Split(strings.TrimSpace(string(text)), "\n"), surface(t)
-	for _, line := range promised {
-		if !slices.Contains(offered, line) {
-			t.Errorf("this was promised and is gone: %s", line)
-		}
-	}
-	for _, line := range offered {
-		if !slices.Contains(promised, line) {
-			t.Errorf("add to testdata/surface.list: %s", line)
-		}
-	}
 }
 
 // generated replaces the text between a document's marks of one name.

@@ -2,13 +2,13 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
 	tfinventory "github.com/tf-inventory/tf-inventory"
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -25,14 +25,14 @@ func (s *session) withNeighbours(err error) error {
 	if s.isImplicit() {
 		files, _ := workdir.ConfigFiles(".")
 		if _, missing := os.Stat("terraform.tfstate"); missing == nil && len(files) == 0 && workdir.IsBlank("terraform.tfstate") {
-			err = fmt.Errorf("%w\nterraform.tfstate is empty and has no Terraform files beside it: a stray, from running terraform in the wrong folder", err)
+			err = hint.For(err).Hint("terraform.tfstate is empty and has no Terraform files beside it, as after running terraform in the wrong directory")
 		}
 		if nearby := terraformNearby(); len(nearby) > 0 {
-			return fmt.Errorf("%w\nTerraform files are in: %s. Name one as the source, or run: tf-inventory init %s", err, words.List(nearby, 10), nearby[0])
+			return hint.For(err).Hint("Terraform files are in: %s. Name one as the source, or run: tf-inventory init %s", words.List(nearby, 10), nearby[0])
 		}
 	}
 	if errors.As(err, new(*mapping.NoHostsError)) {
-		return fmt.Errorf("%w\ntf-inventory explain tells more, and --allow-empty permits this", err)
+		return hint.For(err).Hint("run tf-inventory explain for details, or permit this with --allow-empty")
 	}
 	return err
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/config/compat"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
@@ -23,7 +25,8 @@ type session struct {
 	flags      *pflag.FlagSet
 	args       []string
 	configFile string
-	noConfig   bool // none is to be looked for
+	noConfig   bool   // none is to be looked for
+	settled    string // the lines with which init answers refusals
 
 	*tfinventory.Config
 }
@@ -50,11 +53,13 @@ func (s *session) isImplicit() bool { return len(s.Sources) == 0 }
 // An outcome is an inventory with the states that it was built from.
 type outcome struct {
 	*mapping.Result
-	states []tfinventory.State
+	states   []tfinventory.State
+	refusals []error // why it must not be used
 }
 
-// build reads the sources and maps them. With a trace it keeps every attribute, to say more.
-func (s *session) build(trace func(mapping.Decision)) (*outcome, error) {
+// survey reads the sources and maps them, even if the result is refused. With a trace it
+// keeps every attribute, to say more, and needs no hosts.
+func (s *session) survey(trace func(mapping.Decision)) (*outcome, error) {
 	read := s.LeanStates
 	if trace != nil {
 		read = s.States
@@ -63,13 +68,38 @@ func (s *session) build(trace func(mapping.Decision)) (*outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := s.Map(states, trace)
-	return &outcome{result, states}, err
+	s.Rules.AllowEmpty = s.Rules.AllowEmpty || trace != nil
+	result, refusals, err := despiteRefusals(s.Map(states, trace))
+	return &outcome{result, states, refusals}, err
+}
+
+func despiteRefusals(result *mapping.Result, err error) (*mapping.Result, []error, error) {
+	var refused *mapping.RefusedError
+	if errors.As(err, &refused) {
+		return refused.Result, refused.Reasons, nil
+	}
+	return result, nil, err
+}
+
+func (o *outcome) refused() error {
+	if len(o.refusals) == 0 {
+		return nil
+	}
+	return &mapping.RefusedError{Reasons: o.refusals}
+}
+
+// surroundings returns what Ansible finds outside an inventory.
+func (s *session) surroundings(inv *inventory.Inventory) (inventory.Surroundings, error) {
+	around := s.Surroundings()
+	return around, around.Check(inv)
 }
 
 // inventory builds the inventory and prints its warnings.
 func (s *session) inventory() (*outcome, error) {
-	built, err := s.build(nil)
+	built, err := s.survey(nil)
+	if err == nil {
+		err = built.refused()
+	}
 	if err != nil {
 		return nil, s.withNeighbours(err)
 	}

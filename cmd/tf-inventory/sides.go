@@ -16,6 +16,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/jobs/diff"
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
+	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -27,6 +28,7 @@ type side struct {
 	states    []tfinventory.State
 	piped     []byte     // what came from a pipe, which cannot be read twice
 	roles     diff.Roles // set if it is an environment
+	refusals  []error    // for its hosts; they count only on the new side, or the run after a repair would fail
 }
 
 func isPlan(state tfinventory.State) bool { return state.State.Format == tfstate.FormatPlan }
@@ -53,6 +55,9 @@ func (s *session) compare() (*diff.Report, error) {
 	}
 	if after.hasPlan() {
 		return s.preview(before.inventory, after)
+	}
+	if len(after.refusals) > 0 {
+		return nil, &mapping.RefusedError{Reasons: after.refusals}
 	}
 	return diff.CompareEnvironments(before.inventory, after.inventory, before.roles, after.roles), nil
 }
@@ -85,9 +90,14 @@ func (s *session) preview(before *inventory.Inventory, after *side) (*diff.Repor
 		states[i].State = planned
 		unknown = append(unknown, unforeseen...)
 	}
-	planned, err := s.Map(states, nil)
+	planned, refusals, err := despiteRefusals(s.Map(states, nil))
 	if err != nil {
 		return nil, err
+	}
+	// A rule may fail on a value that is not known yet.
+	refusals = slices.DeleteFunc(refusals, func(err error) bool { return errors.As(err, new(*mapping.RuleError)) })
+	if len(refusals) > 0 {
+		return nil, &mapping.RefusedError{Reasons: refusals}
 	}
 	report := diff.Compare(before, planned.Inventory)
 	report.Unknown = unknown
@@ -124,7 +134,6 @@ func (s *session) readSide(arg string) (*side, error) {
 	if err := s.configure(paths); err != nil {
 		return nil, err
 	}
-	s.Rules.AllowEmpty = true // before the first apply, or after a destroy
 	wildcard, value, isPair := strings.Cut(workspace, "=")
 	if isPair && len(s.Wildcards()) > 0 {
 		return s.readEnvironment(wildcard, value)
@@ -142,6 +151,7 @@ func (s *session) readSide(arg string) (*side, error) {
 	if !isFile {
 		return s.buildSide(nil)
 	}
+	s.Workspace, s.DefaultWorkspace = workspace, "" // the config's is for its own sources
 	text, err := s.slurp(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -167,7 +177,7 @@ func (s *session) readEnvironment(wildcard, value string) (*side, error) {
 		return nil, err
 	}
 	roles := diff.Roles{}
-	result, err := s.Map(states, func(d mapping.Decision) {
+	read, err := s.mapSide(states, func(d mapping.Decision) {
 		if d.Verdict == mapping.IsHost || d.Verdict == mapping.NameOnly {
 			roles[d.Host] = [2]string{d.Subject + " in " + strings.ReplaceAll(d.Source, value, ""), d.Subject}
 		}
@@ -175,8 +185,29 @@ func (s *session) readEnvironment(wildcard, value string) (*side, error) {
 	if err != nil {
 		return nil, err
 	}
+	read.roles = roles
+	return read, nil
+}
+
+func (s *session) mapSide(states []tfinventory.State, trace func(mapping.Decision)) (*side, error) {
+	if err := refusalsOf(states); err != nil {
+		return nil, err
+	}
+	s.Rules.AllowEmpty = true // before the first apply, or after a destroy
+	result, refusals, err := despiteRefusals(s.Map(states, trace))
+	if err != nil {
+		return nil, err
+	}
 	printWarnings(result.Warnings)
-	return &side{inventory: result.Inventory, states: states, roles: roles}, nil
+	return &side{inventory: result.Inventory, states: states, refusals: refusals}, nil
+}
+
+func refusalsOf(states []tfinventory.State) error {
+	var all []error
+	for _, state := range states {
+		all = append(all, state.Refusals...)
+	}
+	return errors.Join(all...)
 }
 
 // savedInventory returns nil if the text is no inventory.
@@ -200,7 +231,7 @@ func staticInventory(path string, text []byte) (*inventory.Inventory, error) {
 	}
 	inv, err := static.Parse(text)
 	if err != nil {
-		return nil, static.In(path, err)
+		return nil, yamlfile.In(path, err)
 	}
 	return inv, nil
 }
@@ -211,16 +242,17 @@ func (s *session) buildSide(piped []byte) (*side, error) {
 		return nil, s.withNeighbours(err)
 	}
 	rules := s.Rules
+	rules.AllowEmpty = true
 	defer func() { s.Rules = rules }()
 	if slices.ContainsFunc(states, isPlan) {
 		s.allowForNewOutputs(states)
 	}
-	result, err := s.Map(states, nil)
+	read, err := s.mapSide(states, nil)
 	if err != nil {
 		return nil, err
 	}
-	printWarnings(result.Warnings)
-	return &side{inventory: result.Inventory, states: states, piped: piped}, nil
+	read.piped = piped
+	return read, nil
 }
 
 // allowForNewOutputs lets the rules name outputs that a plan is about to create.

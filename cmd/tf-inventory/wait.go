@@ -52,12 +52,16 @@ func defineWait(flags *pflag.FlagSet) func(*session) error {
 		if err != nil {
 			return err
 		}
+		around, err := s.surroundings(built.Inventory)
+		if err != nil {
+			return err
+		}
 		ctx, cancel := context.WithDeadline(s.ctx, start.Add(limit))
 		defer cancel()
 		total := len(built.Inventory.Hosts)
 		progress := func(ready int) { show(fmt.Sprintf("%d of %s ready", ready, words.Count(total, "host"))) }
 		progress(0)
-		late := probe.Wait(ctx, built.Inventory, s.Surroundings(), progress)
+		late := probe.Wait(ctx, built.Inventory, around, progress)
 		if show(""); len(late) == 0 {
 			return write([]byte(words.Count(total, "host") + " ready.\n"))
 		}

@@ -39,10 +39,13 @@ func Load(file string, overrides []Override) (*Config, error) {
 	if err := c.override(defaults); err != nil {
 		return nil, err
 	}
+	if err := checkVariableNames(); err != nil {
+		return nil, err
+	}
 	final = append(environment(), final...)
 	if file != "" {
 		if err := c.readFile(modeIn(final)); err != nil {
-			return nil, inFile(file, err)
+			return nil, yamlfile.In(file, err)
 		}
 	}
 	if err := c.override(final); err != nil {
@@ -65,14 +68,6 @@ func modeIn(overrides []Override) (mode string) {
 		}
 	}
 	return mode
-}
-
-func inFile(file string, err error) error {
-	var atLine *yamlfile.Error
-	if errors.As(err, &atLine) {
-		return fmt.Errorf("%s:%d: %s", file, atLine.Line, atLine.Text)
-	}
-	return fmt.Errorf("%s: %w", file, err)
 }
 
 // Origins say where each key, and each path below one, was set.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/config/compat"
 	"github.com/tf-inventory/tf-inventory/internal/source"
+	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -115,6 +116,28 @@ func FlagsAsYAML(flags *pflag.FlagSet, rebase func(path string) string, except .
 		fmt.Fprintf(&b, "%s: %s\n", k.Name, value)
 	}
 	return b.String()
+}
+
+// LinesAsFlags returns the flags that set what lines of a config do, or nil if a key has no flag.
+func LinesAsFlags(lines []string) []string {
+	root, err := yamlfile.Parse([]byte(strings.Join(lines, "\n")))
+	if err != nil {
+		return nil
+	}
+	pairs, _ := yamlfile.Pairs(root)
+	var flags []string
+	for _, pair := range pairs {
+		i := slices.IndexFunc(Keys, func(k Key) bool { return k.Name == pair.Key.Value })
+		if i < 0 || Keys[i].Flag() == "" {
+			return nil
+		}
+		var values []string
+		for _, item := range yamlfile.Items(pair.Value) {
+			values = append(values, item.Value)
+		}
+		flags = append(flags, "--"+Keys[i].Flag()+"="+strings.Join(values, ","))
+	}
+	return flags
 }
 
 func quoteAll(texts []string) []string {

@@ -32,8 +32,8 @@ var Keys = []Key{
 	{"outputs", "NAME", "take hosts from these outputs alone", func(c *Config) any { return &c.Rules.Outputs }},
 	{"require_tags", "LIST", "keep only machines with all these tags, each TAG or KEY=VALUE", func(c *Config) any { return &c.Rules.RequireTags }},
 	{"include_stopped", "", "keep machines that the state records as stopped", func(c *Config) any { return &c.Rules.IncludeStopped }},
-	{"pools", "MODE", "the machines of autoscaling groups: warn, ignore, state, or live to ask AWS (warn)", func(c *Config) any { return &c.Rules.Pools }},
-	{"allow_empty", "", "permit an inventory with no hosts", func(c *Config) any { return &c.Rules.AllowEmpty }},
+	{"pools", "MODE", "the machines of autoscaling groups: live to query AWS, state, ignore or warn", func(c *Config) any { return &c.Rules.Pools }},
+	{"allow_empty", "", "permit an inventory with no hosts, also before the first apply", func(c *Config) any { return &c.Rules.AllowEmpty }},
 	{"resource_types", "MAP", "teach a machine type, or change a built-in one", func(c *Config) any { return &c.Rules.ResourceTypes }},
 
 	{"address", "LIST", "what ansible_host is, in order: public, private, ipv6, dns, name, id, or a CIDR range", func(c *Config) any { return &c.Rules.Address }},

@@ -14,6 +14,8 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/config/compat"
 	"github.com/tf-inventory/tf-inventory/internal/source"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -36,6 +38,30 @@ func environment() []Override {
 		}
 	}
 	return overrides
+}
+
+const variablePrefix = "TF_INVENTORY_"
+
+// checkVariableNames refuses a variable that nearly has the name of one of ours, since
+// ignoring it could give another environment's hosts. Any other name is the user's own.
+func checkVariableNames() error {
+	known := []string{"CONFIG", "PASSPHRASE", "WEBHOOK_URL"}
+	for i := range Keys {
+		if Keys[i].isFlat() {
+			known = append(known, strings.ToUpper(Keys[i].Name))
+		}
+	}
+	for _, variable := range os.Environ() {
+		name, value, _ := strings.Cut(variable, "=")
+		rest, isOurs := strings.CutPrefix(name, variablePrefix)
+		if !isOurs || value == "" || slices.Contains(known, rest) {
+			continue
+		}
+		if meant := words.Nearest(rest, known); words.IsTypo(rest, meant) {
+			return hint.Errorf("the environment variable %s is not a setting", name).Hint("rename it to %s, or unset it", variablePrefix+meant)
+		}
+	}
+	return nil
 }
 
 func (c *Config) override(overrides []Override) error {

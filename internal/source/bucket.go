@@ -81,7 +81,7 @@ func (l *loader) addStored(ctx context.Context, whole *origin, bucket backend.Bu
 			if byKey[s.Key] == nil {
 				byKey[s.Key] = whole.at(bucket.At(s.Key), values)
 			}
-			byKey[s.Key].add(s.Workspace, values, false)
+			byKey[s.Key].add(s.Workspace, values, true) // it may be listed for a plan's lock alone
 		}
 	}
 	return nil
@@ -101,12 +101,12 @@ func (l *loader) list(ctx context.Context, whole *origin, bucket backend.Bucket,
 	return stored, err
 }
 
-// isSidecar knows the lock files and backups that lie beside states.
+// isSidecar knows the lock records and backups that lie beside states.
 func isSidecar(key string) bool {
-	return slices.ContainsFunc([]string{".tflock", ".lock.info", ".backup", ".bak"}, func(ending string) bool { return strings.HasSuffix(key, ending) })
+	return slices.ContainsFunc([]string{".lock.info", ".backup", ".bak"}, func(ending string) bool { return strings.HasSuffix(key, ending) })
 }
 
 // at returns the origin for one key of a bucket.
 func (o *origin) at(b backend.Backend, wildcards pattern.Values) *origin {
-	return &origin{name: b.Location(backend.Default), isURL: true, kind: o.kind, args: o.args, workspace: o.workspace, backend: b, wildcards: wildcards}
+	return &origin{name: b.Location(backend.Default), isURL: true, isListed: true, kind: o.kind, args: o.args, workspace: o.workspace, backend: b, wildcards: wildcards}
 }

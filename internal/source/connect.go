@@ -22,8 +22,8 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/source/pg"
 	"github.com/tf-inventory/tf-inventory/internal/source/remote"
 	"github.com/tf-inventory/tf-inventory/internal/source/s3"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/natural"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
 )
 
 // native lists the backends that are read without Terraform.
@@ -52,6 +52,9 @@ func (l *loader) connect(ctx context.Context, o *origin) error {
 		o.add(o.workspace, o.wildcards, false)
 		return nil
 	}
+	if err := l.checkEdits(ctx, o); err != nil {
+		return o.explain(err)
+	}
 	if err := l.open(ctx, o); err != nil {
 		return o.explain(err)
 	}
@@ -79,6 +82,9 @@ func (l *loader) addWorkspaces(ctx context.Context, o *origin) error {
 			start := time.Now()
 			names, err = l.workspaces(ctx, o)
 			o.spent += time.Since(start)
+		}
+		if errors.Is(err, backend.ErrHidden) {
+			return hint.Errorf("workspace %s: %w", o.workspace, err).Hint("grant the permission to read the workspaces, or leave this source out")
 		}
 		if err != nil {
 			return err
@@ -186,6 +192,7 @@ func (l *loader) throughCLI(ctx context.Context, o *origin, programs ...string) 
 		return nil, err
 	}
 	b := &cli.Backend{Terraform: cli.Terraform{Binary: binary, Dir: o.dir, Limit: l.MaxSize}, Name: o.name, Only: o.onlyWorkspace()}
+	b.HidesForbidden = slices.Contains([]string{"http", "remote", "cloud"}, o.kind)
 	if inPlace {
 		return b, nil
 	}
@@ -206,19 +213,4 @@ func (l *loader) workspaces(ctx context.Context, o *origin) (names []string, err
 		return err
 	})
 	return slices.Compact(slices.SortedFunc(slices.Values(names), natural.Compare)), err
-}
-
-// missing says that a workspace has no state, and which ones do.
-func (l *loader) missing(ctx context.Context, o *origin, workspace string) error {
-	names, err := l.workspaces(ctx, o)
-	names = slices.DeleteFunc(names, func(name string) bool { return name == workspace })
-	switch {
-	case len(names) > 0:
-		return fmt.Errorf("%w for the workspace %s; choose one with --workspace: %s", ErrNoState, workspace, words.List(names, 30))
-	case err != nil && !errors.Is(err, ErrNoState):
-		return fmt.Errorf("%w for the workspace %s, and the others cannot be listed: %w", ErrNoState, workspace, err)
-	case workspace != backend.Default:
-		return fmt.Errorf("%w for the workspace %s, or for any other; run terraform apply first", ErrNoState, workspace)
-	}
-	return fmt.Errorf("%w; run terraform apply first, or name a source", ErrNoState)
 }

@@ -19,7 +19,7 @@ func (l *loader) decrypt(ctx context.Context, t *target, envelope *tfstate.Encry
 	}
 	plain, err := tofucrypt.Decrypt(envelope, keys)
 	if err == nil {
-		return l.Reader.Read(bytes.NewReader(plain))
+		return l.parse(bytes.NewReader(plain))
 	}
 	// A chained key or a passphrase in a variable's default looks like a wrong passphrase, so OpenTofu has the last word.
 	const hint = "or pipe it: tofu state pull | tf-inventory -"

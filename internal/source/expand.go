@@ -8,7 +8,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -16,6 +18,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/source/pattern"
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 // An origin is one file, directory or backend, after globs. It has a target for each workspace.
@@ -24,6 +27,7 @@ type origin struct {
 	file      string // a file or "-"
 	dir       string // a working directory
 	isURL     bool
+	isListed  bool // a bucket's listing gave it
 	work      *workdir.Dir
 	kind      string // the backend's type
 	args      backend.Args
@@ -31,13 +35,16 @@ type origin struct {
 	workspace string // a name or a glob
 	only      string // the one workspace that the glob may match, if that is set
 
+	edited     []string // the arguments that differ from the directory's record, and that the user did not give
+	isNarrowed bool     // a workspace other than the default was chosen
+	isOneState bool     // it has no workspaces to choose from
+
 	glob      *glob          // that matched it, if any
 	wildcards pattern.Values // of its path
 
-	backend  backend.Backend
-	spent    time.Duration // of its timeout, before the reads
-	targets  []*target
-	warnings []string
+	backend backend.Backend
+	spent   time.Duration // of its timeout, before the reads
+	targets []*target
 }
 
 func (o *origin) close() {
@@ -87,6 +94,7 @@ func (l *loader) newOrigin(spec Spec) (*origin, error) {
 		o.name = "the " + spec.Backend + " backend"
 	case spec.Path == "-":
 		o.name, o.file = "standard input", "-"
+		o.isOneState = true
 		return o, nil
 	case isURL(spec.Path):
 		var err error
@@ -104,8 +112,10 @@ func (l *loader) newOrigin(spec Spec) (*origin, error) {
 		}
 		if !info.IsDir() {
 			o.file = spec.Path
+			o.isOneState = true
 			if parent := filepath.Dir(spec.Path); filepath.Base(filepath.Dir(parent)) == "terraform.tfstate.d" {
 				o.workspace = filepath.Base(parent)
+				o.isNarrowed = true
 			}
 			return o, nil
 		}
@@ -119,6 +129,8 @@ func (l *loader) newOrigin(spec Spec) (*origin, error) {
 		o.args = backend.Args{Values: o.work.Args, Dir: spec.Path, IsTofu: o.work.IsTofu}
 	}
 	o.workspace = cmp.Or(pinned, l.Workspace, spec.Workspace, l.DefaultWorkspace, os.Getenv("TF_WORKSPACE"), selected)
+	o.isOneState = pinned != ""
+	o.isNarrowed = o.workspace != backend.Default && !pattern.Is(o.workspace)
 	if strings.ContainsAny(o.workspace, `/\`) || o.workspace == ".." {
 		return o, fmt.Errorf("%q is not a workspace's name", o.workspace)
 	}
@@ -126,6 +138,23 @@ func (l *loader) newOrigin(spec Spec) (*origin, error) {
 		return o, err
 	}
 	return o, o.confineGlob()
+}
+
+// checkWorkspaceApplies fails if the user chose a workspace, and every source is one state of some other.
+func (l *loader) checkWorkspaceApplies(specs []Spec, origins []*origin) error {
+	chosen := cmp.Or(l.Workspace, l.DefaultWorkspace)
+	for _, spec := range specs {
+		chosen = cmp.Or(chosen, spec.Workspace)
+	}
+	applies := func(o *origin) bool {
+		matches, _ := path.Match(chosen, cmp.Or(o.workspace, backend.Default))
+		return matches || !o.isOneState
+	}
+	if chosen == "" || len(origins) == 0 || slices.ContainsFunc(origins, applies) {
+		return nil
+	}
+	return hint.Errorf("the workspace %s is set, but %s is a single state and has no workspaces", chosen, origins[0].name).
+		Hint(`give the Terraform directory as the source, or remove "workspace"`)
 }
 
 // confineGlob keeps a glob from reading a whole organization. With neither a name

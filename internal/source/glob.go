@@ -1,7 +1,6 @@
 package source
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -28,6 +27,11 @@ func (l *loader) expandGlob(spec Spec) ([]*origin, error) {
 	matches, err := l.matchFiles(spec, g)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", g.text, err)
+	}
+	for _, match := range matches {
+		if err := workdir.CheckStack(match.Path); err != nil {
+			return nil, err
+		}
 	}
 	if g.isDeep {
 		matches = l.withoutModules(matches)
@@ -102,35 +106,4 @@ func (l *loader) withoutModules(matches []pattern.Match) []pattern.Match {
 		}
 		return isModule || kind == workdir.Other
 	})
-}
-
-// mayLackState reports whether an origin is passed over if it has no state.
-func (l *loader) mayLackState(o *origin) bool {
-	switch {
-	case l.selection.touches(o.workspace): // another source may have the chosen value
-		return true
-	case o.glob == nil || o.file != "":
-		return false
-	}
-	return o.glob.isDeep || o.workspace != backend.Default
-}
-
-// checkStates passes over the origins without state that may be, and fails for any other.
-func (l *loader) checkStates(ctx context.Context, origins []*origin) error {
-	for _, o := range origins {
-		if o.hasState() {
-			continue
-		}
-		isSelected := l.selection.touches(o.workspace) || o.glob != nil && o.glob.isSelected
-		anotherHasIt := o.glob != nil && slices.ContainsFunc(o.glob.origins, (*origin).hasState)
-		if !l.mayLackState(o) || !isSelected && !anotherHasIt {
-			return o.explain(l.missing(ctx, o, o.workspace))
-		}
-		l.passedOver = append(l.passedOver, o.name)
-	}
-	return nil
-}
-
-func (o *origin) hasState() bool {
-	return slices.ContainsFunc(o.targets, func(t *target) bool { return t.State != nil })
 }

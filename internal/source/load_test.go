@@ -19,7 +19,7 @@ func load(t *testing.T, options Options, specs ...Spec) string {
 	}
 	var parts []string
 	for _, l := range loaded {
-		parts = append(parts, strings.NewReplacer("map[]", "", "[]", "").Replace(fmt.Sprint(l.Label, "@", l.Workspace, l.Wildcards, l.PassedOver, l.Warnings)))
+		parts = append(parts, strings.NewReplacer("map[]", "", "[]", "").Replace(fmt.Sprint(l.Label, "@", l.Workspace, l.Wildcards, l.PassedOver, l.Refusals)))
 	}
 	return strings.Join(strings.Fields(strings.Join(parts, "; ")), " ")
 }
@@ -31,7 +31,7 @@ func TestGlobs(t *testing.T) {
 		"pods/a/terraform.tfstate.d/dev/terraform.tfstate": goodState, "pods/a/terraform.tfstate.d/prod/terraform.tfstate": goodState,
 		"pods/b/terraform.tfstate.d/prod/terraform.tfstate": goodState,
 		"live/a/terraform.tfstate":                          goodState, "live/x/b/terraform.tfstate": goodState, "live/x/b/terraform.tfstate.backup": "{broken",
-		"live/modules/m/main.tf": "", "live/new/terraform.tfstate": "", "live/a/.cache/terraform.tfstate": "{broken", "odd/{x}": goodState,
+		"live/modules/m/main.tf": "", "live/new/main.tf": "", "live/a/.cache/terraform.tfstate": "{broken", "odd/{x}": goodState,
 	})
 	dev := Options{Select: []string{"env=dev"}}
 	for _, c := range []struct {
@@ -48,8 +48,8 @@ func TestGlobs(t *testing.T) {
 		{dev, []Spec{{Path: "pods/*", Workspace: "{env}"}}, "a@devmap[env:dev] [pods/b]"},
 		{Options{Select: []string{"env=x"}}, []Spec{{Path: "pods/*", Workspace: "{env}"}}, "there are: dev, prod"},
 		{Options{Workspace: "dev"}, Specs("pods/*"), "a@dev [pods/b]"},
-		{Options{Workspace: "dev"}, Specs("pods/a", "pods/b"), "no state for the workspace dev"},
-		{Options{Workspace: "test"}, Specs("pods/*"), "no state for the workspace test"},
+		{Options{Workspace: "dev"}, Specs("pods/a", "pods/b"), "workspace dev: there is no state"},
+		{Options{Workspace: "test"}, Specs("pods/*"), "workspace test: there is no state"},
 		{Options{}, Specs("live/**"), "a@default [live/modules/m live/new] ; b@default"},
 		{Options{}, Specs("live/x/**/terraform.*"), "b@"},
 		{Options{}, Specs("live/*"), "there is no state"},

@@ -1,16 +1,18 @@
 package source
 
 import (
+	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
+	"github.com/tf-inventory/tf-inventory/internal/source/cli"
 	"github.com/tf-inventory/tf-inventory/internal/source/local"
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/shell"
 )
 
@@ -21,7 +23,9 @@ func (l *loader) override(o *origin, spec Spec) error {
 	if err != nil {
 		return err
 	}
-	o.warnOfEdits(given)
+	if o.work != nil {
+		o.edited = slices.DeleteFunc(slices.Clone(o.work.Edited), func(name string) bool { return given[name] != nil })
+	}
 	if len(items) == 0 {
 		return nil
 	}
@@ -85,14 +89,24 @@ func initOverrides(dir string) []string {
 	return items
 }
 
-// warnOfEdits cannot be an error: the -backend-config of terraform init may have overridden the block.
-func (o *origin) warnOfEdits(given map[string]any) {
-	if o.work == nil {
-		return
+// checkEdits asks the CLI about a backend block that differs from the record. It may have been
+// edited, or terraform init may have overridden it, and only the CLI can tell which.
+func (l *loader) checkEdits(ctx context.Context, o *origin) error {
+	if len(o.edited) == 0 {
+		return nil
 	}
-	edited := slices.DeleteFunc(slices.Clone(o.work.Edited), func(name string) bool { return given[name] != nil })
-	if len(edited) > 0 {
-		o.warnings = append(o.warnings, fmt.Sprintf("%s: the backend block differs in %s from what terraform init recorded, and the record is used; "+
-			"run terraform init, or give the right value with --backend-config", o.name, strings.Join(edited, ", ")))
+	binary, err := l.finder.Find(ctx, o.programs()...)
+	if err == nil {
+		asked := &cli.Backend{Terraform: cli.Terraform{Binary: binary, Dir: o.dir, Limit: l.MaxSize}, Only: o.onlyWorkspace()}
+		err = l.try(ctx, o, func(ctx context.Context) error {
+			_, err := asked.Workspaces(ctx) // the least that opens the backend
+			return err
+		})
 	}
+	if err == nil || ctx.Err() != nil {
+		return err
+	}
+	cause, _, _ := strings.Cut(err.Error(), "\n")
+	return hint.Errorf("the backend block differs in %s from what terraform init recorded (%s)", strings.Join(o.edited, ", "), cause).
+		Hint(`run terraform init -reconfigure, or set "backend_config: [%s=VALUE]"`, o.edited[0])
 }

@@ -1,10 +1,12 @@
 package source
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,23 +17,24 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/source/local"
 	"github.com/tf-inventory/tf-inventory/internal/source/pattern"
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
-
-// ErrNoState says that a source has no state.
-var ErrNoState = backend.ErrNoState
 
 // A target is one state to read.
 type target struct {
 	Loaded
 	origin   *origin
 	optional bool // a glob matched it, so it may have no state
+
+	absence     error // why it has no state
+	lockRefusal error
 }
 
 func (o *origin) add(workspace string, wildcards pattern.Values, optional bool) {
 	o.targets = append(o.targets, &target{origin: o, optional: optional, Loaded: Loaded{
 		Location: o.backend.Location(workspace), Backend: o.kind, Workspace: workspace, Dir: o.dir, Programs: o.programs(),
-		Wildcards: joined(wildcards, nil),
+		Wildcards: joined(wildcards, nil), Narrowed: o.isNarrowed,
 	}})
 }
 
@@ -64,67 +67,51 @@ func (s stream) Open(context.Context, string) (io.ReadCloser, error) {
 	return io.NopCloser(s.Reader), nil
 }
 
-type lockedError struct{ *backend.Lock }
-
-func (e lockedError) Error() string {
-	return "the state is locked (" + e.String() + "), and may be half written; " +
-		"wait for it with --lock-timeout 5m (lock_timeout: 5m), or read it anyway with --lock=false (lock: false, TF_INVENTORY_LOCK=false)"
-}
-
-// read reads a target once no writer holds it.
+// read reads a target once no writer holds it. If there is no state, it notes why.
 func (l *loader) read(ctx context.Context, t *target) error {
-	deadline := time.Now().Add(l.LockTimeout)
-	for pause := 100 * time.Millisecond; ; pause = min(2*pause, 2*time.Second) {
-		err := l.try(ctx, t.origin, func(ctx context.Context) error { return l.readUnlocked(ctx, t) })
-		if errors.As(err, new(lockedError)) && time.Now().Before(deadline) {
-			if err = backend.Sleep(ctx, min(pause, time.Until(deadline))); err == nil {
-				continue
-			}
-		}
-		var tooLarge *decode.TooLargeError
-		switch {
-		case err == nil, errors.Is(err, ErrNoState) && t.optional:
-			return nil
-		case errors.As(err, &tooLarge):
-			err = fmt.Errorf("%w; raise it with --max-size", tooLarge)
-		case err == ErrNoState && t.origin.file == "": //nolint:errorlint // a wrapped one has its own cause
-			err = l.missing(ctx, t.origin, t.Workspace)
-		}
+	err := l.readWhenUnlocked(ctx, t)
+	var tooLarge *decode.TooLargeError
+	if errors.As(err, &tooLarge) {
+		err = hint.For(tooLarge).Hint(`raise "max_size" (--max-size)`)
+	}
+	if err != nil && !errors.Is(err, ErrNoState) {
 		return t.origin.explainAt(t.Location, err)
 	}
+	t.absence = err
+	for _, refusal := range []error{t.lockRefusal, l.checkErrored(t.origin, t.State)} {
+		if refusal != nil {
+			t.Refusals = append(t.Refusals, t.origin.explainAt(t.Location, refusal))
+		}
+	}
+	if t.State == nil && len(t.Refusals) > 0 && !errors.Is(err, backend.ErrHidden) {
+		return t.Refusals[0]
+	}
+	return nil
 }
 
-// readUnlocked looks for a lock before the read, and again after it for an apply that began meanwhile.
-func (l *loader) readUnlocked(ctx context.Context, t *target) error {
-	t.State, t.Warnings = nil, nil
-	locker, seesLocks := t.origin.backend.(backend.Locker)
-	check := func() error {
-		if !seesLocks || !l.Lock {
-			return nil
-		}
-		switch lock, err := locker.Holder(ctx, t.Workspace); {
-		case err != nil || !lock.Writes():
+func (l *loader) readWhenUnlocked(ctx context.Context, t *target) error {
+	deadline := time.Now().Add(l.LockTimeout)
+	for pause := 100 * time.Millisecond; ; pause = min(2*pause, 2*time.Second) {
+		err := l.try(ctx, t.origin, func(ctx context.Context) error {
+			return l.whileUnlocked(ctx, t, func() error { return l.readOnce(ctx, t) })
+		})
+		if !errors.Is(err, errLocked) || time.Now().After(deadline) {
 			return err
-		case !lock.Abandoned:
-			return lockedError{lock}
-		default:
-			t.Warnings = []string{fmt.Sprintf("%s: a lock file is left from an operation that was cut short (%s), so the state may lag behind the machines; apply again", t.Location, lock)}
-			return nil
+		}
+		if err := backend.Sleep(ctx, min(pause, time.Until(deadline))); err != nil {
+			return err
 		}
 	}
-	if err := check(); err != nil {
-		return err
-	}
+}
+
+func (l *loader) readOnce(ctx context.Context, t *target) error {
+	t.State = nil
 	state, err := l.fetch(ctx, t.origin.backend, t.Workspace)
 	var envelope *tfstate.EncryptedError
 	if errors.As(err, &envelope) {
 		if state, err = l.decrypt(ctx, t, envelope); err != nil {
 			err = fmt.Errorf("%w: %w", envelope, err)
 		}
-	}
-	// After a failed read, only a lock is a better explanation.
-	if after := check(); err == nil || errors.As(after, new(lockedError)) {
-		err = after
 	}
 	if err != nil {
 		return err
@@ -172,15 +159,39 @@ func (l *loader) fetch(ctx context.Context, from backend.Backend, workspace stri
 	return state, err
 }
 
+// parse reads a state with the attributes that the options ask for. After a failed
+// apply it keeps them all, since any resource may show that an output is current.
 func (l *loader) parse(body io.Reader) (*tfstate.State, error) {
-	if file, ok := body.(interface{ Whole() *io.SectionReader }); ok {
+	var again io.Reader
+	if file, isFile := body.(interface{ Whole() *io.SectionReader }); isFile {
 		if err := decode.CheckSize(file.Whole(), l.MaxSize); err != nil {
 			return nil, err
 		}
+		again = file.Whole()
+	} else if l.Reader.Keep != nil {
+		copied := &tape{}
+		body = io.TeeReader(body, copied)
+		again = &copied.Buffers
 	}
+	state, err := l.decode(body, l.Reader)
+	if err != nil || len(state.Dropped) == 0 || len(state.Outputs) == 0 || len(state.Unfinished()) == 0 {
+		return state, err
+	}
+	return l.decode(again, tfstate.Reader{})
+}
+
+func (l *loader) decode(body io.Reader, reader tfstate.Reader) (*tfstate.State, error) {
 	text, err := decode.Reader(body, l.MaxSize)
 	if err != nil {
 		return nil, err
 	}
-	return l.Reader.Read(text)
+	return reader.Read(text)
+}
+
+// A tape keeps what is written to it in pieces, as one growing buffer would copy it again and again.
+type tape struct{ net.Buffers }
+
+func (t *tape) Write(p []byte) (int, error) {
+	t.Buffers = append(t.Buffers, bytes.Clone(p))
+	return len(p), nil
 }

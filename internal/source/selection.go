@@ -97,10 +97,10 @@ func (l *loader) checkSelectedNames(specs []Spec) error {
 	return nil
 }
 
-func (l *loader) checkSelectedValues(ctx context.Context, specs []Spec, loaded []Loaded) error {
+func (l *loader) checkSelectedValues(ctx context.Context, specs []Spec, targets []*target) error {
 	for _, name := range slices.Sorted(maps.Keys(l.selection)) {
 		for _, value := range l.selection[name] {
-			if slices.ContainsFunc(loaded, func(state Loaded) bool { return state.Wildcards[name] == value }) {
+			if slices.ContainsFunc(targets, func(t *target) bool { return t.Wildcards[name] == value }) {
 				continue
 			}
 			err := fmt.Errorf("select: %w with %s=%s", ErrNoState, name, value)

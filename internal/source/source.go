@@ -1,6 +1,6 @@
 // Package source finds states and reads them: from files, working directories,
 // URLs and backends. Globs, retries, time limits and lock checks are here, once,
-// above the backends. State is never written, locked, cached or copied to disk.
+// above the backends. State is never written, cached or copied to disk.
 package source
 
 import (
@@ -8,11 +8,14 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tf-inventory/tf-inventory/internal/source/cli"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -48,6 +51,7 @@ type Options struct {
 	Lock             bool
 	LockTimeout      time.Duration
 	MaxSize          int64
+	AllowEmpty       bool // no source need have a state yet, as long as none has
 
 	ViaCLI           bool
 	Binary           string
@@ -78,7 +82,8 @@ type Loaded struct {
 	Programs     []string // those that could run in Dir, the likeliest first
 	RunsRemotely bool
 	PassedOver   []string
-	Warnings     []string
+	Narrowed     bool    // select or a workspace left out other states of its source
+	Refusals     []error // why it may not be the latest state, or not whole
 }
 
 // concurrency bounds the reads under way. They mostly wait for the network.
@@ -103,26 +108,33 @@ func Load(ctx context.Context, specs []Spec, options Options) ([]Loaded, error) 
 			o.close()
 		}
 	}()
+	if err := l.checkWorkspaceApplies(specs, origins); err != nil {
+		return nil, err
+	}
 	if err := each(ctx, origins, l.connect); err != nil {
 		return nil, err
 	}
-	targets := distinct(origins)
+	targets, err := distinct(origins)
+	if err != nil {
+		return nil, err
+	}
 	if err := each(ctx, targets, l.read); err != nil {
 		return nil, err
 	}
-	var loaded []Loaded
-	for _, t := range targets {
-		if t.State != nil {
-			t.Warnings = append(t.Warnings, t.origin.warnings...)
-			t.origin.warnings = nil // once for all its workspaces
-			loaded = append(loaded, t.Loaded)
-		}
+	if l.AllowEmpty && !slices.ContainsFunc(origins, func(o *origin) bool { return !o.awaitsFirstApply() }) {
+		return nil, l.checkSelectedValues(ctx, specs, targets)
 	}
 	if err := l.checkStates(ctx, origins); err != nil {
 		return nil, err
 	}
-	if err := l.checkSelectedValues(ctx, specs, loaded); err != nil {
+	targets = slices.DeleteFunc(targets, func(t *target) bool { return t.State == nil })
+	if err := l.checkSelectedValues(ctx, specs, targets); err != nil {
 		return nil, err
+	}
+	var loaded []Loaded
+	for _, t := range targets {
+		t.Narrowed = t.Narrowed || len(l.selection) > 0
+		loaded = append(loaded, t.Loaded)
 	}
 	if len(loaded) > 0 {
 		loaded[0].PassedOver = l.passedOver
@@ -169,22 +181,39 @@ func each[T any](ctx context.Context, items []T, f func(context.Context, T) erro
 }
 
 // distinct returns the origins' targets, one for each location.
-func distinct(origins []*origin) []*target {
+func distinct(origins []*origin) ([]*target, error) {
 	var targets []*target
 	seen := map[string]*target{}
 	for _, o := range origins {
 		for i, t := range o.targets {
 			key := t.identity()
-			if first := seen[key]; first != nil {
-				first.optional = first.optional && t.optional
-				first.Wildcards = joined(first.Wildcards, t.Wildcards)
-				o.targets[i] = first
+			first := seen[key]
+			if first == nil {
+				seen[key] = t
+				targets = append(targets, t)
 				continue
 			}
-			seen[key] = t
-			targets = append(targets, t)
+			if err := checkSameEnvironment(first, t); err != nil {
+				return nil, err
+			}
+			first.optional = first.optional && t.optional
+			first.Wildcards = joined(first.Wildcards, t.Wildcards)
+			o.targets[i] = first
 		}
 	}
 	label(targets)
-	return targets
+	return targets, nil
+}
+
+// checkSameEnvironment takes two targets that are one state.
+func checkSameEnvironment(a, b *target) error {
+	for _, name := range slices.Sorted(maps.Keys(a.Wildcards)) {
+		other, isSet := b.Wildcards[name]
+		if isSet && other != a.Wildcards[name] {
+			return hint.Errorf("%s=%s (%s) and %s=%s (%s) lead to the same state, %s",
+				name, a.Wildcards[name], a.origin.name, name, other, b.origin.name, a.Location).
+				Hint("give each its own backend key or path, or narrow the glob to leave one out")
+		}
+	}
+	return nil
 }

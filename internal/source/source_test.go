@@ -63,7 +63,7 @@ func TestFaults(t *testing.T) {
 			_ = http.NewResponseController(w).Flush()
 			<-r.Context().Done()
 		}, "timed out", false},
-		"reset": {func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, "tried", true},
+		"reset": {func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, "EOF", true},
 		"short body": {func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Length", "1000")
 			fmt.Fprint(w, goodState)
@@ -81,7 +81,7 @@ func TestFaults(t *testing.T) {
 				spec := spokenOverHTTP(testenv.Serve(t, func(w http.ResponseWriter, r *http.Request) {
 					switch {
 					case strings.Contains(r.URL.Path, "lock"):
-						w.WriteHeader(http.StatusForbidden) // read-only credentials
+						w.WriteHeader(http.StatusNotFound)
 					case faults.Add(-1) >= 0:
 						c.fault(w, r)
 					default:
@@ -94,8 +94,8 @@ func TestFaults(t *testing.T) {
 						t.Errorf("no recovery: %v", err)
 					}
 				}
-				if faults.Store(1000); c.want == "timed out" {
-					options.Timeout = 100 * time.Millisecond
+				if faults.Store(1000); c.passing || c.want == "timed out" {
+					options.Timeout = 400 * time.Millisecond
 				}
 				want := c.want
 				if name == "redirect" && kind == "s3" {

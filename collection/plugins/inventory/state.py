@@ -12,7 +12,7 @@ description:
 notes:
   - There is no cache. It would skip the state's lock, serve one workspace's hosts for another's, and store secrets.
     Ansible's C(cache) keys are accepted and ignored.
-  - When an inventory fails, Ansible only warns. Set C(any_unparsed_is_failed) in the C(inventory) section of its config.
+  - Any error stops Ansible with exit code 1, whatever its config says.
 requirements:
   - The tf-inventory binary, from the same wheel or on C(PATH)
 options:
@@ -41,7 +41,7 @@ import subprocess
 from pathlib import Path
 from typing import Any, Callable
 
-from ansible.errors import AnsibleError, AnsibleParserError
+from ansible.errors import AnsibleError
 from ansible.plugins.inventory import BaseInventoryPlugin
 from ansible.utils.display import Display
 
@@ -121,7 +121,9 @@ class InventoryModule(BaseInventoryPlugin):
         try:
             text = run(["--config", path, "--list"])
         except AnsibleError as error:
-            raise AnsibleParserError(error.message) from None
+            # After any Exception, Ansible would only warn, play on no hosts and exit 0.
+            Display().display(error.message, color="red", stderr=True)
+            raise SystemExit(1) from None
         # All that is made here stays, so collecting would only walk it again and again.
         was_collecting = gc.isenabled()
         gc.disable()

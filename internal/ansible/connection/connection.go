@@ -100,6 +100,22 @@ func (c Connection) IsSSH() bool {
 	return false
 }
 
+// Route returns the options of ssh that can change which machine an address leads to.
+func (c Connection) Route() string {
+	var route []string
+	for i, word := range c.Args {
+		option := strings.ToLower(strings.TrimPrefix(word, "-o"))
+		switch {
+		case word == "-J" || word == "-F":
+			route = append(route, c.Args[i:min(i+2, len(c.Args))]...)
+		case strings.HasPrefix(word, "-J"), strings.HasPrefix(word, "-F"), inventory.LooksLikeTemplate(word),
+			strings.HasPrefix(option, "proxy"), strings.HasPrefix(option, "hostname"), strings.HasPrefix(option, "port"):
+			route = append(route, word)
+		}
+	}
+	return strings.Join(route, " ")
+}
+
 // Options returns the options of ssh that make this connection.
 func (c Connection) Options() []string {
 	var options []string

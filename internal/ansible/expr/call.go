@@ -72,11 +72,19 @@ func find(kind callKind, name string) (function, error) {
 // invoke calls f with evaluated arguments.
 func (r *Evaluator) invoke(f function, subject any, args []any) (any, error) {
 	if !f.lenient {
+		subject = r.orNull(subject)
+		for i := range args {
+			args[i] = r.orNull(args[i])
+		}
 		if err := errors.Join(r.whole(subject), r.allWhole(args)); err != nil {
 			return nil, err
 		}
 	}
-	return r.charged(f.call(r, subject, args))
+	result, err := r.charged(f.call(r, subject, args))
+	if err != nil && subject == nil && !errors.Is(err, ErrUnsupported) {
+		return nil, &typeError{err.Error(), true}
+	}
+	return result, err
 }
 
 func (c *compiler) call(t call) node {
@@ -84,7 +92,13 @@ func (c *compiler) call(t call) node {
 	if err != nil {
 		return c.fail(err)
 	}
+	before := len(c.paths)
 	subject, path := c.access(t.subject)
+	if slices.Contains([]string{"default", "d", "defined", "undefined"}, strings.TrimPrefix(t.name, builtinPrefix)) {
+		for _, guarded := range c.paths[before:] {
+			c.guarded[guarded[0]] = true
+		}
+	}
 	switch {
 	case t.name == "map" && t.named["attribute"] != nil:
 		t.name, f = "map(attribute=...)", mapAttribute

@@ -9,8 +9,9 @@ type node func(*Evaluator) (any, error)
 
 // A compiler turns a tree into closures. Its first error sticks.
 type compiler struct {
-	paths [][]string
-	err   error
+	paths   [][]string
+	guarded map[string]bool
+	err     error
 }
 
 func (c *compiler) fail(err error) node {
@@ -212,7 +213,7 @@ func either(left, right node, stopAt bool) node {
 func (c *compiler) choice(t choice) node {
 	then := c.node(t.then)
 	condition := c.node(t.condition)
-	otherwise := constant(undefined("the missing else"))
+	otherwise := constant(ErrNoElse)
 	if t.otherwise != nil {
 		otherwise = c.node(t.otherwise)
 	}

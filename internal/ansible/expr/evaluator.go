@@ -8,6 +8,8 @@ type Evaluator struct {
 	budget int   // what is left for the evaluation under way
 	space  []any // for its operands and arguments
 
+	withNulls bool // null stands in for what is undefined
+
 	patterns map[patternKey]*pattern
 	shared   map[identity]*digest
 }
@@ -36,6 +38,20 @@ func (r *Evaluator) Eval(e *Expr, scope Scope) (any, error) {
 	r.budget = maxWork
 	r.space = r.space[:0]
 	return r.defined(e.root)
+}
+
+// EvalWithNulls is Eval with null in the place of each value that is used although it is undefined.
+func (r *Evaluator) EvalWithNulls(e *Expr, scope Scope) (any, error) {
+	r.withNulls = true
+	defer func() { r.withNulls = false }()
+	return r.Eval(e, scope)
+}
+
+func (r *Evaluator) orNull(v any) any {
+	if r.withNulls && isA[undefined](v) {
+		return nil
+	}
+	return v
 }
 
 // scratch returns n values that last until the evaluation ends.
@@ -80,6 +96,7 @@ func (r *Evaluator) defined(n node) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	v = r.orNull(v)
 	if err := r.whole(v); err != nil {
 		return nil, err
 	}

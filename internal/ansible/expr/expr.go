@@ -8,7 +8,9 @@ package expr
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
+	"unicode"
 )
 
 // Expr is a compiled expression. It does not change, so any number of Evaluators may share it.
@@ -16,8 +18,12 @@ type Expr struct {
 	// Paths are the names that it uses, each with the constant keys that follow it.
 	Paths [][]string
 
-	root node
+	root    node
+	guarded map[string]bool
 }
+
+// Guards reports whether the expression is prepared for a name to be undefined, with default or is defined.
+func (e *Expr) Guards(name string) bool { return e.guarded[name] }
 
 // Scope supplies the value of a name, in the types of an inventory.Map.
 type Scope func(name string) (value any, defined bool)
@@ -34,13 +40,48 @@ type undefined string
 
 func (u undefined) Error() string { return string(u) + " is undefined" }
 
-// Undefined returns the name or path whose absence caused err, or "".
-func Undefined(err error) string {
+// ErrNoElse is the result of an if without else whose condition is false.
+const ErrNoElse = undefined("the missing else")
+
+// ErrWrongType marks an operation on a value that it cannot take.
+var ErrWrongType = errors.New("wrong type")
+
+// A typeError is an operation on the wrong type, or on null, which counts as a missing value.
+type typeError struct {
+	text   string
+	isNull bool
+}
+
+func (e *typeError) Error() string        { return e.text }
+func (e *typeError) Is(target error) bool { return target == ErrWrongType && !e.isNull }
+
+// IsMissing reports whether an evaluation failed only because a value is undefined or null.
+func IsMissing(err error) bool {
+	var onNull *typeError
+	return errors.As(err, new(undefined)) || (errors.As(err, &onNull) && onNull.isNull)
+}
+
+// Spell returns the path in e whose absence caused err, as it could be written, or else a placeholder.
+func (e *Expr) Spell(err error) string {
 	var missing undefined
-	if err != nil && errors.As(err, &missing) {
-		return string(missing)
+	errors.As(err, &missing)
+	for _, path := range e.Paths {
+		if !strings.Contains("."+strings.Join(path, ".")+".", "."+string(missing)+".") {
+			continue
+		}
+		text := path[0]
+		for _, step := range path[1:] {
+			if isName(step) {
+				text += "." + step
+			} else if _, err := strconv.Atoi(step); err == nil {
+				text += "[" + step + "]"
+			} else {
+				text += "[" + Repr(step) + "]"
+			}
+		}
+		return text
 	}
-	return ""
+	return "VALUE"
 }
 
 // Compile compiles an expression.
@@ -49,12 +90,12 @@ func Compile(source string) (*Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	var c compiler
+	c := compiler{guarded: map[string]bool{}}
 	root := c.node(parsed)
 	if c.err != nil {
 		return nil, c.err
 	}
-	return &Expr{root: root, Paths: c.paths}, nil
+	return &Expr{root: root, Paths: c.paths, guarded: c.guarded}, nil
 }
 
 // CompileTemplate compiles text with {{ expressions }} in it.
@@ -73,4 +114,9 @@ func CompileTemplate(source string) (*Expr, error) {
 		source = after
 	}
 	return Compile(strings.Join(parts, " ~ "))
+}
+
+func isName(text string) bool {
+	isOther := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return text != "" && !unicode.IsDigit(rune(text[0])) && !strings.ContainsFunc(text, isOther)
 }

@@ -3,7 +3,6 @@ package expr
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -146,7 +145,7 @@ func wrongType(what string, values ...any) error {
 			names[i] = "a number or bool"
 		}
 	}
-	return errors.New(what + " does not work on " + strings.Join(names, " and "))
+	return &typeError{what + " does not work on " + strings.Join(names, " and "), slices.Contains(names, "none")}
 }
 
 // integer and number take a bool for 0 or 1, as Python does.

@@ -1,11 +1,15 @@
 package setup
 
 import (
+	"bytes"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -21,10 +25,25 @@ var defaults = []struct{ variable, environment, setting string }{
 	{"ansible_ssh_extra_args", "ANSIBLE_SSH_EXTRA_ARGS", "ssh_connection.ssh_extra_args"},
 }
 
-// Surroundings returns the connection variables from Ansible's config and from
-// the group_vars and host_vars in dirs. It skips what it cannot read, such as a vault.
+// Surroundings returns the connection variables from Ansible's config and from the group_vars and host_vars in dirs. A vault shows none.
 func Surroundings(dirs ...string) inventory.Surroundings {
-	s := inventory.Surroundings{Groups: map[string]inventory.Map{}, Hosts: map[string]inventory.Map{}}
+	return varsReader{wants: isConnectionVariable}.surroundings(dirs)
+}
+
+// Endpoints is Surroundings for a run that only checks where hosts are. It
+// saves the time of parsing the files that cannot set a connection variable.
+func Endpoints(dirs ...string) inventory.Surroundings {
+	return varsReader{wants: isConnectionVariable, mark: "ansible_"}.surroundings(dirs)
+}
+
+// A varsReader reads files of variables.
+type varsReader struct {
+	wants func(name string) bool
+	mark  string // a file without this text is skipped
+}
+
+func (r varsReader) surroundings(dirs []string) inventory.Surroundings {
+	s := inventory.Surroundings{Groups: map[string]inventory.Map{}, Hosts: map[string]inventory.Map{}, Unreadable: map[string]error{}}
 	config := Load()
 	for _, d := range defaults {
 		value := config.Value(d.environment, d.setting)
@@ -33,8 +52,8 @@ func Surroundings(dirs ...string) inventory.Surroundings {
 		}
 	}
 	for _, dir := range slices.Compact(dirs) {
-		readVars(filepath.Join(dir, "group_vars"), s.Groups, isConnectionVariable)
-		readVars(filepath.Join(dir, "host_vars"), s.Hosts, isConnectionVariable)
+		r.readDir(filepath.Join(dir, "group_vars"), s.Groups, s.Unreadable)
+		r.readDir(filepath.Join(dir, "host_vars"), s.Hosts, s.Unreadable)
 	}
 	return s
 }
@@ -45,7 +64,7 @@ func isConnectionVariable(name string) bool { return strings.HasPrefix(name, "an
 func GroupVariables(dirs ...string) map[string][]string {
 	byGroup := map[string]inventory.Map{}
 	for _, dir := range dirs {
-		readVars(filepath.Join(dir, "group_vars"), byGroup, func(string) bool { return true })
+		varsReader{wants: func(string) bool { return true }}.readDir(filepath.Join(dir, "group_vars"), byGroup, map[string]error{})
 	}
 	names := map[string][]string{}
 	for group, vars := range byGroup {
@@ -60,9 +79,12 @@ func GroupVariables(dirs ...string) map[string][]string {
 // extensions are those of a file of variables, in the order in which Ansible tries them.
 var extensions = []string{"", ".yml", ".yaml", ".json"}
 
-// readVars reads a folder whose entries are named after groups or hosts. Each takes only the first entry that it has.
-func readVars(dir string, into map[string]inventory.Map, wants func(name string) bool) {
-	entries, _ := os.ReadDir(dir) // most projects have no such folder
+// readDir reads a directory whose entries are named after groups or hosts. Each takes only the first entry that it has.
+func (r varsReader) readDir(dir string, into map[string]inventory.Map, unreadable map[string]error) {
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrPermission) { // most projects have no such directory
+		unreadable[inventory.All] = err
+	}
 	chosen := map[string]string{}
 	for _, extension := range slices.Backward(extensions) {
 		for _, entry := range entries {
@@ -76,7 +98,11 @@ func readVars(dir string, into map[string]inventory.Map, wants func(name string)
 	for owner, path := range chosen {
 		vars := into[owner]
 		for _, file := range filesAt(path, nil) {
-			for _, f := range varsIn(file, wants) {
+			found, err := r.readFile(file)
+			if err != nil {
+				unreadable[owner] = hint.For(yamlfile.In(file, err)).Hint("Ansible reads this file too, so repair it or move it away")
+			}
+			for _, f := range found {
 				vars.Set(f.Key, f.Value)
 			}
 		}
@@ -90,6 +116,8 @@ func isIgnored(name string) bool { return strings.HasPrefix(name, ".") || string
 func filesAt(path string, above []os.FileInfo) []string {
 	info, err := os.Stat(path)
 	switch {
+	case errors.Is(err, fs.ErrPermission):
+		return []string{path} // reading it reports that
 	case err != nil:
 		return nil
 	case info.Mode().IsRegular():
@@ -98,7 +126,10 @@ func filesAt(path string, above []os.FileInfo) []string {
 		return nil
 	}
 	var files []string
-	entries, _ := os.ReadDir(path)
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		return []string{path}
+	}
 	for _, entry := range entries {
 		if !isIgnored(entry.Name()) && slices.Contains(extensions, filepath.Ext(entry.Name())) {
 			files = append(files, filesAt(filepath.Join(path, entry.Name()), append(above, info))...)
@@ -107,22 +138,34 @@ func filesAt(path string, above []os.FileInfo) []string {
 	return files
 }
 
-func varsIn(file string, wants func(name string) bool) inventory.Map {
-	root, err := yamlfile.Read(file)
+func (r varsReader) readFile(file string) (inventory.Map, error) {
+	text, err := yamlfile.ReadText(file)
+	isVault := bytes.HasPrefix(text, []byte("$ANSIBLE_VAULT"))
+	if err != nil || isVault || !bytes.Contains(text, []byte(r.mark)) {
+		return nil, err
+	}
+	root, err := yamlfile.Parse(text)
 	if err != nil {
-		return nil
+		return nil, err
 	}
 	yamlfile.KeepLastKeys(root)
-	pairs, _ := yamlfile.Pairs(root)
+	pairs, err := yamlfile.Pairs(root)
+	if err != nil {
+		return nil, err
+	}
 	var vars inventory.Map
 	for _, pair := range pairs {
-		if !wants(pair.Key.Value) {
+		if !r.wants(pair.Key.Value) {
 			continue
 		}
 		value, err := yamlfile.Value(pair.Value)
-		if err == nil {
-			vars.Set(pair.Key.Value, value)
+		if errors.Is(err, yamlfile.ErrVault) {
+			continue
 		}
+		if err != nil {
+			return nil, err
+		}
+		vars.Set(pair.Key.Value, value)
 	}
-	return vars
+	return vars, nil
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
+	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -21,7 +22,7 @@ var ErrProgram = errors.New("it is a program, which is never run here; save its 
 func Load(path string) (*inventory.Inventory, []string, error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, nil, In(path, errors.Unwrap(err))
+		return nil, nil, yamlfile.In(path, errors.Unwrap(err))
 	}
 	candidates := []string{path}
 	if info.IsDir() {
@@ -36,7 +37,7 @@ func Load(path string) (*inventory.Inventory, []string, error) {
 			continue
 		}
 		if err != nil {
-			return nil, nil, In(file, err)
+			return nil, nil, yamlfile.In(file, err)
 		}
 		files = append(files, file)
 	}

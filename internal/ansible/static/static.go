@@ -5,7 +5,6 @@ package static
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -18,10 +17,7 @@ import (
 
 const ungrouped = "ungrouped"
 
-// Error is a fault at a line.
-type Error = yamlfile.Error
-
-func faultAt(line int, text string) error { return &Error{Line: line, Text: text} }
+func faultAt(line int, text string) error { return &yamlfile.Error{Line: line, Err: errors.New(text)} }
 
 // A Reader gathers one inventory from any number of texts. Its zero value is ready to use.
 type Reader struct {
@@ -76,7 +72,7 @@ var yamlLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(
 
 // yamlFault keeps the line and the parser's cause, unless that quotes a name.
 func yamlFault(err error) error {
-	var known *Error
+	var known *yamlfile.Error
 	if errors.As(err, &known) {
 		return known
 	}
@@ -243,13 +239,4 @@ func IsNamedLike(path string) bool {
 // IsVaulted reports whether a value is encrypted with ansible-vault.
 func IsVaulted(value any) bool {
 	return strings.HasPrefix(strings.TrimSpace(inventory.Text(value)), "$ANSIBLE_VAULT;")
-}
-
-// In names the file of an error.
-func In(file string, err error) error {
-	var atLine *Error
-	if errors.As(err, &atLine) {
-		return fmt.Errorf("%s:%d: %s", file, atLine.Line, atLine.Text)
-	}
-	return fmt.Errorf("%s: %w", file, err)
 }

@@ -61,6 +61,8 @@ func (a *awsMode) outline() outline {
 		},
 		groups:  []string{"aws_ec2"},
 		records: a.names("placement state monitoring iam_instance_profile cpu_options network_interfaces block_device_mappings security_groups"),
+		optional: append(a.names("public_ip_address platform key_name instance_lifecycle spot_instance_request_id ec2_tag_*"),
+			a.name("placement")+".host_id", a.name("network_interfaces")+".association"),
 	}
 }
 

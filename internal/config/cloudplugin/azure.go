@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/sha1" //nolint:gosec // the plugin's default names hold this hash
 	"encoding/hex"
-	"errors"
 	"maps"
 	"os"
 	"slices"
@@ -61,12 +60,13 @@ func newAzure(o *options, rules *mapping.Rules) mode {
 		}
 		a.hostnames = append(a.hostnames, o.compile("hostnames."+strconv.Itoa(i), source, expr.Compile))
 	}
-	rules.Strict = rules.Strict || o.flag("fail_on_template_errors", false) // by default, what no state holds draws only a warning
+	rules.Strict = rules.Strict || o.flag("fail_on_template_errors", false)
 	rules.Groups = o.addExpressions("conditional_groups", rules.Groups)
 	rules.Compose = o.addExpressions("hostvar_expressions", rules.Compose)
 	if len(a.scaleSetGroups) > 0 {
 		rules.Pools = cmp.Or(rules.Pools, "state")
 	}
+	rules.Pools = cmp.Or(rules.Pools, "ignore") // the plugin lists scale sets only on request
 	return a
 }
 
@@ -240,7 +240,7 @@ func (a *azureMode) choose(m *machine, vars inventory.Map) (name string, groups 
 
 func (a *azureMode) eval(e expression, m *machine, vars inventory.Map) (any, error) {
 	value, err := e.on(vars)
-	if err != nil && (a.isStrict || errors.Is(err, expr.ErrUnsupported)) {
+	if err != nil && (a.isStrict || !expr.IsMissing(err)) {
 		return nil, e.fault(m, err)
 	}
 	return value, nil

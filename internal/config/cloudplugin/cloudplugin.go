@@ -69,6 +69,7 @@ type outline struct {
 	reads    map[string]string // the attributes that it needs, by type
 	groups   []string          // that exist even if they are empty
 	records  []string          // the variables whose keys are the plugin's, not the user's
+	optional []string          // globs over the variables and RECORD.KEY that a machine may lack, so that their absence is an answer
 }
 
 // leftOut holds the key whose filter a machine fails.
@@ -119,7 +120,7 @@ func newStyle(chosen mode, addressIsChosen bool) *mapping.Style {
 	reads := func(resourceType, attribute string) bool {
 		return slices.Contains(strings.Fields(whole.reads[resourceType]), attribute)
 	}
-	return &mapping.Style{Describe: describe, Reads: reads, Groups: whole.groups, Records: whole.records}
+	return &mapping.Style{Describe: describe, Reads: reads, Groups: whole.groups, Records: whole.records, Optional: whole.optional}
 }
 
 // present lets filters and names see the secrets, and leaves them out of the variables.

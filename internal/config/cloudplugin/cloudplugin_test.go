@@ -105,15 +105,14 @@ func valuesAt(inv *inventory.Inventory, words []string) string {
 	return text
 }
 
-func TestRulesThatNeedWhatNoStateHasDrawAWarning(t *testing.T) {
+func TestRulesThatNeedWhatNoStateHasAreRefused(t *testing.T) {
 	state, _ := load(t, "aws_ec2")
-	result, err := build("aws_ec2", "{}", state, mapping.Rules{Compose: map[string]string{
-		"a": "launch_time", "b": "placement.partition_number", "c": "tags.Missing", "d": "placement.region",
+	_, err := build("aws_ec2", "{}", state, mapping.Rules{Compose: map[string]string{
+		"e": "platform", "a": "launch_time | default(0)", "b": "placement.partition_number", "c": "tags.Missing", "d": "placement.region",
 	}})
-	testenv.Check(t, err)
-	testenv.Equal(t, len(result.Warnings), "2")
-	testenv.Has(t, result.Warnings[0], "called launch_time")
-	testenv.Has(t, result.Warnings[1], "called placement.partition_number")
+	testenv.Equal(t, strings.Count(fmt.Sprint(err), "does not give"), "2")
+	testenv.Has(t, err, "does not give launch_time")
+	testenv.Has(t, err, "does not give placement.partition_number")
 }
 
 func TestGoogleRulesSeePlainNames(t *testing.T) {

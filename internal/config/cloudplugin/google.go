@@ -50,12 +50,14 @@ func newGoogle(o *options, rules *mapping.Rules) mode {
 }
 
 func (g *googleMode) outline() outline {
+	const optional = "hostname description labels serviceAccounts"
 	const instance = `project self_link machine_type desired_status effective_labels description cpu_platform creation_timestamp
 		can_ip_forward deletion_protection scheduling service_account attached_disk`
 	return outline{
 		machines: setOf("google_compute_instance google_compute_instance_from_template google_compute_instance_group google_compute_region_instance_group"),
 		reads:    map[string]string{"google_compute_instance": instance, "google_compute_instance_from_template": instance},
 		records:  strings.Fields("scheduling disks"),
+		optional: append(strings.Fields(optional), g.names(optional)...),
 	}
 }
 

@@ -60,7 +60,8 @@ func (h *hetznerMode) outline() outline {
 			"hcloud_image":          "id name description os_flavor",
 			"hcloud_rdns":           "ip_address dns_ptr",
 		},
-		groups: []string{h.group},
+		groups:   []string{h.group},
+		optional: []string{"*ipv4" + h.suffix, "*ipv6*"},
 	}
 }
 

@@ -2,7 +2,6 @@ package cloudplugin
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -78,6 +77,9 @@ func (p *proxmoxMode) outline() outline {
 	whole := outline{machines: setOf(proxmoxMachines + " " + proxmoxContainers), reads: map[string]string{}, groups: p.groups}
 	for name := range whole.machines {
 		whole.reads[name] = attributes
+	}
+	if p.wantsFacts {
+		whole.optional = p.names(proxmoxVariables + " net? net?? ipconfig*")
 	}
 	return whole
 }
@@ -206,7 +208,7 @@ func (p *proxmoxMode) choose(m *machine, vars inventory.Map) (name string, group
 	for _, condition := range p.filters {
 		value, err := condition.on(p.vars(vars))
 		switch {
-		case err != nil && (p.isStrict || errors.Is(err, expr.ErrUnsupported)):
+		case err != nil && (p.isStrict || !expr.IsMissing(err)):
 			return "", nil, condition.fault(m, err)
 		case err == nil && !expr.Truthy(value): // the plugin keeps a guest on which a filter fails
 			return "", nil, leftOut(condition.key)

@@ -138,6 +138,26 @@ func IsName(text string) bool {
 	return hasLetter // a name does not end in a number
 }
 
+// ReachesElsewhere reports whether a resolver takes a machine's name for another machine: localhost, or
+// a number such as 101 or 0x7f, which is a short form of an IPv4 address.
+func ReachesElsewhere(name string) bool {
+	labels := strings.Split(strings.ToLower(name), ".")
+	if slices.Contains([]string{"localhost", "localhost4", "localhost6", "ip6-localhost", "ip6-loopback"}, labels[0]) {
+		return len(labels) == 1 || (len(labels) == 2 && strings.HasPrefix(labels[1], "localdomain"))
+	}
+	if labels[len(labels)-1] == "localhost" {
+		return true
+	}
+	isWord := func(label string) bool {
+		digits, isHex := strings.CutPrefix(label, "0x")
+		if isHex {
+			return strings.Trim(digits, "0123456789abcdef") != ""
+		}
+		return label == "" || strings.Trim(label, "0123456789") != ""
+	}
+	return !slices.ContainsFunc(labels, isWord) && !IsIP(name)
+}
+
 // A Preference is an ordered list of kinds and ranges to choose an address by.
 type Preference []choice
 

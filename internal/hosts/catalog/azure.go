@@ -48,10 +48,10 @@ func azure() Provider {
 }
 
 func devTest(windows Match) *Machine {
-	return added(Machine{
+	return &Machine{
 		Name: Paths{"name"}, Birth: Paths{"unique_identifier"}, Zone: Paths{"location"}, Login: Paths{"username"}, Tags: Paths{"tags"},
 		Addresses: Addresses{DNS: Paths{"fqdn"}}, Windows: windows,
-	})
+	}
 }
 
 // azapi describes the provider whose one type stands for all of Azure's. Its interfaces and addresses may be azurerm's.
@@ -66,7 +66,7 @@ func azapi(azurermNICs []Join) *Machine {
 	nics.Types = append(nics.Types, "azapi_resource")
 	nics.Private = slices.Concat(inEither("ipConfigurations.*.properties.privateIPAddress"), nics.Private)
 	nics.Then = []Join{public}
-	return added(Machine{
+	return &Machine{
 		Only: Match{"type": {"Microsoft.Compute/virtualMachines@*"}},
 		Name: Paths{"name"}, Birth: Paths{"output.properties.vmId"}, Zone: Paths{"location"}, Tags: Paths{"tags"},
 		Login: Paths{"body.properties.osProfile.adminUsername"},
@@ -76,7 +76,7 @@ func azapi(azurermNICs []Join) *Machine {
 		},
 		Secret: Paths{"sensitive_body"},
 		Joins:  []Join{nics},
-	})
+	}
 }
 
 func scaleSet(windows Match) *Pool {

@@ -170,7 +170,7 @@ func TestDocs(t *testing.T) {
 			s := signIns()[name]
 			joined := slices.Concat(joinedTypes(m.Joins), slices.Collect(maps.Keys(m.Uses)))
 			slices.Sort(joined)
-			text += "\n| " + code(alike) + " | " + map[bool]string{true: "[added](upgrading.md#added-machine-types) "}[m.IsAdded] + "|\n|---|---|\n"
+			text += "\n| " + code(alike) + " | |\n|---|---|\n"
 			for _, row := range [][2]string{
 				{"Name", code(m.Name)}, {"Public", code(m.Public)}, {"Private", code(m.Private)}, {"By range", code(m.IP)},
 				{"Static", code(m.Static)}, {"Reported", code(m.Reported)}, {"Later interfaces", code(m.Spare)}, {"DNS", code(m.DNS)},

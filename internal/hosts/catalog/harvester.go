@@ -6,11 +6,11 @@ func harvester() Provider {
 	secrets := Paths{"cloudinit.0.network_data_secret_name", "cloudinit.0.user_data_secret_name"}
 	return Provider{
 		Title: "Harvester",
-		Machines: map[string]*Machine{"harvester_virtualmachine": added(Machine{
+		Machines: map[string]*Machine{"harvester_virtualmachine": {
 			Name: Paths{"name"}, Birth: Paths{"network_interface.0.mac_address"}, Login: Paths{"tags.ssh-user"}, Tags: Paths{"tags", "labels"},
 			Reported: Paths{"network_interface.*.ip_address"},
 			Boot:     places(inline, joined(secrets, "harvester_cloudinit_secret", Paths{"name"}, cloudInit...)),
 			Stopped:  Match{"state": {"off", "stopping"}},
-		})},
+		}},
 	}
 }

@@ -30,11 +30,11 @@ func ibm() Provider {
 		Title: "IBM Cloud and SoftLayer",
 		Machines: map[string]*Machine{
 			"ibm_is_instance": vpc, "ibm_is_bare_metal_server": vpc,
-			"ibm_pi_instance": added(Machine{
+			"ibm_pi_instance": {
 				Name: Paths{"pi_instance_name"}, Tags: Paths{"pi_user_tags"},
 				Addresses: Addresses{Public: Paths{"pi_network.*.external_ip"}, Private: Paths{"pi_network.*.ip_address"}},
 				Stopped:   Match{"status": {"shutoff"}},
-			}),
+			},
 			"ibm_compute_vm_instance": guest, "softlayer_virtual_guest": guest,
 			"ibm_compute_bare_metal": metal, "softlayer_bare_metal": metal,
 		},

@@ -14,7 +14,7 @@ func ionos() Provider {
 		Title: "IONOS and ProfitBricks",
 		Machines: map[string]*Machine{
 			"ionoscloud_server": server, "ionoscloud_cube_server": server, "ionoscloud_vcpu_server": server, "profitbricks_server": server,
-			"ionoscloud_gpu_server": added(*server),
+			"ionoscloud_gpu_server": server,
 		},
 		Pools: map[string]*Pool{
 			"ionoscloud_autoscaling_group": sized("target_replica_count", "min_replica_count"),

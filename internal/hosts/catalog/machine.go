@@ -13,9 +13,6 @@ type Machine struct {
 	Only Match
 	// Split, if set, makes a resource for each of several machines that one has.
 	Split func(*tfstate.Resource) []*tfstate.Resource
-	// IsAdded marks a type that the first release lacked, so that users had to get its hosts in other ways.
-	IsAdded bool
-
 	Name  Paths
 	ID    Paths // "id" unless given
 	Birth Paths // what changes when the machine is rebuilt, where the ID need not
@@ -99,12 +96,6 @@ func (m *Machine) Describes(r *tfstate.Resource) bool { return m.Only == nil || 
 func (m *Machine) HasAddresses() bool {
 	paths := len(m.Public) + len(m.Private) + len(m.IP) + len(m.DNS) + len(m.Static) + len(m.Reported) + len(m.Spare)
 	return paths > 0 || len(m.Joins) > 0 || m.Adjust != nil
-}
-
-// added marks a type as one that the first release lacked.
-func added(m Machine) *Machine {
-	m.IsAdded = true
-	return &m
 }
 
 var byID = Paths{"id"}

@@ -1,7 +1,7 @@
 package catalog
 
 func nutanix() Provider {
-	clone := added(nutanixV2(""))
+	clone := new(nutanixV2(""))
 	clone.Joins = []Join{{ // a clone does not refresh its interfaces
 		Types: []string{"nutanix_virtual_machine_v2"}, Ours: Paths{"ext_id"}, Theirs: Paths{"ext_id"},
 		Addresses: Addresses{IP: clone.Reported}, Secondary: true,
@@ -21,7 +21,7 @@ func nutanix() Provider {
 			},
 			"nutanix_virtual_machine_v2": &current,
 			"nutanix_vm_clone_v2":        clone,
-			"nutanix_ova_vm_deploy_v2":   added(nutanixV2("override_vm_config.0.")),
+			"nutanix_ova_vm_deploy_v2":   new(nutanixV2("override_vm_config.0.")),
 		},
 		NodePools: []string{"nutanix_karbon_cluster_worker_nodepool"},
 	}

@@ -4,7 +4,7 @@ func ovh() Provider {
 	return Provider{
 		Title: "OVHcloud",
 		Machines: map[string]*Machine{
-			"ovh_vps": added(Machine{
+			"ovh_vps": {
 				Name: Paths{"display_name", "name"}, ID: Paths{"service_name", "id"}, Zone: Paths{"zone"},
 				Stopped: Match{"state": {"stopped", "stopping"}},
 				// Only the data source has addresses. The service's name is one in DNS.
@@ -12,22 +12,22 @@ func ovh() Provider {
 				Joins: []Join{{
 					Types: []string{"ovh_vps"}, Ours: Paths{"service_name"}, Theirs: Paths{"service_name"}, Addresses: Addresses{IP: Paths{"ips"}},
 				}},
-			}),
-			"ovh_dedicated_server": added(Machine{
+			},
+			"ovh_dedicated_server": {
 				Name: Paths{"display_name", "name"}, ID: Paths{"service_name", "id"}, Zone: Paths{"availability_zone"},
 				Addresses: Addresses{Public: Paths{"ip"}},
 				Stopped:   Match{"power_state": {"poweroff"}}, Secret: Paths{"customizations"},
-			}),
-			"ovh_cloud_project_instance": added(Machine{
+			},
+			"ovh_cloud_project_instance": {
 				Name: Paths{"name"}, Zone: Paths{"availability_zone", "region"},
 				Addresses: Addresses{IP: Paths{"addresses.*.ip"}},
 				Stopped:   Match{"status": {"shutoff", "shelved*"}},
-			}),
-			"ovh_cloud_instance": added(Machine{
+			},
+			"ovh_cloud_instance": {
 				Name: Paths{"name"}, Zone: Paths{"availability_zone", "region"},
 				Addresses: Addresses{IP: Paths{"current_state.networks.*.addresses.*.ip"}},
 				Stopped:   Match{"power_state": {"shutoff", "shelved"}},
-			}),
+			},
 		},
 		NodePools: []string{"ovh_cloud_project_kube_nodepool"},
 	}

@@ -11,7 +11,7 @@ var (
 func oVirt() Provider {
 	return Provider{
 		Title: "oVirt",
-		Machines: map[string]*Machine{"ovirt_vm": added(Machine{
+		Machines: map[string]*Machine{"ovirt_vm": {
 			Name:    Paths{"name"},
 			Static:  Paths{"initialization_nic.0.ipv4.0.address"},
 			Spare:   Paths{"initialization_nic.0.ipv6.0.address"},
@@ -20,7 +20,7 @@ func oVirt() Provider {
 			Secret: Paths{"initialization_custom_script"},
 			Adjust: oVirtGuest,
 			Uses:   map[string]Paths{"ovirt_vm_start": {"vm_id", "status"}, "ovirt_wait_for_ip": {"vm_id", "interfaces"}},
-		})},
+		}},
 	}
 }
 

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
@@ -63,6 +64,34 @@ func (p *Pool) IsEmpty(pool *tfstate.Resource) bool {
 	}
 	sizes := p.Size.texts(nil, pool)
 	return len(sizes) > 0 && !slices.ContainsFunc(sizes, func(size string) bool { return size != "0" })
+}
+
+// Lister returns the type of the data source that lists a pool's members, or "".
+func (p *Pool) Lister() string {
+	if len(p.Rolls) == 0 || p.Rolls[0].In.Types == nil {
+		return ""
+	}
+	return p.Rolls[0].In.Types[0]
+}
+
+// poolTags are the attributes in which pools have their tags.
+var poolTags = Paths{"tag", "tags", "labels", "freeform_tags"}
+
+// kubernetesTags start the keys by which a cluster's controllers find its pools.
+var kubernetesTags = []string{
+	"kubernetes.io/cluster/", "kubernetes.io_cluster", "kubernetes.io-cluster", "KubernetesCluster", "k8s.io/cluster-autoscaler/",
+	"k8s.io_cluster-autoscaler_", "eks:cluster-name", "aks-managed-", "goog-k8s-cluster-name",
+}
+
+// IsOfKubernetes reports whether a pool is tagged as running the nodes of a Kubernetes cluster.
+func IsOfKubernetes(pool *tfstate.Resource) bool {
+	var facts Facts
+	for _, attribute := range poolTags {
+		facts.AddTags(pool.Get(attribute), nil)
+	}
+	return slices.ContainsFunc(facts.Tags, func(t Tag) bool {
+		return slices.ContainsFunc(kubernetesTags, func(start string) bool { return strings.HasPrefix(t.Key, start) })
+	})
 }
 
 // Members returns the members of a pool that the state lists. One may be listed twice.

@@ -96,7 +96,7 @@ func (r reads) noteJoins(from []string, joins []Join) {
 }
 
 func (r reads) notePool(name string, p *Pool) {
-	r.note(name, p.Size, p.Only.paths(), p.Reads, slices.Collect(maps.Values(p.HandsOn)))
+	r.note(name, poolTags, p.Size, p.Only.paths(), p.Reads, slices.Collect(maps.Values(p.HandsOn)))
 	r.noteUses(p.Uses)
 	for _, roll := range p.Rolls {
 		r.noteJoins([]string{name}, []Join{roll.In})

@@ -13,10 +13,10 @@ func stackit() Provider {
 	}
 	return Provider{
 		Title: "STACKIT",
-		Machines: map[string]*Machine{"stackit_server": added(Machine{
+		Machines: map[string]*Machine{"stackit_server": {
 			Name: Paths{"name"}, ID: Paths{"server_id"}, Zone: Paths{"availability_zone"}, Tags: Paths{"labels"},
 			Stopped: Match{"desired_status": {"inactive", "deallocated"}},
 			Joins:   append(interfaces(Paths{"network_interfaces"}), attachments),
-		})},
+		}},
 	}
 }

@@ -6,13 +6,19 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
+	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-// Suggest guesses the resource_types line for a resource of an unknown type,
-// and reports whether it found an address. The line holds paths, never values.
-func Suggest(r *tfstate.Resource) (line string, hasAddress bool) {
-	var fields []string
+// A Suggestion is a guess at how to read a resource of an unknown type.
+type Suggestion struct {
+	Line      string   // for resource_types; it has paths, never values
+	Addresses []string // at those paths
+}
+
+// Suggest looks for a machine's name, addresses, tags and zone.
+func Suggest(r *tfstate.Resource) Suggestion {
+	var fields, addresses []string
 	guess := func(field string, paths ...string) {
 		if i := slices.IndexFunc(paths, func(p string) bool { return r.Get(p).Kind() != tfstate.Null && r.Get(p).JSON() != `""` }); i >= 0 {
 			fields = append(fields, field+": "+paths[i])
@@ -31,6 +37,7 @@ func Suggest(r *tfstate.Resource) (line string, hasAddress bool) {
 		}
 		if a, ok := address.Parse(v.Text(), address.ByRange); ok && address.IsIP(v.Text()) && found[a.Kind] == "" {
 			found[a.Kind] = path
+			addresses = append(addresses, a.Text)
 		}
 		for key, member := range v.All() {
 			search(path+"."+strings.ReplaceAll(key, ".", `\.`), member)
@@ -41,10 +48,10 @@ func Suggest(r *tfstate.Resource) (line string, hasAddress bool) {
 	}
 	for i, field := range []string{"public_ip", "private_ip", "ipv6"} {
 		if path := found[[]address.Kind{address.Public, address.Private, address.IPv6}[i]]; path != "" {
-			fields = append(fields, field+": "+path)
+			fields = append(fields, field+": "+yamlfile.FlowText(path))
 		}
 	}
 	guess("tags", "tags", "labels")
 	guess("zone", "zone", "availability_zone", "region", "location")
-	return r.Type + ": {" + strings.Join(fields, ", ") + "}", len(found) > 0
+	return Suggestion{r.Type + ": {" + strings.Join(fields, ", ") + "}", addresses}
 }

@@ -14,7 +14,7 @@ func (c *Catalog) Suspects(resourceType string) bool {
 		return false
 	}
 	_, isService := services()[resourceType]
-	return !c.Knows(resourceType) || !isService && !namesAService(resourceType)
+	return !c.Knows(resourceType) || (!isService && !NamesAService(resourceType))
 }
 
 // LooksLikeMachine reports whether a resource of a suspect type deserves a warning.
@@ -24,8 +24,7 @@ func (c *Catalog) LooksLikeMachine(r *tfstate.Resource) bool {
 	if !c.Knows(r.Type) || word != "instance" && word != "server" {
 		return true
 	}
-	_, hasAddress := Suggest(r)
-	return hasAddress || slices.ContainsFunc(r.Attributes, func(a tfstate.Attribute) bool {
+	return len(Suggest(r).Addresses) > 0 || slices.ContainsFunc(r.Attributes, func(a tfstate.Attribute) bool {
 		return slices.Contains([]string{"image", "image_id", "image_name", "ami", "user_data", "key_name", "key_pair", "ssh_keys"}, a.Name)
 	})
 }
@@ -47,9 +46,12 @@ const serviceWords = ` db dbs dcs dds dms drds ddm rds gpdb cynosdb gaussdb gemi
 	elasticsearch clickhouse hbase lindorm neptune database replication replicated recovery backup protected source
 	vpn route router farm backend virtual_server lb clb gwlb waf cfw cbh apig apigee dns bgp ddoscoo ddosbgp aad transfer metrics
 	policy assignment assessment group pool state storage from reserved reboot renew start stop restart manager management discovery
-	target vrack container notebook notebooks workbench looker fusion lustre parallelstore tcr bds learning sap dc tse arc vb `
+	target vrack container notebook notebooks workbench looker fusion lustre parallelstore tcr bds learning sap dc tse arc vb
+	gslb slb elb alb nlb ltm gtm real upstream proxy dhcp ntp syslog snmp smtp mail ldap radius tacacs ipsec openvpn wireguard ovpn l2tp pptp
+	nfs smb ftp sftp iscsi postgres mongo influxdb opensearch memcached cache vault dhcpv6 name_server `
 
-func namesAService(resourceType string) bool {
+// NamesAService reports whether a word in a type's name says that it is a service.
+func NamesAService(resourceType string) bool {
 	_, rest, _ := strings.Cut(resourceType, "_")
 	name := "_" + rest + "_"
 	for word := range strings.FieldsSeq(serviceWords) {

@@ -9,11 +9,11 @@ import (
 func vagrant() Provider {
 	return Provider{
 		Title: "Vagrant",
-		Machines: map[string]*Machine{"vagrant_vm": added(Machine{
+		Machines: map[string]*Machine{"vagrant_vm": {
 			Split: vagrantMachines, Reads: Paths{"machine_names", "ssh_config"},
 			Name: Paths{"name"}, Login: Paths{"user"}, Addresses: Addresses{IP: Paths{"host"}},
 			Adjust: vagrantPort,
-		})},
+		}},
 	}
 }
 

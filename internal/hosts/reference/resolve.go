@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/hosts/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -151,7 +152,18 @@ func (r *Reference) within(in *tfstate.Resource, state *tfstate.State, known *ca
 	}
 	slices.SortFunc(attributes, func(a, b inventory.Field) int { return cmp.Compare(a.Key, b.Key) })
 	filter := secret.Filter{Marked: func(path []string) bool { return len(path) > 0 && known.IsSecret(in, path) }}
-	return descend(in.Address(), attributes, filter, nil, steps)
+	found, err := descend(in.Address(), attributes, filter, nil, steps)
+	switch {
+	case err != nil || found.Value != nil:
+		return found, err
+	case strings.HasSuffix(steps[len(steps)-1], "_wo"):
+		return Value{}, hint.Errorf("%s is write-only, so Terraform never stores its value", r).
+			Hint("read the value from where Terraform got it, such as a secret store")
+	case in.Tainted:
+		return Value{}, hint.Errorf("%s is null, and %s is tainted, so the last apply failed before it had a value", r, in.Address()).
+			Hint("run terraform apply until it succeeds")
+	}
+	return found, nil
 }
 
 // unwrapped takes an attribute of no fixed type out of the wrapper that a state has for it, and "show -json" has not.

@@ -200,7 +200,9 @@ func TestHostsOfOutputs(t *testing.T) {
 }
 
 func TestASharedAddressPairsNothing(t *testing.T) {
-	_, err := Adopt(jobOf(t, fleet.Of(ec2("a", nil, "one", 1), ec2("b", nil, "two", 1)), "192.0.2.1"))
+	job := jobOf(t, fleet.Of(ec2("a", nil, "one", 1), ec2("b", nil, "two", 1)), "192.0.2.1")
+	job.Head += "host_vars: {one: {ansible_port: 1}, two: {ansible_port: 2}}\n"
+	_, err := Adopt(job)
 	testenv.Has(t, err, "no host of hosts has the address or the name")
 }
 

@@ -25,8 +25,12 @@ type Account struct {
 	Sources   []tfinventory.State
 	Decisions []mapping.Decision
 	Result    *mapping.Result
-	All       bool // list everything, however long
-	Colour    bool
+	Refusals  []error // why a listing fails
+
+	Surroundings inventory.Surroundings
+
+	All    bool // list everything, however long
+	Colour bool
 
 	text strings.Builder
 }
@@ -77,7 +81,7 @@ func (a *Account) Overview() string {
 	a.section("Passed over, for want of a state", passed, 10)
 
 	inv := a.Result.Inventory
-	reach := connection.ByHost(inv, inventory.Surroundings{})
+	reach := connection.ByHost(inv, a.Surroundings)
 	rows := map[mapping.Verdict][][]string{}
 	order := []mapping.Verdict{mapping.IsHost}
 	total, types := 0, map[string]bool{}
@@ -121,7 +125,18 @@ func (a *Account) Overview() string {
 		warnings = append(warnings, []string{w})
 	}
 	a.section("Warnings", warnings, 5)
+	a.refusals()
 	return a.text.String()
+}
+
+func (a *Account) refusals() {
+	var rows [][]string
+	for _, refusal := range a.Refusals {
+		for line := range strings.SplitSeq(refusal.Error(), "\n") {
+			rows = append(rows, []string{line})
+		}
+	}
+	a.section("Errors that stop a listing", rows, 10)
 }
 
 func title(v mapping.Verdict) string {

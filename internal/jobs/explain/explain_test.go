@@ -36,7 +36,7 @@ func TestOverview(t *testing.T) {
 }
 
 func TestHost(t *testing.T) {
-	for name, want := range map[string]string{"web": "Variables\n  licence  compose\n", "off": "off is no host", "wab": "the nearest is web"} {
+	for name, want := range map[string]string{"web": "Variables\n  licence  compose\n", "off": "off is not a host", "wab": "the nearest is web"} {
 		testenv.Has(t, fmt.Sprint(account().Host(name)), want)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -40,21 +41,22 @@ func (a *Account) Host(name string) (string, error) {
 	case origins == nil:
 		return "", fmt.Errorf("there is no host %q; the nearest is %s, and explain with no host tells what became of every machine", name, words.Nearest(name, known))
 	case h == nil:
-		a.section(name+" is no host", origins, 0)
+		a.section(name+" is not a host", origins, 0)
+		a.refusals()
 		return a.text.String(), nil
 	}
 	a.section(name, origins, 0)
 	a.section("Name", [][]string{{name, about[mapping.AboutName][""]}}, 0)
 
 	// Values may be secrets that the user named, so only those that say where the host is are shown.
-	vars := inventory.NewView(inv, inventory.Surroundings{}).Vars(h)
-	a.section("Address", [][]string{{
-		cmp.Or(vars.Text("ansible_host"), name), cmp.Or(about[mapping.AboutVariable]["ansible_host"], "its name, as it has no ansible_host"),
-	}}, 0)
+	vars := inventory.NewView(inv, a.Surroundings).Vars(h)
+	a.noteFiles(about[mapping.AboutVariable], h, vars)
+	from := cmp.Or(about[mapping.AboutVariable]["ansible_ssh_host"], about[mapping.AboutVariable]["ansible_host"], "its name, as it has no ansible_host")
+	a.section("Address", [][]string{{connection.Of(name, vars).Address, from}}, 0)
 	rows := func(aspect mapping.Aspect) (rows [][]string) {
 		for _, key := range slices.Sorted(maps.Keys(about[aspect])) {
 			shown := key
-			if aspect == mapping.AboutVariable && slices.Contains([]string{"ansible_host", "ansible_port", "ansible_user", "ansible_connection"}, key) {
+			if aspect == mapping.AboutVariable && slices.Contains(shownVariables, key) {
 				shown += " = " + vars.Text(key)
 			}
 			rows = append(rows, []string{shown, about[aspect][key]})
@@ -64,5 +66,21 @@ func (a *Account) Host(name string) (string, error) {
 	a.section("Groups", rows(mapping.AboutGroup), 0)
 	a.section("Variables", rows(mapping.AboutVariable), 0)
 	a.section("Rules", rows(mapping.AboutRule), 0)
+	a.refusals()
 	return a.text.String(), nil
+}
+
+var shownVariables = []string{"ansible_host", "ansible_ssh_host", "ansible_port", "ansible_user", "ansible_connection"}
+
+// noteFiles corrects the origins of the variables that Ansible takes from outside the inventory.
+func (a *Account) noteFiles(origins map[string]string, h *inventory.Host, effective inventory.Map) {
+	own := inventory.NewView(a.Result.Inventory, inventory.Surroundings{}).Pick(h, shownVariables...)
+	for _, name := range shownVariables {
+		switch {
+		case a.Surroundings.Hosts[h.Name].Text(name) != "":
+			origins[name] = "its file in host_vars/"
+		case effective.Text(name) != own.Text(name):
+			origins[name] = "group_vars/ or Ansible's config"
+		}
+	}
 }

@@ -15,8 +15,8 @@ import (
 
 // Options are what a format may need beside the inventory.
 type Options struct {
-	// Surroundings is called by the formats that show what Ansible would use.
-	Surroundings func() inventory.Surroundings
+	// Surroundings are for the formats that show what Ansible would use.
+	Surroundings inventory.Surroundings
 	Colour       bool
 }
 
@@ -44,7 +44,7 @@ func Render(format string, inv *inventory.Inventory, options Options) ([]byte, e
 
 func (p *page) printf(format string, args ...any) { fmt.Fprintf(p, format, args...) }
 
-func (p *page) view() *inventory.View { return inventory.NewView(p.inv, p.Surroundings()) }
+func (p *page) view() *inventory.View { return inventory.NewView(p.inv, p.Surroundings) }
 
 // checkHostName refuses what Ansible's file formats read as a port or a range.
 func checkHostName(name string, isIP bool) error {

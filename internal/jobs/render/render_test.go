@@ -13,7 +13,7 @@ import (
 )
 
 func rendered(format string, inv *inventory.Inventory) string {
-	text, err := Render(format, inv, Options{Surroundings: func() inventory.Surroundings { return inventory.Surroundings{} }})
+	text, err := Render(format, inv, Options{})
 	if err != nil {
 		return err.Error()
 	}

@@ -91,6 +91,9 @@ func Classify(err error) error {
 	case "Throttling", "RequestTimeout":
 		return backend.Status(http.StatusTooManyRequests)
 	default:
+		if status == http.StatusNotFound && code != "NoSuchKey" && code != "NotFound" {
+			return fmt.Errorf("%.60s: %w", code, &backend.StatusError{Code: status})
+		}
 		if status == http.StatusNotFound {
 			return backend.ErrNoState
 		}

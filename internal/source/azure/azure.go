@@ -130,6 +130,7 @@ func (b *blobs) At(key string) backend.Backend {
 func (b *blobs) blobsAt(ctx context.Context, prefix string) ([]*container.BlobItem, error) {
 	var items []*container.BlobItem
 	pages := b.client.NewListBlobsFlatPager(&container.ListBlobsFlatOptions{Prefix: &prefix})
+	var seen backend.Pages
 	for pages.More() {
 		page, err := pages.NextPage(ctx)
 		if err != nil {
@@ -137,6 +138,9 @@ func (b *blobs) blobsAt(ctx context.Context, prefix string) ([]*container.BlobIt
 		}
 		if page.Segment == nil {
 			return nil, errors.New("the server's answer is no list of blobs")
+		}
+		if err := seen.Next(text(page.NextMarker), len(page.Segment.BlobItems)); err != nil {
+			return nil, err
 		}
 		items = append(items, page.Segment.BlobItems...)
 	}
@@ -165,7 +169,7 @@ func (b *blobs) Open(ctx context.Context, workspace string) (io.ReadCloser, erro
 func (b *blobs) Holder(ctx context.Context, workspace string) (*backend.Lock, error) {
 	blob, err := b.client.NewBlobClient(b.name(workspace)).GetProperties(ctx, nil)
 	if err != nil {
-		return nil, backend.Hidden(classify(err))
+		return nil, backend.UnlessAbsent(classify(err))
 	}
 	if text(blob.LeaseStatus) != lease.StatusTypeLocked {
 		return nil, nil

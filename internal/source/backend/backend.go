@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 )
@@ -25,8 +26,14 @@ type Backend interface {
 
 // A Locker can see a lock without taking it.
 type Locker interface {
-	// Holder returns nil if there is no lock, or if the credentials may not see it.
+	// Holder returns nil if there is no lock. If the credentials may plainly not see it, IsDenied holds for the error.
 	Holder(ctx context.Context, workspace string) (*Lock, error)
+}
+
+// A LockTaker has a lock that can be seen only by asking for it.
+type LockTaker interface {
+	// TakeLock returns either how to release the lock, or who else holds it.
+	TakeLock(ctx context.Context) (release func() error, holder *Lock, err error)
 }
 
 // A Bucket holds many states, each at a key, as against the one key that it was opened with.
@@ -56,22 +63,31 @@ type Namer interface {
 	DefaultWorkspace() string
 }
 
-// ErrNoState says that a workspace has no state.
-var ErrNoState = errors.New("there is no state")
+// ErrNoState says that a workspace has no state. The other two are kinds of it in which there may yet be machines.
+var (
+	ErrNoState = errors.New("there is no state")
+	// ErrHidden comes from a server that answers alike for what is absent and what is forbidden.
+	ErrHidden = fmt.Errorf("%w, or the credentials may not read it", ErrNoState)
+	// ErrLost is for a state of which traces are left.
+	ErrLost = fmt.Errorf("%w: the file is empty or was deleted", ErrNoState)
+)
+
+// OrHidden turns a plain ErrNoState into ErrHidden.
+func OrHidden(err error) error {
+	if errors.Is(err, ErrNoState) {
+		return ErrHidden
+	}
+	return err
+}
 
 // UnsupportedError says that only Terraform itself can read the backend as it is configured.
 type UnsupportedError struct{ What string }
 
 func (e *UnsupportedError) Error() string { return e.What + " is not read natively" }
 
-// TransientError is a failure that another try may not meet.
-type TransientError struct{ Err error }
-
-func (e *TransientError) Error() string { return e.Err.Error() }
-func (e *TransientError) Unwrap() error { return e.Err }
-
 // Lock is Terraform's record of who holds a lock. Some backends know less.
 type Lock struct {
+	ID        string
 	Operation string
 	Who       string
 	Created   string
@@ -92,7 +108,7 @@ func ReadLock(body io.ReadCloser) (*Lock, error) {
 	defer body.Close()
 	record, err := io.ReadAll(io.LimitReader(body, 1<<20))
 	if err != nil {
-		return nil, &TransientError{err}
+		return nil, &TransientError{Err: err}
 	}
 	return ParseLock(record), nil
 }

@@ -72,19 +72,22 @@ func checkRedirect(next *http.Request, before []*http.Request) error {
 	return nil
 }
 
+// ErrNoContent is the ErrNoState of an answer that no server gives for what is forbidden.
+var ErrNoContent = fmt.Errorf("%w", ErrNoState)
+
 // StatusError is an answer that is neither the state nor its absence.
 type StatusError struct{ Code int }
 
 func (e *StatusError) Error() string {
 	text := fmt.Sprintf("the server answered %d %s", e.Code, http.StatusText(e.Code))
-	if isDenied(e) {
+	if IsDenied(e) {
 		text += "; check the credentials and their permission to read"
 	}
 	return text
 }
 
-// isDenied reports whether the credentials were refused.
-func isDenied(err error) bool {
+// IsDenied reports whether the credentials were refused.
+func IsDenied(err error) bool {
 	var status *StatusError
 	return errors.As(err, &status) && (status.Code == http.StatusUnauthorized || status.Code == http.StatusForbidden)
 }
@@ -93,10 +96,12 @@ func isDenied(err error) bool {
 // never quoted, as servers echo requests in them.
 func Status(code int) error {
 	switch {
-	case code == http.StatusNotFound || code == http.StatusNoContent:
+	case code == http.StatusNotFound:
 		return ErrNoState
+	case code == http.StatusNoContent:
+		return ErrNoContent
 	case code >= 500 && code != http.StatusNotImplemented || code == http.StatusTooManyRequests || code == http.StatusRequestTimeout:
-		return &TransientError{&StatusError{code}}
+		return &TransientError{Err: &StatusError{code}}
 	}
 	return &StatusError{code}
 }
@@ -114,7 +119,7 @@ func Network(err error) error {
 	switch {
 	case errors.As(err, &name) && name.IsNotFound:
 	case errors.As(err, &network) && network.Op != "remote error", errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		return &TransientError{err}
+		return &TransientError{Err: err}
 	}
 	return err
 }
@@ -180,14 +185,14 @@ type download struct{ io.ReadCloser }
 func (d download) Read(p []byte) (int, error) {
 	n, err := d.ReadCloser.Read(p)
 	if err != nil && !errors.Is(err, io.EOF) {
-		err = &TransientError{fmt.Errorf("the download broke off: %w", err)}
+		err = &TransientError{Err: fmt.Errorf("the download broke off: %w", err)}
 	}
 	return n, err
 }
 
-// Hidden turns the errors that mean "no lock, or none to be seen" into nil.
-func Hidden(err error) error {
-	if errors.Is(err, ErrNoState) || isDenied(err) {
+// UnlessAbsent turns the error of a lock that does not exist into nil.
+func UnlessAbsent(err error) error {
+	if errors.Is(err, ErrNoState) {
 		return nil
 	}
 	return err

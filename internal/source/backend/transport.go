@@ -1,7 +1,6 @@
 package backend
 
 import (
-	"context"
 	"io"
 	"math/rand/v2"
 	"net/http"
@@ -9,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 const (
@@ -30,13 +30,21 @@ func (g guard) RoundTrip(request *http.Request) (*http.Response, error) {
 			return nil, err
 		}
 		pause, isAsked := askedPause(response)
-		if !isAsked || waits == maxWaits || !canRepeat(request, pause) {
+		if !isAsked || waits == maxWaits || !canRepeat(request) {
 			bound(response, request)
 			return response, nil
 		}
 		response.Body.Close()
+		deadline, hasDeadline := request.Context().Deadline()
+		if hasDeadline && time.Until(deadline) < pause {
+			return nil, hint.Errorf("%w, and asks to wait for %s", &StatusError{response.StatusCode}, pause.Round(time.Second)).
+				Hint(`try again later, or raise "timeout"`)
+		}
 		// With a little more at random, so that the waiting requests do not all return at once.
 		if err := Sleep(request.Context(), pause+rand.N(200*time.Millisecond)); err != nil { //nolint:gosec // no secret
+			return nil, err
+		}
+		if request, err = rewound(request); err != nil {
 			return nil, err
 		}
 	}
@@ -57,10 +65,19 @@ func askedPause(response *http.Response) (time.Duration, bool) {
 	return max(time.Until(until), 0), err == nil
 }
 
-func canRepeat(request *http.Request, pause time.Duration) bool {
-	deadline, hasDeadline := request.Context().Deadline()
-	isInTime := !hasDeadline || time.Until(deadline) > pause
-	return isInTime && (request.Method == http.MethodGet || request.Method == http.MethodHead)
+func canRepeat(request *http.Request) bool {
+	return request.Body == nil || request.Body == http.NoBody || request.GetBody != nil
+}
+
+// rewound returns a request whose body can be sent again.
+func rewound(request *http.Request) (*http.Request, error) {
+	if request.GetBody == nil {
+		return request, nil
+	}
+	again := request.Clone(request.Context())
+	var err error
+	again.Body, err = request.GetBody()
+	return again, err
 }
 
 func bound(response *http.Response, request *http.Request) {
@@ -77,14 +94,4 @@ func bound(response *http.Response, request *http.Request) {
 type boundedBody struct {
 	io.Reader
 	io.Closer
-}
-
-// Sleep waits, unless ctx ends first.
-func Sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
 }

@@ -22,6 +22,9 @@ type Backend struct {
 	Name string // for Location
 	Only string // the one workspace of a cloud block that names it
 
+	// HidesForbidden is set if the backend may have a state that the program takes for absent.
+	HidesForbidden bool
+
 	// If Type is set, the backend is configured in a directory of its own, in place of Dir.
 	Type string
 	Args map[string]any
@@ -152,14 +155,21 @@ func (b *Backend) read(ctx context.Context, workspace string, command ...string)
 	} else if names, err := b.list(ctx, workspace); err != nil {
 		return nil, err
 	} else if !slices.Contains(names, workspace) {
-		return nil, backend.ErrNoState // most backends would create it on being asked
+		return nil, b.noState() // most backends would create it on being asked
 	}
 	out, err := b.Run(ctx, workspace, command...)
 	if err != nil {
 		return nil, err
 	}
 	if len(bytes.TrimSpace(out)) == 0 {
-		return nil, backend.ErrNoState
+		return nil, b.noState()
 	}
 	return io.NopCloser(bytes.NewReader(out)), nil
+}
+
+func (b *Backend) noState() error {
+	if b.HidesForbidden {
+		return backend.ErrHidden
+	}
+	return backend.ErrNoState
 }

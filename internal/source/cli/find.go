@@ -16,6 +16,7 @@ import (
 	"github.com/hashicorp/hc-install/releases"
 
 	"github.com/tf-inventory/tf-inventory/internal/child"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 // A Finder finds the program to run. It downloads only if Install is set.
@@ -55,9 +56,9 @@ func (f *Finder) Find(ctx context.Context, names ...string) (string, error) {
 		}
 	}
 	if len(names) == 1 {
-		return "", fmt.Errorf("%s is not on PATH; install it, or name it with --binary", names[0])
+		return "", hint.Errorf("%s is not on PATH", names[0]).Hint("install it, or name it with --binary")
 	}
-	return "", errors.New("neither terraform nor tofu is on PATH; name one with --binary, or use --install-terraform VERSION")
+	return "", hint.Errorf("neither terraform nor tofu is on PATH").Hint("name one with --binary, or use --install-terraform VERSION")
 }
 
 // install downloads a release, checked against HashiCorp's signature, unless an earlier run has.

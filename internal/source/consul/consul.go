@@ -17,6 +17,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
@@ -33,6 +34,7 @@ type store struct {
 	server                      url.URL
 	header                      http.Header
 	path, datacenter, partition string
+	isLocking                   bool
 }
 
 // New returns the consul backend with these arguments.
@@ -41,6 +43,7 @@ func New(_ context.Context, args backend.Args) (backend.Backend, error) {
 	if err := cmp.Or(args.Only(arguments), backend.Require("path", s.path)); err != nil {
 		return nil, err
 	}
+	s.isLocking = !isOff(args.String("lock"))
 	s.server = url.URL{Scheme: "http", Host: cmp.Or(args.String("address", "CONSUL_HTTP_ADDR"), "127.0.0.1:8500")}
 	if args.Bool("", "CONSUL_HTTP_SSL") {
 		s.server.Scheme = "https"
@@ -167,7 +170,7 @@ func (s *store) Open(ctx context.Context, workspace string) (io.ReadCloser, erro
 	if !bytes.Contains(data, []byte(`"current-hash"`)) || json.Unmarshal(data, &index) != nil || index.Hash == "" {
 		return io.NopCloser(bytes.NewReader(data)), nil //nolint:nilerr // what is no index is the state itself
 	}
-	errTorn := &backend.TransientError{Err: errors.New("the state's chunks do not match their index")}
+	errTorn := &backend.TransientError{Patience: 10 * time.Second, Err: errors.New("the state's chunks do not match their index")}
 	data = nil
 	for _, key := range index.Chunks {
 		chunk, err := s.value(ctx, key)
@@ -192,9 +195,12 @@ func (s *store) Open(ctx context.Context, workspace string) (io.ReadCloser, erro
 func (s *store) Holder(ctx context.Context, workspace string) (*backend.Lock, error) {
 	base := strings.TrimRight(s.key(workspace), "/")
 	entries, err := backend.Decode[[]struct{ Session string }](s.get(ctx, base+"/.lock", ""))
-	if err != nil || len(entries) == 0 || entries[0].Session == "" {
-		return nil, backend.Hidden(err)
+	if backend.IsDenied(err) && !s.isLocking {
+		return nil, nil
 	}
-	record, err := s.value(ctx, base+"/.lockinfo")
-	return backend.ParseLock(record), backend.Hidden(err)
+	if err != nil || len(entries) == 0 || entries[0].Session == "" {
+		return nil, backend.UnlessAbsent(err)
+	}
+	record, _ := s.value(ctx, base+"/.lockinfo") // without its record, it is still a lock
+	return backend.ParseLock(record), nil
 }

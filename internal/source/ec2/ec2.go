@@ -18,6 +18,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/source/awsapi"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -31,10 +32,8 @@ type Pool struct {
 	Members []tfstate.Resource // what Ask found, with the attributes of an aws_instance
 }
 
-const (
-	mostFilterValues = 200 // EC2's limit
-	mostPages        = 10_000
-)
+// mostPools is how many one request asks for. EC2 takes 200 filter values, and one is the instances' state.
+const mostPools = 199
 
 // isRegion checks text that comes from a state and goes into a server's name.
 func isRegion(text string) bool {
@@ -69,30 +68,39 @@ func Ask(ctx context.Context, pools []*Pool) error {
 }
 
 func (q question) ask(ctx context.Context, pools []*Pool) error {
-	args := backend.Args{Values: map[string]any{"region": q.region}}
-	config, err := awsapi.LoadConfig(ctx, args)
+	var service *awsapi.Service
+	err := backend.Retry(ctx, func(ctx context.Context) (err error) {
+		service, err = q.connect(ctx)
+		return err
+	})
 	if err != nil {
 		return err
 	}
-	if q.account != "" { // another account would answer that the group has no members, or with its own of that name
-		account, err := awsapi.Account(ctx, config, args)
-		if err != nil {
-			return err
-		}
-		if account != q.account {
-			return fmt.Errorf("it is in AWS account %s, and the credentials are for %s; set AWS_PROFILE to one of its own", q.account, account)
-		}
-	}
-	service, err := awsapi.NewService(ctx, config, args, "ec2")
-	if err != nil {
-		return err
-	}
-	for batch := range slices.Chunk(pools, mostFilterValues) {
+	for batch := range slices.Chunk(pools, mostPools) {
 		if err := q.list(ctx, service, batch); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (q question) connect(ctx context.Context) (*awsapi.Service, error) {
+	args := backend.Args{Values: map[string]any{"region": q.region}}
+	config, err := awsapi.LoadConfig(ctx, args)
+	if err != nil {
+		return nil, err
+	}
+	if q.account != "" { // another account would answer that the group has no members, or with its own of that name
+		account, err := awsapi.Account(ctx, config, args)
+		if err != nil {
+			return nil, err
+		}
+		if account != q.account {
+			return nil, hint.Errorf("it is in AWS account %s, and the credentials are for %s", q.account, account).
+				Hint("set AWS_PROFILE to a profile of that account")
+		}
+	}
+	return awsapi.NewService(ctx, config, args, "ec2")
 }
 
 var escapeWildcards = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`)
@@ -105,22 +113,31 @@ func (q question) list(ctx context.Context, service *awsapi.Service, pools []*Po
 	for i, p := range pools {
 		form.Set("Filter.2.Value."+strconv.Itoa(i+1), escapeWildcards.Replace(p.ID))
 	}
-	for range mostPages {
-		answer, err := describeInstances(ctx, service, form)
+	var pages backend.Pages
+	for {
+		var answer *page
+		err := backend.Retry(ctx, func(ctx context.Context) (err error) {
+			answer, err = describeInstances(ctx, service, form)
+			return err
+		})
 		if err != nil {
 			return err
 		}
+		instances := 0
 		for _, r := range answer.Reservations {
 			for _, i := range r.Instances {
 				q.handOut(&i, r.Owner, pools)
+				instances++
 			}
 		}
 		if answer.NextToken == "" {
 			return nil
 		}
+		if err := pages.Next(answer.NextToken, instances); err != nil {
+			return err
+		}
 		form.Set("NextToken", answer.NextToken)
 	}
-	return errors.New("EC2's list of instances does not end")
 }
 
 func (q question) handOut(i *instance, owner string, pools []*Pool) {

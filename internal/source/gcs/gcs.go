@@ -97,6 +97,8 @@ func (b *bucket) At(key string) backend.Backend {
 	return &other
 }
 
+var errNoBucket = errors.New("the bucket does not exist")
+
 type listing struct {
 	Items         []struct{ Name string }
 	NextPageToken string
@@ -104,20 +106,27 @@ type listing struct {
 
 func (b *bucket) states(ctx context.Context, query url.Values) ([]backend.Stored, error) {
 	var stored []backend.Stored
+	var pages backend.Pages
 	for {
 		page, err := backend.Decode[listing](backend.Get(ctx, b.client, b.objects+"?"+query.Encode(), b.header))
+		if errors.Is(err, backend.ErrNoState) {
+			return nil, errNoBucket
+		}
 		if err != nil {
 			return nil, err
 		}
 		for _, item := range page.Items {
-			folder, file := path.Split(item.Name)
-			workspace, isState := strings.CutSuffix(file, ".tfstate")
-			if isState {
-				stored = append(stored, backend.Stored{Key: strings.TrimSuffix(folder, "/"), Workspace: workspace})
+			dir, file := path.Split(item.Name)
+			extension := path.Ext(file)
+			if extension == ".tfstate" || extension == ".tflock" { // a first apply may have only its lock
+				stored = append(stored, backend.Stored{Key: strings.TrimSuffix(dir, "/"), Workspace: strings.TrimSuffix(file, extension)})
 			}
 		}
 		if page.NextPageToken == "" {
 			return stored, nil
+		}
+		if err := pages.Next(page.NextPageToken, len(page.Items)); err != nil {
+			return nil, err
 		}
 		query.Set("pageToken", page.NextPageToken)
 	}
@@ -128,13 +137,20 @@ func (b *bucket) get(ctx context.Context, name string, header http.Header) (io.R
 }
 
 func (b *bucket) Open(ctx context.Context, workspace string) (io.ReadCloser, error) {
-	return b.get(ctx, workspace+".tfstate", b.keyHeader)
+	body, err := b.get(ctx, workspace+".tfstate", b.keyHeader)
+	if errors.Is(err, backend.ErrNoState) { // a missing bucket has the same status, which only a listing tells apart
+		_, failure := b.states(ctx, url.Values{"prefix": {b.prefix + workspace + ".tfstate"}})
+		if failure != nil && !backend.IsDenied(failure) {
+			return nil, failure
+		}
+	}
+	return body, err
 }
 
 func (b *bucket) Holder(ctx context.Context, workspace string) (*backend.Lock, error) {
 	body, err := b.get(ctx, workspace+".tflock", b.header)
 	if err != nil {
-		return nil, backend.Hidden(err)
+		return nil, backend.UnlessAbsent(err)
 	}
 	return backend.ReadLock(body)
 }

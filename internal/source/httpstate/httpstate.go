@@ -1,10 +1,11 @@
 // Package httpstate reads Terraform's http backend, which GitLab's is too.
-// The protocol has no way to see a lock without taking it.
+// The protocol has no way to see a lock without taking it, so the lock is held for the read.
 package httpstate
 
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -46,7 +47,7 @@ func New(_ context.Context, args backend.Args) (backend.Backend, error) {
 		Key:         args.String("client_private_key_pem", "TF_HTTP_CLIENT_PRIVATE_KEY_PEM"),
 		Insecure:    args.Bool("skip_cert_verification"),
 	})
-	return s, err
+	return withLock(s, args), err
 }
 
 // Location hides the query, which may be a signature, and yet tells queries apart.
@@ -63,5 +64,9 @@ func (s *server) Open(ctx context.Context, workspace string) (io.ReadCloser, err
 	if workspace != backend.Default {
 		return nil, backend.ErrNoState
 	}
-	return backend.Get(ctx, s.client, s.address, s.header)
+	body, err := backend.Get(ctx, s.client, s.address, s.header)
+	if errors.Is(err, backend.ErrNoContent) {
+		return nil, backend.ErrNoState
+	}
+	return body, backend.OrHidden(err) // GitLab answers 404 to a token without access
 }

@@ -5,11 +5,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
@@ -47,7 +47,7 @@ func (b *Backend) Location(workspace string) string {
 	return filepath.Join(b.workspaceDir, workspace, "terraform.tfstate")
 }
 
-// Workspaces lists the workspaces whose file is not empty.
+// Workspaces lists the workspaces that have a file, or a trace of one.
 func (b *Backend) Workspaces(context.Context) ([]string, error) {
 	entries, err := os.ReadDir(b.workspaceDir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -59,12 +59,12 @@ func (b *Backend) Workspaces(context.Context) ([]string, error) {
 	}
 	var names []string
 	for _, name := range candidates {
-		// A first apply has an empty file and a lock, which must not go unnoticed.
-		info, err := os.Stat(b.Location(name))
+		_, err := os.Stat(b.Location(name))
 		if errors.Is(err, fs.ErrPermission) {
 			return nil, err
 		}
-		if err == nil && (info.Size() > 0 || isLocked(b.Location(name))) {
+		_, unlocked := os.Stat(lockRecord(b.Location(name)))
+		if err == nil || unlocked == nil || hasBackup(b.Location(name)) {
 			names = append(names, name)
 		}
 	}
@@ -74,9 +74,12 @@ func (b *Backend) Workspaces(context.Context) ([]string, error) {
 // Open returns the file. Closing it fails if the file changed meanwhile.
 func (b *Backend) Open(ctx context.Context, workspace string) (io.ReadCloser, error) {
 	f, err := decode.Open(ctx, b.Location(workspace))
-	if errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && hasBackup(b.Location(workspace)):
+		return nil, backend.ErrLost
+	case errors.Is(err, fs.ErrNotExist):
 		return nil, backend.ErrNoState
-	} else if err != nil {
+	case err != nil:
 		return nil, err
 	}
 	info, err := f.Stat()
@@ -85,27 +88,36 @@ func (b *Backend) Open(ctx context.Context, workspace string) (io.ReadCloser, er
 		return nil, errors.Join(err, f.Close())
 	case !info.Mode().IsRegular():
 		return f, nil // a pipe
-	case info.Size() == 0:
+	case info.Size() == 0: // Terraform has such a file only while it holds the lock
 		f.Close()
-		return nil, fmt.Errorf("%w: the file is empty", backend.ErrNoState)
+		if _, err := os.Stat(lockRecord(f.Name())); err == nil && !hasBackup(f.Name()) {
+			return nil, backend.ErrNoState
+		}
+		return nil, backend.ErrLost
 	}
 	return watch(f, info), nil
+}
+
+func hasBackup(path string) bool {
+	info, err := os.Stat(path + ".backup")
+	return err == nil && info.Size() > 0
+}
+
+func lockRecord(path string) string {
+	dir, name := filepath.Split(path)
+	return filepath.Join(dir, "."+strings.TrimPrefix(name, ".")+".lock.info")
 }
 
 // Holder tests the file's lock, and reads the record beside it.
 func (b *Backend) Holder(_ context.Context, workspace string) (*backend.Lock, error) {
 	path := b.Location(workspace)
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil, nil //nolint:nilerr // Open reports it
-	}
-	dir, name := filepath.Split(path)
-	if name[0] != '.' {
-		name = "." + name
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, nil
 	}
 	// The record is written just after the lock is taken, and removed just before
 	// it is released. So when the two disagree, look once more.
 	for again := false; ; again = true {
-		record, err := os.ReadFile(filepath.Join(dir, name+".lock.info"))
+		record, err := os.ReadFile(lockRecord(path))
 		recorded, held := err == nil && len(record) > 0, isLocked(path)
 		switch {
 		case !recorded && !held:

@@ -1,7 +1,6 @@
 package local
 
 import (
-	"errors"
 	"hash/maphash"
 	"io"
 	"io/fs"
@@ -9,12 +8,16 @@ import (
 	"time"
 
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 // Within this time of a write, a file's time stamp may not show the next one.
 const recent = 100 * time.Millisecond
 
-var errChanged = &backend.TransientError{Err: errors.New("the file keeps changing while it is read; try again when its writer is done")}
+var errChanged = &backend.TransientError{
+	Err:      hint.Errorf("the file keeps changing while it is read").Hint("try again when its writer is done"),
+	Patience: time.Second,
+}
 
 // A watched file notices that it is rewritten in place, as Terraform does it.
 // Half of one state and half of another can be valid JSON.

@@ -202,9 +202,10 @@ func match(parts []Part, names []string, values Values) (Values, bool) {
 	return match(parts[1:], names[1:], values)
 }
 
-// Descends reports whether ** goes into a folder. It keeps out of caches and of the other workspaces' states.
-func Descends(folder string) bool {
-	return !strings.HasPrefix(folder, ".") && folder != "terraform.tfstate.d"
+// Descends reports whether ** goes into a directory. It keeps out of caches and of the other workspaces' states.
+func Descends(dir string) bool {
+	isCache := strings.HasPrefix(dir, ".") && dir != ".terragrunt-stack"
+	return !isCache && dir != "terraform.tfstate.d"
 }
 
 // Prefix returns the longest text that every match starts with, and whether that is all of the pattern.

@@ -3,6 +3,7 @@ package pattern
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -19,7 +20,7 @@ type Match struct {
 // Walk returns what the pattern matches below dir. It reads only the folders that a
 // match can be in, and one that it may not read is an error, never an empty one.
 func (p *Pattern) Walk(dir string) ([]Match, error) {
-	w := walker{seen: map[string]bool{}}
+	w := walker{seen: map[string]bool{}, entered: map[visit]bool{}}
 	err := w.walk(dir, p.Parts, p.Known)
 	return w.matches, err
 }
@@ -27,6 +28,13 @@ func (p *Pattern) Walk(dir string) ([]Match, error) {
 type walker struct {
 	matches []Match
 	seen    map[string]bool // two ** can reach one path in several ways
+	entered map[visit]bool
+}
+
+// A visit is one ** that follows a symbolic link, with the wildcards so far.
+type visit struct {
+	target, values string
+	partsLeft      int
 }
 
 func (w *walker) walk(path string, parts []Part, values Values) error {
@@ -57,20 +65,45 @@ func (w *walker) walk(path string, parts []Part, values Values) error {
 	return nil
 }
 
-// descend follows no link, so it cannot go round in a circle.
 func (w *walker) descend(dir string, entries []fs.DirEntry, parts []Part, values Values) error {
 	if err := w.walk(dir, parts[1:], values); err != nil {
 		return err
 	}
 	for _, entry := range entries {
-		if !entry.IsDir() || !Descends(entry.Name()) {
+		path := filepath.Join(dir, entry.Name())
+		isLink := entry.Type()&fs.ModeSymlink != 0
+		isDir := entry.IsDir() || (isLink && w.follows(path, parts, values))
+		if !isDir || !Descends(entry.Name()) {
 			continue
 		}
-		if err := w.walk(filepath.Join(dir, entry.Name()), parts, values); err != nil {
+		if err := w.walk(path, parts, values); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// follows reports whether a symbolic link leads to a directory that is neither above it nor visited already.
+func (w *walker) follows(link string, parts []Part, values Values) bool {
+	info, err := os.Stat(link)
+	if err != nil || !info.IsDir() {
+		return false
+	}
+	target := realPath(link)
+	below, err := filepath.Rel(target, realPath(filepath.Dir(link)))
+	if err == nil && filepath.IsLocal(below) {
+		return false
+	}
+	v := visit{target, fmt.Sprint(values), len(parts)}
+	isNew := !w.entered[v]
+	w.entered[v] = true
+	return isNew
+}
+
+func realPath(path string) string {
+	absolute, _ := filepath.Abs(path)
+	resolved, _ := filepath.EvalSymlinks(absolute) // the caller has seen that it exists
+	return resolved
 }
 
 func (w *walker) add(path string, values Values) error {

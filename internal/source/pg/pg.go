@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"strings"
 
 	"github.com/lib/pq"
@@ -101,9 +102,10 @@ func (t *table) Holder(ctx context.Context, workspace string) (*backend.Lock, er
 		AND l.database = (SELECT oid FROM pg_database WHERE datname = current_database())`, workspace)
 	var refusal *pq.Error
 	if errors.As(err, &refusal) && refusal.Code == "42501" { // no privilege
-		return nil, nil
-	} else if err != nil {
-		return nil, backend.Hidden(err)
+		return nil, backend.Status(http.StatusForbidden)
+	}
+	if err != nil {
+		return nil, backend.UnlessAbsent(err)
 	}
 	return &backend.Lock{Who: fmt.Sprint("the database session ", pid)}, nil
 }

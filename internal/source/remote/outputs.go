@@ -38,6 +38,7 @@ func (o *organization) OpenOutputs(ctx context.Context, workspace string) (io.Re
 func (o *organization) outputs(ctx context.Context, w resource) (map[string]output, error) {
 	outputs := map[string]output{}
 	query := url.Values{}
+	var pages backend.Pages
 	for {
 		page, err := get[[]resource](ctx, o, query, "workspaces", w.ID, "current-state-version-outputs")
 		if err != nil {
@@ -54,6 +55,9 @@ func (o *organization) outputs(ctx context.Context, w resource) (map[string]outp
 			return outputs, nil
 		}
 		query.Set("page[number]", strconv.Itoa(page.Meta.Pagination.NextPage))
+		if err := pages.Next(query.Get("page[number]"), len(page.Data)); err != nil {
+			return nil, err
+		}
 	}
 }
 

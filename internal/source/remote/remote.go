@@ -16,8 +16,10 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 type organization struct {
@@ -192,6 +194,7 @@ func (o *organization) list(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	var names []string
+	var pages backend.Pages
 	for {
 		page, err := get[[]resource](ctx, o, query, "organizations", o.name, "workspaces")
 		if errors.Is(err, backend.ErrNoState) { // the API's answer to a token without access, too
@@ -206,10 +209,16 @@ func (o *organization) list(ctx context.Context) ([]string, error) {
 				names = append(names, o.DefaultWorkspace())
 			}
 		}
+		if page.Meta.Pagination.NextPage == 0 && len(names) == 0 { // the list leaves out what the token may not read
+			return nil, backend.ErrHidden
+		}
 		if page.Meta.Pagination.NextPage == 0 {
 			return names, nil
 		}
 		query.Set("page[number]", strconv.Itoa(page.Meta.Pagination.NextPage))
+		if err := pages.Next(query.Get("page[number]"), len(page.Data)); err != nil {
+			return nil, err
+		}
 	}
 }
 
@@ -221,7 +230,7 @@ func (o *organization) workspace(ctx context.Context, workspace string, query ur
 	if err == nil {
 		o.fetched.Store(workspace, w.Data)
 	}
-	return w, err
+	return w, backend.OrHidden(err)
 }
 
 // known returns a workspace as it was last fetched, as for its lock.
@@ -235,7 +244,7 @@ func (o *organization) ownWorkspace(ctx context.Context, workspace string) (reso
 	if len(o.tags) > 0 { // a workspace without the tags is someone else's
 		ours, err := o.Workspaces(ctx)
 		if err != nil || !slices.Contains(ours, workspace) {
-			return resource{}, cmp.Or(err, backend.ErrNoState)
+			return resource{}, cmp.Or(err, backend.ErrHidden)
 		}
 	}
 	w, isKnown := o.known(workspace)
@@ -260,15 +269,20 @@ func (o *organization) Open(ctx context.Context, workspace string) (io.ReadClose
 	// The API answers alike for what is absent and what is forbidden.
 	allowed := w.Attributes.Permissions.ReadsState
 	if errors.Is(err, backend.ErrNoState) && allowed != nil && !*allowed {
-		return nil, errors.New("the token may not read its state; grant it the permission to read state versions (can-read-state-versions), " +
-			"or take hosts from outputs alone with --hosts-from outputs")
+		return nil, hint.Errorf("the token may not read its state").
+			Hint(`grant the permission to read state versions (can-read-state-versions), or set "hosts_from: [outputs]"`)
+	}
+	if allowed == nil {
+		err = backend.OrHidden(err)
 	}
 	if err != nil {
 		return nil, err
 	}
 	download, err := o.api.Parse(version.Data.Attributes.DownloadURL)
 	if err != nil || version.Data.Attributes.DownloadURL == "" {
-		return nil, &backend.TransientError{Err: errors.New("the state cannot be downloaded; the token needs the permission to read state versions")}
+		// A state that was just uploaded has no URL for a moment.
+		return nil, &backend.TransientError{Patience: 10 * time.Second, Err: hint.Errorf("the state cannot be downloaded").
+			Hint("grant the token the permission to read state versions")}
 	}
 	if download.Scheme != "https" {
 		return nil, errors.New("refusing to download the state over plain HTTP")
@@ -283,7 +297,7 @@ func (o *organization) Open(ctx context.Context, workspace string) (io.ReadClose
 func (o *organization) Holder(ctx context.Context, workspace string) (*backend.Lock, error) {
 	w, err := o.workspace(ctx, workspace, url.Values{"include": {"locked_by"}})
 	if err != nil || !w.Data.Attributes.Locked {
-		return nil, backend.Hidden(err)
+		return nil, backend.UnlessAbsent(err)
 	}
 	holder, _ := w.Data.Relationships["locked-by"].Data.(map[string]any)
 	id, _ := holder["id"].(string)

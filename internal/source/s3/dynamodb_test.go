@@ -14,14 +14,14 @@ import (
 )
 
 func TestLockTableFaults(t *testing.T) {
-	for fault, readsOn := range map[string]bool{"AccessDeniedException": true, "ResourceNotFoundException": false} {
+	for fault, isDenied := range map[string]bool{"AccessDeniedException": true, "ResourceNotFoundException": false} {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			http.Error(w, fmt.Sprintf(`{"__type": "com.amazon#%s"}`, fault), http.StatusBadRequest)
 		}))
 		config := aws.Config{BaseEndpoint: &server.URL, HTTPClient: server.Client(), Credentials: credentials.NewStaticCredentialsProvider("a", "b", "")}
 		table, err := newLockTable(t.Context(), config, backend.Args{})
 		testenv.Check(t, err)
-		if lock, err := table.holder(t.Context(), "id"); lock != nil || (err == nil) != readsOn {
+		if lock, err := table.holder(t.Context(), "id"); lock != nil || err == nil || backend.IsDenied(err) != isDenied {
 			t.Errorf("%s: got %v, %v", fault, lock, err)
 		}
 		server.Close()

@@ -36,6 +36,7 @@ type bucket struct {
 
 	name, key, prefix string
 	customerKey       []byte
+	usesLockFile      bool
 }
 
 // New returns the s3 backend with these arguments.
@@ -47,9 +48,13 @@ func New(ctx context.Context, args backend.Args) (backend.Backend, error) {
 	if err := cmp.Or(args.Only(arguments), backend.Require("bucket", b.name, "key", b.key)); err != nil {
 		return nil, err
 	}
+	b.usesLockFile = args.Bool("use_lockfile")
 	var err error
 	if b.customerKey, err = base64.StdEncoding.DecodeString(args.String("sse_customer_key", "AWS_SSE_CUSTOMER_KEY")); err != nil {
 		return nil, errors.New("sse_customer_key is not base64")
+	}
+	if !args.Bool("encrypt") { // Terraform then writes without the key
+		b.customerKey = nil
 	}
 	config, err := awsapi.LoadConfig(ctx, args)
 	if err != nil {
@@ -87,7 +92,7 @@ func (b *bucket) Workspaces(ctx context.Context) ([]string, error) {
 	var names []string
 	// The key is a prefix too, so one short page shows whether the default exists.
 	first, err := b.objects.ListObjectsV2(ctx, &s3.ListObjectsV2Input{Bucket: &b.name, Prefix: &b.key, MaxKeys: aws.Int32(1)})
-	if err != nil || len(first.Contents) > 0 && aws.ToString(first.Contents[0].Key) == b.key {
+	if err != nil || (len(first.Contents) > 0 && stateKey(first.Contents[0].Key) == b.key) {
 		names = append(names, backend.Default)
 	}
 	others, err := b.otherWorkspaces(ctx, "")
@@ -98,6 +103,11 @@ func (b *bucket) Workspaces(ctx context.Context) ([]string, error) {
 	}
 	return names, err
 }
+
+const lockSuffix = ".tflock"
+
+// stateKey lets a lock file stand for its state, which a first apply has not written yet.
+func stateKey(object *string) string { return strings.TrimSuffix(aws.ToString(object), lockSuffix) }
 
 func (b *bucket) workspacesFolder() string { return strings.TrimPrefix(b.prefix+"/", "/") }
 
@@ -115,14 +125,18 @@ func (b *bucket) otherWorkspaces(ctx context.Context, prefix string) ([]backend.
 func (b *bucket) objectsAt(ctx context.Context, prefix string) ([]string, error) {
 	var keys []string
 	pages := s3.NewListObjectsV2Paginator(b.objects, &s3.ListObjectsV2Input{Bucket: &b.name, Prefix: &prefix})
+	var seen backend.Pages
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
 		if err != nil {
 			return nil, awsapi.Classify(err)
 		}
+		if err := seen.Next(aws.ToString(page.NextContinuationToken), len(page.Contents)); err != nil {
+			return nil, err
+		}
 		for _, object := range page.Contents {
 			if !strings.HasSuffix(aws.ToString(object.Key), "/") { // consoles make those for folders
-				keys = append(keys, aws.ToString(object.Key))
+				keys = append(keys, stateKey(object.Key))
 			}
 		}
 	}
@@ -167,24 +181,60 @@ func (b *bucket) get(ctx context.Context, key string) (io.ReadCloser, error) {
 	}
 	object, err := b.objects.GetObject(ctx, input)
 	if err != nil {
-		return nil, awsapi.Classify(err)
+		return nil, err
 	}
 	return backend.Body(object.Body), nil
 }
 
 func (b *bucket) Open(ctx context.Context, workspace string) (io.ReadCloser, error) {
-	return b.get(ctx, b.path(workspace))
+	var digest string
+	if b.locks != nil {
+		var err error
+		if digest, err = b.locks.digest(ctx, b.name+"/"+b.path(workspace)); err != nil {
+			return nil, err
+		}
+	}
+	body, err := b.get(ctx, b.path(workspace))
+	if err != nil {
+		err = awsapi.Classify(err)
+	}
+	switch {
+	case digest != "" && errors.Is(err, backend.ErrNoState):
+		return nil, errDigest
+	case digest != "" && err == nil:
+		return &checkedBody{ReadCloser: body, sum: md5.New(), digest: digest}, nil //nolint:gosec // Terraform's choice
+	}
+	return body, err
 }
 
-// Holder looks for the lock file whatever use_lockfile says: the writer's
-// configuration decides, and a URL has none.
 func (b *bucket) Holder(ctx context.Context, workspace string) (*backend.Lock, error) {
-	body, err := b.get(ctx, b.path(workspace)+".tflock")
-	if err == nil {
-		return backend.ReadLock(body)
-	}
-	if err = backend.Hidden(err); err != nil || b.locks == nil {
-		return nil, err
+	lock, err := b.lockFile(ctx, b.path(workspace)+lockSuffix)
+	if lock != nil || err != nil || b.locks == nil {
+		return lock, err
 	}
 	return b.locks.holder(ctx, b.name+"/"+b.path(workspace))
+}
+
+// lockFile looks whatever use_lockfile says: the writer's configuration decides, and a URL has none.
+func (b *bucket) lockFile(ctx context.Context, key string) (*backend.Lock, error) {
+	body, failure := b.get(ctx, key)
+	if failure == nil {
+		return backend.ReadLock(body)
+	}
+	err := awsapi.Classify(failure)
+	if !backend.IsDenied(err) {
+		return nil, backend.UnlessAbsent(err)
+	}
+	if !b.usesLockFile {
+		return nil, nil
+	}
+	// Without s3:ListBucket, S3 also answers 403 for a key that does not exist, but then names that action.
+	if strings.Contains(failure.Error(), "s3:GetObject") {
+		return nil, err
+	}
+	keys, _ := b.objectsAt(ctx, key)
+	if len(keys) > 0 {
+		return &backend.Lock{}, nil
+	}
+	return nil, nil
 }

@@ -106,10 +106,12 @@ func (d *Dir) readFiles(dir string) error {
 	for _, body := range bodies {
 		for _, block := range Blocks(body, "backend", "type") {
 			d.Backend = block.Labels[0]
+			d.block = block.Body
 			d.Args, d.Dynamic = values(block.Body)
 		}
 		for _, block := range Blocks(body, "cloud") {
 			d.Backend = "cloud"
+			d.block = block.Body
 			d.Args, d.Dynamic = values(block.Body)
 		}
 		if len(Blocks(body, "state_store", "type")) > 0 {
@@ -121,10 +123,15 @@ func (d *Dir) readFiles(dir string) error {
 
 // values returns a body's constant attributes and nested blocks, and the names of the attributes that are not constant.
 func values(body hcl.Body) (args map[string]any, dynamic []string) {
+	return evaluate(body, func(e hcl.Expression) (any, bool) { return Constant(e, nil) })
+}
+
+// evaluate is values, with another way to evaluate an attribute.
+func evaluate(body hcl.Body, valueOf func(hcl.Expression) (any, bool)) (args map[string]any, dynamic []string) {
 	args = map[string]any{}
 	attributes, _ := body.JustAttributes() // complains of blocks, and returns the rest
 	for name, attribute := range attributes {
-		value, isConstant := Constant(attribute.Expr, nil)
+		value, isConstant := valueOf(attribute.Expr)
 		args[name] = value
 		if !isConstant {
 			dynamic = append(dynamic, name)
@@ -133,7 +140,7 @@ func values(body hcl.Body) (args map[string]any, dynamic []string) {
 	native, isNative := body.(*hclsyntax.Body)
 	if isNative {
 		for _, block := range native.Blocks {
-			inner, innerDynamic := values(block.Body)
+			inner, innerDynamic := evaluate(block.Body, valueOf)
 			args[block.Type] = inner
 			for _, name := range innerDynamic {
 				dynamic = append(dynamic, block.Type+"."+name)

@@ -34,12 +34,17 @@ func KindOf(dir string) Kind {
 		return Unit
 	case d.Backend != "" && d.Backend != "local" && !d.Initialised && len(d.Args) == 0:
 		return Unconfigured
-	case d.Backend != "" || exists(filepath.Join(dir, "terraform.tfstate")) || exists(filepath.Join(dir, "terraform.tfstate.d")):
+	case d.Backend != "" || hasTraceOfState(dir):
 		return Root
 	case len(files) > 0:
 		return Module
 	}
 	return Other
+}
+
+func hasTraceOfState(dir string) bool {
+	names := []string{"terraform.tfstate", "terraform.tfstate.d", "terraform.tfstate.backup", ".terraform.tfstate.lock.info", "errored.tfstate"}
+	return slices.ContainsFunc(names, func(name string) bool { return exists(filepath.Join(dir, name)) })
 }
 
 // runsModule tells a unit from the terragrunt.hcl at the top of a tree, which only others include.

@@ -1,15 +1,19 @@
 package workdir
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 // A record is the backend as terraform init wrote it down.
@@ -40,16 +44,36 @@ func readRecord(path string) (record, error) {
 }
 
 // compare notes where the files, which d holds so far, have moved on from the record.
-func (d *Dir) compare(recorded record) {
-	const advice = "; run terraform init, with -reconfigure or -migrate-state"
-	switch d.Backend {
-	case recorded.Type:
-		d.Edited = differing(d.Args, recorded.Config)
-	case "":
-		d.Outdated = errors.New("it was initialised with the " + recorded.Type + " backend, and its files now name none" + advice)
-	default:
-		d.Outdated = errors.New("it was initialised with the " + recorded.Type + " backend, and its files now name " + d.Backend + advice)
+func (d *Dir) compare(path string, recorded record) {
+	if d.Backend == recorded.Type {
+		d.Edited = d.edits(path, recorded.Config)
+		return
 	}
+	d.Outdated = hint.Errorf("it was initialised with the %s backend, and its files now name %s", recorded.Type, cmp.Or(d.Backend, "none")).
+		Hint("run terraform init, with -reconfigure or -migrate-state")
+}
+
+// edits evaluates the block's variables as OpenTofu would now. An argument that needs
+// a function counts as edited. One whose variable has no value here is as it was recorded.
+func (d *Dir) edits(path string, recorded map[string]any) []string {
+	if len(d.Dynamic) == 0 {
+		return differing(d.Args, recorded)
+	}
+	inputs := readScope(path)
+	known := inputs.context()
+	written, unsure := evaluate(d.block, func(e hcl.Expression) (any, bool) {
+		if inputs.lacksInput(e, map[string]bool{}) {
+			return nil, true
+		}
+		return Constant(e, known)
+	})
+	names := differing(written, recorded)
+	for _, name := range unsure {
+		argument, _, _ := strings.Cut(name, ".")
+		names = append(names, argument)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // differing names the constants that the record has otherwise. Lists are passed over, as it may reorder them.

@@ -10,8 +10,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 const maxFile = 64 << 20
@@ -27,11 +29,17 @@ type Dir struct {
 	Terragrunt  bool
 
 	Outdated error    // set if the files name another backend than the recorded one
-	Edited   []string // the arguments that the files give otherwise than the record
+	Edited   []string // the arguments that the files may give otherwise than the record
+
+	block hcl.Body // the backend's
 }
 
 // Read looks at the directory at path.
 func Read(path string) (*Dir, error) {
+	if isTerraformStack(path) {
+		return nil, hint.Errorf("it is a Terraform Stacks configuration, and Stacks are not supported").
+			Hint("save the outputs that list your machines as JSON, and give that file as the source")
+	}
 	d := &Dir{}
 	data := backend.Resolve(path, cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"))
 	selected, _ := decode.File(filepath.Join(data, "environment"), maxFile)
@@ -56,7 +64,7 @@ func Read(path string) (*Dir, error) {
 	case recorded.Type == "" || movedOn:
 		return d, nil
 	case filesErr == nil && len(files) > 0 && !d.Terragrunt: // which writes its block elsewhere
-		d.compare(recorded)
+		d.compare(path, recorded)
 	}
 	d.Backend = recorded.Type
 	d.Args = recorded.Config

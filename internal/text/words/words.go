@@ -3,9 +3,12 @@ package words
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/agext/levenshtein"
 )
 
 // Count returns "1 host" or "2 hosts".
@@ -63,25 +66,16 @@ func Nearest(word string, candidates []string) string {
 	return best
 }
 
-func distance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range len(b) {
-			replace := diagonal
-			if a[i] != b[j] {
-				replace++
-			}
-			diagonal = row[j+1]
-			row[j+1] = min(replace, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
+// IsTypo reports whether word is so close to meant that it can hardly be another word.
+func IsTypo(word, meant string) bool {
+	word, meant = strings.ToLower(word), strings.ToLower(meant)
+	edits := distance(word, meant)
+	isLong := len(meant) >= len("workspace")
+	hasSameLetters := slices.Equal(slices.Sorted(slices.Values([]byte(word))), slices.Sorted(slices.Values([]byte(meant))))
+	return edits <= 1 || (edits == 2 && (isLong || hasSameLetters))
 }
+
+func distance(a, b string) int { return levenshtein.Distance(a, b, nil) }
 
 // The styles of Paint.
 const (

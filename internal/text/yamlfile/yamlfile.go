@@ -27,27 +27,44 @@ const (
 // Error is a fault at a line.
 type Error struct {
 	Line int
-	Text string
+	Err  error
 }
 
-func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Text) }
+func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Err) }
+func (e *Error) Unwrap() error { return e.Err }
+
+// ErrVault is the error of a value that only Ansible can decrypt.
+var ErrVault = errors.New("a !vault value cannot pass through here; put it in a group_vars/ file")
+
+// In names the file of an error, as FILE:LINE where there is a line.
+func In(file string, err error) error {
+	if atLine, hasLine := errors.AsType[*Error](err); hasLine {
+		return fmt.Errorf("%s:%d: %w", file, atLine.Line, atLine.Err)
+	}
+	return fmt.Errorf("%s: %w", file, err)
+}
 
 // Errorf returns an Error at a node's line.
 func Errorf(n *yaml.Node, format string, args ...any) error {
-	return &Error{n.Line, fmt.Sprintf(format, args...)}
+	return &Error{n.Line, fmt.Errorf(format, args...)}
 }
 
 // Read returns the one document in a file.
 func Read(path string) (*yaml.Node, error) {
-	text, err := decode.File(path, maxSize)
-	var inPath *fs.PathError
-	if errors.As(err, &inPath) { // the caller names the file, as for any other fault
-		return nil, inPath.Err
-	}
+	text, err := ReadText(path)
 	if err != nil {
 		return nil, err
 	}
 	return Parse(text)
+}
+
+// ReadText returns a file's text. The caller names the file, in this error as in any other.
+func ReadText(path string) ([]byte, error) {
+	text, err := decode.File(path, maxSize)
+	if inPath, hasPath := errors.AsType[*fs.PathError](err); hasPath {
+		return nil, inPath.Err
+	}
+	return text, err
 }
 
 // Parse returns the one document in text, with its aliases resolved. An empty one is null.
@@ -226,7 +243,7 @@ func scalar(n *yaml.Node) (any, error) {
 	case "!unsafe":
 		return n.Value, nil
 	case "!vault":
-		return nil, Errorf(n, "a !vault value cannot pass through here; put it in a group_vars/ file")
+		return nil, &Error{n.Line, ErrVault}
 	case "!!int":
 		if i, err := strconv.ParseInt(n.Value, 0, 64); err == nil {
 			return i, nil

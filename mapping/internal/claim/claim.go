@@ -21,7 +21,9 @@ type Set struct {
 
 	Machines        []Machine
 	MachinesSkipped []trace.Remark
+	Others          []*tfstate.Resource // the managed resources that are not machines
 	Warnings        []string
+	Refusals        []error
 
 	Entries        []Entry
 	OutputGroups   []Group

@@ -13,6 +13,7 @@ type Source struct {
 	Label     string // tells hosts of one name apart
 	Workspace string
 	Folder    string
+	Narrowed  bool       // other states were left out, which a rule may be meant for
 	Wildcards []Wildcard // by name
 	State     *tfstate.State
 	Members   map[string][]tfstate.Resource                    // by pool, where the cloud was asked
@@ -31,6 +32,11 @@ func (s *Source) AgreesWith(other *Source) bool {
 	return !slices.ContainsFunc(s.Wildcards, func(mine Wildcard) bool {
 		return slices.ContainsFunc(other.Wildcards, func(theirs Wildcard) bool { return theirs.Name == mine.Name && theirs != mine })
 	})
+}
+
+// Agreeing returns the others that agree with s. If there is just one, s may take from it what it lacks itself.
+func (s *Source) Agreeing(others []*Source) []*Source {
+	return slices.DeleteFunc(slices.Clone(others), func(other *Source) bool { return !other.AgreesWith(s) })
 }
 
 // IsNear reports whether two states share a wildcard's value, or lie in one folder.

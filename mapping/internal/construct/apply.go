@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/expr"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/clean"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/draft"
@@ -18,128 +19,161 @@ type pass struct {
 	*Program
 	draft  *draft.Draft
 	scope  *scope
-	tally  tally
 	groups map[string]*draft.Group // by name before cleaning
+
+	hasWorked   map[*rule]bool // on some host
+	isAbandoned map[*rule]bool // it cannot be evaluated, and trying may be costly
 }
 
 func (p *Program) newPass(d *draft.Draft, by matching) *pass {
 	return &pass{
-		Program: p,
-		draft:   d,
-		scope:   newScope(d, p.previewMembers(d, by)),
-		tally:   tally{records: p.rules.Records, missing: map[*rule]string{}},
-		groups:  map[string]*draft.Group{},
+		Program:     p,
+		draft:       d,
+		scope:       newScope(d, p.previewMembers(d, by)),
+		groups:      map[string]*draft.Group{},
+		hasWorked:   map[*rule]bool{},
+		isAbandoned: map[*rule]bool{},
 	}
 }
 
 // NameHosts applies hostnames, to the candidates that are left out too.
-func (p *Program) NameHosts(d *draft.Draft) error {
+func (p *Program) NameHosts(d *draft.Draft) {
 	if len(p.hostnames) == 0 {
-		return nil
+		return
 	}
 	run := p.newPass(d, groupsOnly) // the hosts have no names yet
-	for _, h := range d.Candidates {
-		run.scope.turnTo(h)
-		if err := run.nameHost(h); err != nil {
-			return err
+	for _, r := range p.hostnames {
+		if r.tag == "" {
+			run.checkNames([]*rule{r.expression}, nil)
 		}
 	}
-	run.warnOfFutileRules()
-	return nil
+	for _, h := range d.Candidates {
+		run.scope.turnTo(h)
+		run.nameHost(h)
+	}
 }
 
-func (p *pass) nameHost(h *draft.Host) error {
+func (p *pass) nameHost(h *draft.Host) {
 	for _, r := range p.hostnames {
-		name, err := p.hostname(r, h)
-		if err != nil {
-			return err
-		}
+		name := p.hostname(r, h)
 		if name != "" {
 			h.Rename(clean.HostOrAddress(name))
 			h.Naming = draft.NameDerived
 			p.draft.Note(h, trace.Name, "", r.key)
-			return nil
+			return
 		}
 	}
-	return nil
 }
 
-func (p *pass) hostname(r hostnameRule, h *draft.Host) (string, error) {
-	if r.expression != nil {
-		value, _, err := p.eval(r.expression, h)
-		return inventory.Text(value), err
-	}
-	for _, t := range slices.Backward(h.Facts.Tags) {
-		if t.Key == r.tag {
-			return t.Value, nil
+func (p *pass) hostname(r hostnameRule, h *draft.Host) string {
+	if r.tag != "" {
+		p.scope.tag = tagValue(h, r.tag)
+		if p.scope.tag == "" || r.expression == nil {
+			return p.scope.tag
 		}
 	}
-	return "", nil
+	value, _ := p.eval(r.expression, h)
+	switch value.(type) {
+	case []any, inventory.Map:
+		p.refuse(r.expression, h, errors.New("a name must be a string, not a list or a map"))
+	}
+	return inventory.Text(value)
+}
+
+func tagValue(h *draft.Host, key string) string {
+	for _, t := range slices.Backward(h.Facts.Tags) {
+		if t.Key == key {
+			return t.Value
+		}
+	}
+	return ""
 }
 
 // Apply runs compose, filter and the group rules, and so settles which candidates are hosts.
-func (p *Program) Apply(d *draft.Draft) error {
-	if p.filter == nil && len(p.compose)+len(p.conditions)+len(p.keyed) == 0 {
-		return nil
+func (p *Program) Apply(d *draft.Draft) {
+	later := p.afterCompose()
+	if len(p.compose)+len(later) == 0 {
+		return
 	}
 	run := p.newPass(d, groupsAndHosts)
+	run.checkNames(p.compose, nil)
+	run.checkNames(later, p.compose)
 	for _, h := range d.Included() {
 		run.scope.turnTo(h)
-		if err := run.applyTo(h); err != nil {
-			return err
+		run.applyCompose(h)
+		if run.passesFilter(h) {
+			run.applyGroupRules(h)
+		} else {
+			h.Exclusion = trace.Exclusion{Verdict: trace.Filtered, Reason: "it does not satisfy filter"}
 		}
 	}
-	run.warnOfFutileRules()
-	return nil
+	run.checkComposed()
 }
 
-func (p *pass) applyTo(h *draft.Host) error {
-	if err := p.applyCompose(h); err != nil {
-		return err
+// afterCompose returns the rules that see what compose sets.
+func (p *Program) afterCompose() []*rule {
+	rules := append([]*rule{p.filter}, p.conditions...)
+	for _, k := range p.keyed {
+		rules = append(rules, k.value, k.parent)
 	}
-	if err := p.applyFilter(h); err != nil || !h.Included() {
-		return err
-	}
-	return p.applyGroupRules(h)
+	return slices.DeleteFunc(rules, func(r *rule) bool { return r == nil })
 }
 
-// eval returns a rule's value on a host, or false if the rule is skipped there.
-func (p *pass) eval(r *rule, h *draft.Host) (any, bool, error) {
+// eval returns a rule's value on a host, or the error for which it is skipped there.
+// Only a missing value is a reason to skip it silently.
+func (p *pass) eval(r *rule, h *draft.Host) (any, error) {
+	if p.isAbandoned[r] {
+		return nil, expr.ErrUnsupported
+	}
 	value, err := p.scope.eval(r)
-	p.tally.count(r, err)
-	if err == nil {
-		return value, true, nil
-	}
-	isFatal := p.rules.Strict || errors.Is(err, expr.ErrUnsupported)
-	if isFatal && h.Included() {
-		return nil, false, r.fault(h, err)
+	switch {
+	case err == nil:
+		return value, nil
+	case errors.Is(err, expr.ErrUnsupported) && h.Included():
+		p.isAbandoned[r] = true
+		p.draft.Refuse(r.key, r.fault(h, err))
+	case p.rules.Strict || !expr.IsMissing(err):
+		p.refuse(r, h, err)
 	}
 	if p.draft.Tracing() {
 		p.draft.Note(h, trace.Rule, r.key, "skipped: "+err.Error())
 	}
-	return nil, false, nil
+	return nil, err
+}
+
+func (p *pass) refuse(r *rule, h *draft.Host, err error) {
+	if r == p.filter { // which is about to leave the host out
+		p.draft.Refuse(r.key, r.fault(h, err))
+		return
+	}
+	p.draft.RefuseFor(h, r.key, r.fault(h, err))
 }
 
 func (r *rule) fault(h *draft.Host, err error) error {
+	if errors.Is(err, expr.ErrWrongType) {
+		err = hint.For(err).Hint(`convert the value with a filter such as "| int" or "| string"; tags are always strings`)
+	}
 	return trace.Blame(r.key, fmt.Errorf("on %s: %w", h.Name, err))
 }
 
 // applyCompose sets its variables together: as in Ansible, none sees another.
-func (p *pass) applyCompose(h *draft.Host) error {
+func (p *pass) applyCompose(h *draft.Host) {
 	composed := make(inventory.Map, 0, len(p.compose))
 	var marks [][]string
 	for _, r := range p.compose {
-		value, applies, err := p.eval(r, h)
-		if err != nil {
-			return err
+		value, err := p.eval(r, h)
+		isBlankAddress := r.makes == "ansible_host" && value == ""
+		if errors.Is(err, expr.ErrNoElse) || (value != nil && !isBlankAddress) {
+			p.hasWorked[r] = true
 		}
-		if !applies {
+		if err != nil {
 			continue
 		}
 		if r.makes == "ansible_host" {
 			text, _ := value.(string)
 			if strings.HasPrefix(text, "-") {
-				return r.fault(h, errors.New("the result is not an address"))
+				p.refuse(r, h, errors.New("the result is not an address"))
+				continue
 			}
 			h.KeepsAddress = true
 		}
@@ -152,41 +186,53 @@ func (p *pass) applyCompose(h *draft.Host) error {
 	h.Sensitive = append(h.Sensitive, marks...)
 	if h.Written == nil {
 		h.Written = composed
-		return nil
+		return
 	}
 	for _, f := range composed {
 		h.Written.Set(f.Key, f.Value)
 	}
-	return nil
 }
 
-func (p *pass) applyFilter(h *draft.Host) error {
-	if p.filter == nil {
-		return nil
+// checkComposed refuses a rule on how to connect that never applied, since the default would silently take its place.
+func (p *pass) checkComposed() {
+	if !slices.ContainsFunc(p.draft.Candidates, (*draft.Host).Included) {
+		return
 	}
-	value, _, err := p.eval(p.filter, h)
-	if err == nil && !expr.Truthy(value) {
-		h.Exclusion = trace.Exclusion{Verdict: trace.Filtered, Reason: "it does not satisfy filter"}
-	}
-	return err
-}
-
-func (p *pass) applyGroupRules(h *draft.Host) error {
-	for _, r := range p.conditions {
-		value, _, err := p.eval(r, h)
-		if err != nil {
-			return err
+	for _, r := range p.compose {
+		if strings.HasPrefix(r.makes, "ansible_") && !p.hasWorked[r] {
+			p.draft.Refuse(r.key, trace.Blame(r.key, hint.Errorf("it has no value for any host").
+				Hint(`run "tf-inventory explain HOST" to see what is missing, or add "| default(VALUE)"`)))
 		}
+	}
+}
+
+func (p *pass) passesFilter(h *draft.Host) bool {
+	if p.filter == nil {
+		return true
+	}
+	value, err := p.eval(p.filter, h)
+	if !expr.IsMissing(err) {
+		return expr.Truthy(value)
+	}
+	// tags.Role == 'db' plainly leaves out a host without that tag. tags.Env != 'dev' may or may not mean to.
+	withNull, failure := p.scope.evalWithNulls(p.filter)
+	if failure != nil || expr.Truthy(withNull) {
+		p.refuse(p.filter, h, hint.Errorf("%w, so it is unclear whether the host is meant", err).
+			Hint(`give the value a default, as in "(%s | default(''))"`, p.filter.expr.Spell(err)))
+	}
+	return false
+}
+
+func (p *pass) applyGroupRules(h *draft.Host) {
+	for _, r := range p.conditions {
+		value, _ := p.eval(r, h)
 		if expr.Truthy(value) {
 			p.draft.Join(h, p.group(r.makes), draft.Unranked, r.key)
 		}
 	}
 	for i := range p.keyed {
-		if err := p.applyKeyed(&p.keyed[i], h); err != nil {
-			return err
-		}
+		p.applyKeyed(&p.keyed[i], h)
 	}
-	return nil
 }
 
 func (p *pass) group(name string) *draft.Group {

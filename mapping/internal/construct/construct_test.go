@@ -1,6 +1,7 @@
 package construct
 
 import (
+	"errors"
 	"testing"
 
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
@@ -28,16 +29,12 @@ func run(d *draft.Draft, rules Rules) error {
 		return err
 	}
 	p.AddGroups(d)
-	if err := p.NameHosts(d); err != nil {
-		return err
-	}
+	p.NameHosts(d)
 	p.Rename(d)
 	p.SetHostVars(d)
-	if err := p.Apply(d); err != nil {
-		return err
-	}
+	p.Apply(d)
 	d.Sort()
-	return p.FillMembers(d)
+	return errors.Join(p.FillMembers(d), errors.Join(d.Refusals()...))
 }
 
 func result(d *draft.Draft, rules Rules) string {
@@ -64,7 +61,7 @@ func TestRules(t *testing.T) {
 		{"config groups", Rules{Vars: sketch.Vars(`{"a": [{"b": 1}]}`), GroupVars: vars{"x-y": sketch.Vars(`{"c": 2}`)}, Children: lists{"x-y": {"db"}}}, "@all[](a=[{b:1}]) @db[db-1] @web[web-1 web-2] @x-y[db](c=2)"},
 		{"a rule's group by its key", Rules{Groups: texts{"x-y": "cpu > 4"}, GroupVars: vars{"x-y": sketch.Vars(`{"c": 2}`)}}, "@x_y[db-1](c=2) -off"},
 		{"verbatim", Rules{Groups: texts{"x-y": "cpu > 4"}, VerbatimGroups: true}, "@x-y[db-1]"},
-		{"hostnames", Rules{Hostnames: []string{"''", "tags.Role ~ ' x'", "cpu"}}, "1st_x 8 web_x @db[8] @web[1st_x web_x] -off:stopped"},
+		{"hostnames", Rules{Hostnames: []string{"''", "tags.Role ~ ' x'", "cpu"}}, "8 web_x 1st_x @db[8] @web[web_x 1st_x] -off:stopped"},
 		{"compose sees no other", Rules{Compose: texts{"a": "cpu", "b": "a | default(0)", "c": "tags.Role"}}, "db-1(a=8 b=0) web-1(a=2 b=0 c=web)"},
 		{"but the later rules do", Rules{Compose: texts{"a": "cpu"}, Filter: "a > 2", Groups: texts{"big": "a > 4"}}, "@big[db-1] @db[db-1] @web[web-2] -web-1:filtered"},
 		{"a skipped filter is false", Rules{Filter: "tags.Role"}, "-db-1:filtered"},
@@ -87,7 +84,7 @@ func TestRules(t *testing.T) {
 		{"a default", keyed(KeyedGroup{Key: "''", Prefix: "d", DefaultValue: &none}), "@d_none["},
 		{"empty", keyed(KeyedGroup{Key: "''", ParentGroup: "{{ 9 ** 99 }}"}), "web-2 @db[db-1] @web[web-1 web-2] -off"},
 		{"empty and strict", Rules{Strict: true, KeyedGroups: []KeyedGroup{{Key: "none"}}}, "the key is empty"},
-		{"a number", keyed(KeyedGroup{Key: "cpu"}), "add | string"},
+		{"a number", keyed(KeyedGroup{Key: "cpu"}), `add "| string"`},
 		{"a parent", keyed(KeyedGroup{Key: "tags.Role", Prefix: "r", ParentGroup: "all-roles"}), "@all_roles[r_web r_1st]"},
 		{"a parent by template", keyed(KeyedGroup{Key: "cpu | string", Prefix: "c", ParentGroup: "of_{{ tags.Role }}"}), "web-2 @c_2[web-1] @c_4[web-2] @db[db-1] @of_1st[c_4] @of_web[c_2]"},
 
@@ -113,8 +110,26 @@ func TestRules(t *testing.T) {
 		{"a chain of exceptions", Rules{Members: lists{"a": {"*", "!b"}, "b": {"*", "!c"}, "c": {"db"}}}, "@a[db-1] @b[web-1 web-2]"},
 		{"a paradox", Rules{Members: lists{"a": {"*", "!b"}, "b": {"a"}}}, "members.a: what it takes out depends on what it holds"},
 
-		{"rename", Rules{Rename: texts{"x_vm.web[0]": "web-2", "web-2": "web-1", "db-1": "store"}, Compose: texts{"c": "cpu"}}, "store(c=8) web-1(c=4) web-2(c=2)"},
+		{"rename", Rules{Rename: texts{"x_vm.web[0]": "web-2", "web-2": "web-1", "db-1": "store"}, Compose: texts{"c": "cpu"}}, "store(c=8) web-2(c=2) web-1(c=4)"},
 		{"host_vars", Rules{Rename: texts{"db-1": "s"}, HostVars: vars{"s": sketch.Vars(`{"a": 1, "b": 1}`)}, Compose: texts{"b": "a + 1"}}, "s(a=1 b=2) web-1 "},
+
+		{"a type error", Rules{Groups: texts{"big": "tags.Role > 1"}}, "groups.big: on web-1: ordering does not work on a string and a number"},
+		{"but not on a host that is left out", Rules{Compose: texts{"n": "tags.Role + 1"}, Filter: "cpu > 4"}, "db-1 @"},
+		{"in the filter itself", Rules{Filter: "cpu.startswith('a')"}, "filter: on web-1"},
+		{"null is missing, not wrong", Rules{Groups: texts{"g": "none > 1", "h": "none.startswith('a')"}}, "db-1 web-1 web-2 @db"},
+		{"a list for a name", Rules{Hostnames: []string{"[cpu]"}}, "a name must be a string"},
+		{"a filter that null fails", Rules{Filter: "tags.Role == 'web' or tags.Role is defined"}, "web-1 web-2 @"},
+		{"a filter that null passes", Rules{Filter: "tags.Role != 'web'"}, `on db-1: tags.Role is undefined, so it is unclear whether the host is meant` + "\n" + `  hint: give the value a default, as in "(tags.Role | default(''))"`},
+		{"a filter that null breaks", Rules{Filter: "'w' in tags['a b']"}, `"(tags['a b'] | default(''))"`},
+		{"an address for no host", Rules{Compose: texts{"ansible_host": "tags.IP"}}, "compose.ansible_host: it has no value for any host"},
+		{"a blank one", Rules{Compose: texts{"ansible_host": "tags.IP | default('')"}}, "it has no value for any host"},
+		{"a condition that holds for none", Rules{Compose: texts{"ansible_connection": "'winrm' if cpu > 9"}}, "db-1 web-1 web-2 @"},
+		{"a composed name that no host got", Rules{Compose: texts{"size": "tags.Size"}, Groups: texts{"big": "size == 'xl'"}}, "db-1 web-1 web-2 @db"},
+		{"a removal through a child", Rules{Children: lists{"app": {"web"}}, Members: lists{"app": {"!web-1"}}}, `members.app: "!web-1" cannot remove web-1`},
+		{"and put back by name", Rules{Children: lists{"app": {"web"}}, Members: lists{"app": {"!*", "web"}}}, "@app[web-1 web-2 web]"},
+		{"a plugin's variable", Rules{Vocabulary: &Vocabulary{}, Compose: texts{"t": "launch_time | default('')"}}, "the state does not give launch_time"},
+		{"a key of its record", Rules{Vocabulary: &Vocabulary{Records: []string{"tags"}}, Compose: texts{"r": "tags.Role", "t": "tags.Size"}}, "compose.t: the state does not give tags.Size"},
+		{"one that may be absent", Rules{Vocabulary: &Vocabulary{Optional: []string{"plat*"}}, Groups: texts{"w": "platform == 'windows'"}}, "db-1 web-1 web-2 @db"},
 
 		{"a bad expression", Rules{Compose: texts{"a": "(", "b": ")"}}, "compose.a: syntax error"},
 		{"a bad glob", Rules{Members: lists{"m": {"["}}}, `members.m: "[" is not a valid glob`},
@@ -138,12 +153,12 @@ func TestAHostsOwnFacts(t *testing.T) {
 	h.Written = sketch.Vars(`{"own": 1}`)
 	got := result(d, Rules{
 		Hostnames: []string{"tag:Alias"},
-		Compose:   texts{"u": "ansible_user", "e": "extra + cpu + own", "ansible_host": "'a'", "n": "nothing"},
+		Compose:   texts{"u": "ansible_user", "e": "extra + cpu + own", "ansible_host": "'a'", "n": "tags.Nothing"},
 		HostVars:  vars{"web-2": sketch.Vars(`{"ansible_host": "b"}`), "db-1": sketch.Vars(`{"a": 1}`)},
 	})
-	testenv.Has(t, got, "alias(own=1 host=a e=9 u=ops) db-1(a=1 host=a) ")
+	testenv.Has(t, got, "alias(own=1 host=a e=9 u=ops) web-2(host=a) db-1(a=1 host=a) ")
 	testenv.Equal(t, []any{h.Naming == draft.NameDerived, h.KeepsAddress}, "[true true]")
-	testenv.Has(t, sketch.Notes(h), "name: hostnames.0; variable ansible_host: compose; variable e: compose; rule compose.n: skipped: nothing is undefined")
+	testenv.Has(t, sketch.Notes(h), "name: hostnames.0; variable ansible_host: compose; variable e: compose; rule compose.n: skipped: tags.Nothing is undefined")
 }
 
 func TestKeysOfRenameAndHostVars(t *testing.T) {
@@ -166,10 +181,10 @@ func TestMembersFollowAListsOrder(t *testing.T) {
 func TestARuleThatNoHostCanSatisfy(t *testing.T) {
 	d := fleet()
 	d.Candidates[2].Written = sketch.Vars(`{"rare": 1}`)
-	testenv.Equal(t, run(d, Rules{Hostnames: []string{"label"}, Groups: texts{"a": "placement.region", "b": "tags.Size", "c": "rare", "d": "other is defined"}}), "<nil>")
-	testenv.Equal(t, len(d.Warnings), "2")
-	testenv.Has(t, d.Warnings[0], "hostnames.0 was skipped for every host, as none has a variable or attribute called label;")
-	testenv.Has(t, d.Warnings[1], "groups.a was skipped for every host, as none has a variable or attribute called placement;")
+	_ = run(d, Rules{Hostnames: []string{"label"}, Groups: texts{"a": "cpu or placement.region", "b": "tags.Size", "c": "rare", "d": "other is defined"}})
+	testenv.Equal(t, len(d.Refusals()), "2")
+	testenv.Has(t, d.Refusals()[0], "hostnames.0: no host has a variable or attribute called label\n")
+	testenv.Has(t, d.Refusals()[1], "groups.a: no host has a variable or attribute called placement\n")
 }
 
 func TestComposeCarriesSensitiveMarks(t *testing.T) {
@@ -195,7 +210,8 @@ func TestAProgramIsNotChangedByItsResults(t *testing.T) {
 	list := inventory.Member[[]any](first.Inventory().Groups[0].Vars, "a")
 	list[0].(inventory.Map)[0].Value = 2
 	p.AddGroups(second)
-	testenv.Equal(t, p.Unfiltered().Apply(second), "<nil>")
+	p.Unfiltered().Apply(second)
+	p.Apply(first)
 	testenv.Has(t, sketch.Draft(second), "db-1 web-1(r=web) web-2(r=1st) @all[](a=[{b:1}])")
-	testenv.Equal(t, []any{p.Uses("cpu"), p.Uses("disk"), p.Apply(first) != nil}, "[true false true]")
+	testenv.Equal(t, []any{p.Uses("cpu"), p.Uses("disk"), first.Refusals() != nil}, "[true false true]")
 }

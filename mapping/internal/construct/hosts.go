@@ -45,15 +45,14 @@ func (p *Program) SetHostVars(d *draft.Draft) {
 	})
 }
 
-// eachKeyed calls apply for each candidate that a key names. The other keys get
-// a remark and no more, as machines come and go.
+// eachKeyed calls apply for each candidate that a key names.
 func eachKeyed[V any](d *draft.Draft, setting string, byKey map[string]V, apply func(*draft.Host, V)) {
 	if len(byKey) == 0 {
 		return
 	}
 	isUsed := map[string]bool{}
 	for _, h := range d.Candidates {
-		for _, key := range []string{h.Origin.Subject(), h.Name, naming.ApartFromGroup(d, h), h.BareName} {
+		for _, key := range append(h.Subjects(), h.Name, naming.ApartFromGroup(d, h), h.BareName) {
 			value, isKey := byKey[key]
 			if isKey {
 				isUsed[key] = true
@@ -64,7 +63,7 @@ func eachKeyed[V any](d *draft.Draft, setting string, byKey map[string]V, apply 
 	}
 	for _, key := range sortedKeys(byKey) {
 		if !isUsed[key] {
-			d.Remark(trace.Remark{Source: "the config", Subject: setting + ": " + key, Verdict: trace.Unmatched, Reason: "no host has that name or Terraform address"})
+			d.Unmatched(setting+"."+key, key)
 		}
 	}
 }

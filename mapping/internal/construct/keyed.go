@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/expr"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/draft"
 )
@@ -15,20 +16,21 @@ type keyedRule struct {
 	parent    *rule // nil unless ParentGroup is a template
 }
 
-func (p *pass) applyKeyed(k *keyedRule, h *draft.Host) error {
-	value, applies, err := p.eval(k.value, h)
-	if !applies {
-		return err
+func (p *pass) applyKeyed(k *keyedRule, h *draft.Host) {
+	value, err := p.eval(k.value, h)
+	if err != nil {
+		return
 	}
 	names, err := k.names(value, p.rules.Strict)
 	if err != nil {
-		return k.value.fault(h, err)
+		p.refuse(k.value, h, err)
+		return
 	}
 	parent := k.ParentGroup
 	if k.parent != nil && len(names) > 0 {
-		value, applies, err = p.eval(k.parent, h)
-		if !applies {
-			return err
+		value, err = p.eval(k.parent, h)
+		if err != nil {
+			return
 		}
 		parent = expr.Text(value)
 	}
@@ -47,7 +49,6 @@ func (p *pass) applyKeyed(k *keyedRule, h *draft.Host) error {
 			p.group(parent).AddChild(g)
 		}
 	}
-	return nil
 }
 
 // names returns the group names for a key's value, without their prefix.
@@ -73,7 +74,7 @@ func (k *keyedRule) names(value any, strict bool) ([]string, error) {
 	case isBlank(value) && k.DefaultValue != nil:
 		return []string{*k.DefaultValue}, nil
 	case expr.Truthy(value):
-		return nil, errors.New("the key must give a string, a list or a map; add | string")
+		return nil, hint.Errorf("the key must be a string, a list or a map").Hint(`add "| string" to it`)
 	case strict:
 		return nil, errors.New("the key is empty")
 	}

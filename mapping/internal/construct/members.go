@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/draft"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/trace"
 )
@@ -28,7 +29,48 @@ func (p *Program) FillMembers(d *draft.Draft) error {
 			d.Join(h, f.group, d.NextRanks(1), "members")
 		}
 	}
+	for _, f := range r.fillings {
+		r.reportUnmatched(d, f)
+		f.checkRemovals(d)
+	}
 	return nil
+}
+
+func (r *resolver) reportUnmatched(d *draft.Draft, f *filling) {
+	for _, item := range f.globs {
+		name := strings.TrimPrefix(item, "!")
+		if hasWildcard(name) || len(r.matches(name, nil, d.Roster())) > 0 {
+			continue
+		}
+		if g := d.Group(name); g == nil || g.Derived { // a group that the user wrote may be empty on purpose
+			d.Unmatched("members."+f.group.Name, name)
+		}
+	}
+}
+
+// hasWildcard takes brackets for those of a Terraform address if they follow a dot.
+func hasWildcard(item string) bool {
+	class := strings.IndexByte(item, '[')
+	return strings.ContainsAny(item, "*?") || (class >= 0 && !strings.Contains(item[:class], "."))
+}
+
+// checkRemovals refuses a !GLOB that had no effect, as Ansible has no way to take a host out of a child's parent.
+func (f *filling) checkRemovals(d *draft.Draft) {
+	if len(f.barred) == 0 {
+		return
+	}
+	for _, child := range f.group.Children() {
+		for _, h := range d.Roster().Members(child) {
+			place, isBarred := f.barred[h]
+			if !isBarred || f.isAdded[h] {
+				continue
+			}
+			key := "members." + f.group.Name
+			d.Refuse(key, trace.Blame(key, hint.Errorf("%q cannot remove %s, which belongs to %s through its child group %s", f.globs[place], h.Name, f.group.Name, child.Name).
+				Hint(`remove %[2]s from "children", and set "members: {%[1]s: [%[2]s, '%[3]s']}"`, f.group.Name, child.Name, f.globs[place])))
+			return
+		}
+	}
 }
 
 // A memberChange is what "members" does to one host's groups.
@@ -211,7 +253,9 @@ func (r *resolver) machinesAt(text string) []*draft.Host {
 		r.machines = map[string][]*draft.Host{}
 		for _, h := range r.start.Hosts() {
 			if h.IsMachine() {
-				r.machines[h.Origin.Subject()] = append(r.machines[h.Origin.Subject()], h)
+				for _, subject := range slices.Compact(h.Subjects()) {
+					r.machines[subject] = append(r.machines[subject], h)
+				}
 			}
 		}
 	}

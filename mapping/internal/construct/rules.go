@@ -30,8 +30,7 @@ type Rules struct {
 	Groups      map[string]string
 	KeyedGroups []KeyedGroup
 
-	// Records are the variables in which a missing key is as telling as a missing variable.
-	Records []string
+	Vocabulary *Vocabulary // nil unless a mode replaces a cloud's plugin
 
 	NoLeadingSeparator bool
 	VerbatimGroups     bool
@@ -69,7 +68,7 @@ type rule struct {
 	namesSecret bool
 }
 
-// A hostnameRule is an expression, or else tag:KEY.
+// A hostnameRule is an expression, or tag:KEY with any filters after it.
 type hostnameRule struct {
 	key        string
 	expression *rule
@@ -100,12 +99,11 @@ func Compile(rules Rules) (*Program, error) {
 	return p, nil
 }
 
-// Unfiltered returns the program without its filter. The hosts that it would have left out need not satisfy strict.
+// Unfiltered returns the program without its filter.
 func (p *Program) Unfiltered() *Program {
-	lenient := *p
-	lenient.filter = nil
-	lenient.rules.Strict = false
-	return &lenient
+	unfiltered := *p
+	unfiltered.filter = nil
+	return &unfiltered
 }
 
 // Uses reports whether an expression starts from that name.
@@ -146,11 +144,19 @@ func (c *compiler) each(key string, sources map[string]string) []*rule {
 }
 
 func (c *compiler) hostname(key, source string) hostnameRule {
-	tag, isTag := strings.CutPrefix(source, "tag:")
-	if isTag {
-		return hostnameRule{key: key, tag: tag}
+	rest, isTag := strings.CutPrefix(source, "tag:")
+	if !isTag {
+		return hostnameRule{key: key, expression: c.rule(expr.Compile, key, source)}
 	}
-	return hostnameRule{key: key, expression: c.rule(expr.Compile, key, source)}
+	tag, filters, hasFilters := strings.Cut(rest, "|")
+	r := hostnameRule{key: key, tag: strings.TrimSpace(tag)}
+	if r.tag == "" {
+		c.fail(key, errors.New("tag: needs a key, as in tag:Name"))
+	}
+	if hasFilters {
+		r.expression = c.rule(expr.Compile, key, tagVariable+" |"+filters)
+	}
+	return r
 }
 
 func (c *compiler) keyed(key string, k KeyedGroup) keyedRule {

@@ -26,6 +26,7 @@ type scope struct {
 	rule      *rule
 	released  [][]string // the secrets that the rule has been shown
 	host      *draft.Host
+	tag       string // the value that the filters after tag:KEY apply to
 	ownGroups []string
 	lineage   []*inventory.Group // made on first use
 	open      inventory.Map      // the host's attributes that were found to hold no secret
@@ -56,6 +57,14 @@ func (s *scope) eval(r *rule) (any, error) {
 	return s.evaluator.Eval(r.expr, s.lookUp)
 }
 
+func (s *scope) evalWithNulls(r *rule) (any, error) {
+	s.rule = r
+	return s.evaluator.EvalWithNulls(r.expr, s.lookUp)
+}
+
+// tagVariable stands for tag:KEY in its expression.
+const tagVariable = "tf_tag_value"
+
 func (s *scope) get(name string) (any, bool) {
 	h := s.host
 	switch name {
@@ -64,6 +73,8 @@ func (s *scope) get(name string) (any, bool) {
 	case "inventory_hostname_short":
 		short, _, _ := strings.Cut(h.Name, ".")
 		return short, true
+	case tagVariable:
+		return s.tag, true
 	case "group_names":
 		return s.groupNames(), true
 	case "tf_outputs":

@@ -60,10 +60,28 @@ func choosePreferred(h *draft.Host, preference address.Preference) (address.Addr
 
 // nameAsAddress has no text if the name cannot be a DNS name.
 func nameAsAddress(h *draft.Host) address.Address {
-	name, _ := address.Parse(clean.Host(cmp.Or(h.Facts.Name, h.Name)), address.Name)
+	own := clean.Host(cmp.Or(h.Facts.Name, h.Name))
+	name, _ := address.Parse(own, address.Name)
+	if address.ReachesElsewhere(own) {
+		name.Text = own + ".invalid"
+	}
 	name.Kind = address.Name
 	name.From = "its name"
 	return name
+}
+
+// Disarm keeps a machine that falls back on a name such as localhost or 101 from reaching another one.
+func Disarm(d *draft.Draft) {
+	for _, h := range d.Candidates {
+		fallsBack := h.AddressKind == address.Name || !h.HasAddress()
+		if !h.IsMachine() || !fallsBack || h.Writes("ansible_host") {
+			continue
+		}
+		name := cmp.Or(h.Derived.Text("ansible_host"), h.Name)
+		if _, isOther := h.Var("ansible_connection"); !isOther && address.ReachesElsewhere(name) {
+			d.Derive(h, "ansible_host", name+".invalid", "its name, which as an address would be another machine")
+		}
+	}
 }
 
 func deriveAccess(d *draft.Draft, h *draft.Host, access catalog.Access) {

@@ -52,7 +52,8 @@ func Hosts(d *draft.Draft, o *Options) error {
 		addWildcards(d, h)
 	}
 	addKeyFiles(d)
-	return shareValues(d, o)
+	shareValues(d, o)
+	return nil
 }
 
 func (o *Options) isStyled(h *draft.Host) bool { return o.Style != nil && h.IsMachine() }

@@ -22,6 +22,9 @@ func described(t *testing.T, d *draft.Draft, o Options) string {
 	if err := Hosts(d, &o); err != nil {
 		return err.Error()
 	}
+	if refusals := d.Refusals(); refusals != nil {
+		return fmt.Sprint(refusals)
+	}
 	return sketch.Draft(d)
 }
 
@@ -73,7 +76,7 @@ func TestAddresses(t *testing.T) {
 		{nil, func(h *draft.Host) { h.Facts.Static = true }, "(host=10.0.0.1)"},
 		{nil, func(h *draft.Host) { h.Facts.Addresses[1].Standing = address.Secondary }, "(host=10.0.0.1)"},
 		{nil, func(h *draft.Host) { h.Facts.Addresses = nil }, "(host=m)"},
-		{nil, func(h *draft.Host) { h.Facts.Addresses, h.Facts.Name = nil, "1" }, ""},
+		{nil, func(h *draft.Host) { h.Facts.Addresses, h.Facts.Name = nil, "1" }, "(host=1.invalid)"},
 		{nil, func(h *draft.Host) { h.Facts.Extras = port }, "(port=2222 host=127.0.0.1) kept"},
 		{nil, func(h *draft.Host) { h.Facts.Extras = docker }, "(connection=docker host=c)"},
 		{nil, func(h *draft.Host) { h.Facts.Extras, h.HasExplicitRecord = port, true }, "(host=192.0.2.1)"},
@@ -223,7 +226,7 @@ func TestStateVars(t *testing.T) {
 	}{
 		{"output.v", []string{`app:dev:{"v": 1}`, `db:dev:{"v": 2}`}, "@state_app[m0](x=1)"},
 		{"output.v", []string{`app:dev:{}`, `db:prod:{"v": 2}`, `shared::{"v": 3}`}, "@state_app[m0](x=3)"},
-		{"output.v", []string{`app:dev:{}`, `db:dev:{"v": 2}`, `net::{"v": 3}`}, "state_vars.x: the hosts of app could take output.v from any of db, net;"},
+		{"output.v", []string{`app:dev:{}`, `db:dev:{"v": 2}`, `net::{"v": 3}`}, "state_vars.x: the hosts of app could take output.v from any of db, net\n"},
 		{"output.v", []string{`app:dev:{}`, `db:prod:{"v": 2}`}, "the hosts of app have no output.v: it is only in db"},
 		{"output.value", []string{`app::{}`, `db::{"valve": 2}`}, "there is no output.value; the nearest is output.valve"},
 		{"output.v.b", []string{`app::{"v": {"a": 1}}`}, "app: output.v has no b; the nearest is a"},

@@ -9,20 +9,17 @@ import (
 )
 
 // shareValues writes each state's outputs and state_vars once, on a group: on every host they would cost Ansible seconds.
-func shareValues(d *draft.Draft, o *Options) error {
+func shareValues(d *draft.Draft, o *Options) {
 	groups := newStateGroups(d)
 	hosting := hostingSources(d)
 	if !o.OutputVars.IsEmpty() {
 		borrowOutputs(d, hosting)
 	}
 	shareOutputs(d, groups, o)
-	if err := setStateVars(d, hosting, groups, o); err != nil {
-		return err
-	}
+	setStateVars(d, hosting, groups, o)
 	for _, h := range d.Candidates {
 		d.Join(h, groups.made[h.Origin.Source], draft.Unranked, "its state")
 	}
-	return nil
 }
 
 func hostingSources(d *draft.Draft) []*claim.Source {

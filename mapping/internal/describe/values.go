@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/hosts/reference"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/claim"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/draft"
@@ -19,16 +20,16 @@ type StateVar struct {
 }
 
 // setStateVars gives each of the hosting states' groups its values.
-func setStateVars(d *draft.Draft, hosting []*claim.Source, groups *stateGroups, o *Options) error {
+func setStateVars(d *draft.Draft, hosting []*claim.Source, groups *stateGroups, o *Options) {
 	for _, v := range o.StateVars {
 		holders := slices.DeleteFunc(slices.Clone(d.Sources), func(s *claim.Source) bool { return !v.Reference.IsIn(s.State) })
 		for _, source := range hosting {
 			if err := v.set(d, source, holders, groups.of(source), o); err != nil {
-				return trace.Blame("state_vars."+v.Name, err)
+				d.Refuse("state_vars."+v.Name, trace.Blame("state_vars."+v.Name, err))
+				break
 			}
 		}
 	}
-	return nil
 }
 
 func (v StateVar) set(d *draft.Draft, source *claim.Source, holders []*claim.Source, g *draft.Group, o *Options) error {
@@ -54,13 +55,13 @@ func (v StateVar) holderFor(source *claim.Source, holders, all []*claim.Source) 
 	if slices.Contains(holders, source) {
 		return source, nil
 	}
-	agreeing := slices.DeleteFunc(slices.Clone(holders), func(s *claim.Source) bool { return !s.AgreesWith(source) })
+	agreeing := source.Agreeing(holders)
 	switch {
 	case len(agreeing) == 1:
 		return agreeing[0], nil
 	case len(agreeing) > 1:
-		return nil, fmt.Errorf("the hosts of %s could take %s from any of %s; tell the states apart with a named wildcard in sources, such as envs/{env}/*",
-			source.Name, v.Reference, names(agreeing))
+		return nil, hint.Errorf("the hosts of %s could take %s from any of %s", source.Name, v.Reference, names(agreeing)).
+			Hint(`tell the states apart with a named wildcard in "sources", such as envs/{env}/*`)
 	case len(holders) > 0:
 		return nil, fmt.Errorf("the hosts of %s have no %s: it is only in %s, of another environment or workspace", source.Name, v.Reference, names(holders))
 	}

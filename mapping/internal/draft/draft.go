@@ -5,8 +5,8 @@ package draft
 import (
 	"fmt"
 	"slices"
+	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/text/natural"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/claim"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/trace"
 )
@@ -19,7 +19,9 @@ type Draft struct {
 	Candidates []*Host
 	Remarks    []Remark // on what is no candidate
 	Warnings   []string
+	Unused     []Unused
 
+	refusals []refusal
 	borrowed map[*claim.Source]claim.Outputs
 	tracing  bool
 	groups   map[string]*Group
@@ -28,7 +30,7 @@ type Draft struct {
 	derived map[string]*Group // by name before cleaning
 	scratch []byte
 
-	hosts  []*Host // in natural order, once Sort has listed them
+	hosts  []*Host // once Sort has listed them
 	roster *Roster // of hosts, until a membership changes
 }
 
@@ -36,6 +38,19 @@ type Draft struct {
 type Remark struct {
 	trace.Remark
 	Host *Host
+}
+
+// Unused is a name in the config that matches nothing.
+type Unused struct {
+	Key  string // where it stands, such as members.db
+	Name string
+}
+
+// Unmatched records that a name in the config matches nothing. That is no error, as one config must serve before and after an apply.
+func (d *Draft) Unmatched(key, name string) {
+	d.Unused = append(d.Unused, Unused{key, name})
+	setting, _, _ := strings.Cut(key, ".")
+	d.Remark(trace.Remark{Source: "the config", Subject: setting + ": " + name, Verdict: trace.Unmatched, Reason: "it matches nothing"})
 }
 
 // New returns an empty draft. Only with tracing does it keep notes.
@@ -75,6 +90,11 @@ func (d *Draft) Warn(format string, args ...any) {
 	d.Warnings = append(d.Warnings, fmt.Sprintf(format, args...))
 }
 
+// IsNarrowed reports whether states were left out that a rule may be meant for.
+func (d *Draft) IsNarrowed() bool {
+	return slices.ContainsFunc(d.Sources, func(s *claim.Source) bool { return s.Narrowed })
+}
+
 // Lend lets a state's hosts see the outputs of other states too.
 func (d *Draft) Lend(to *claim.Source, outputs claim.Outputs) {
 	if d.borrowed == nil {
@@ -92,13 +112,3 @@ func (d *Draft) Outputs(of *claim.Source) claim.Outputs {
 func (d *Draft) Included() []*Host {
 	return slices.DeleteFunc(slices.Clone(d.Candidates), func(h *Host) bool { return !h.Included() })
 }
-
-// Sort lists the hosts, once it is settled which they are and what they are called.
-func (d *Draft) Sort() {
-	d.hosts = d.Included()
-	natural.Sort(d.hosts, func(h *Host) string { return h.Name })
-	d.roster = nil
-}
-
-// Hosts returns what Sort listed.
-func (d *Draft) Hosts() []*Host { return d.hosts }

@@ -72,6 +72,9 @@ func (g *Group) AddChild(child *Group) {
 	g.children = append(g.children, child)
 }
 
+// Children returns the groups that g holds directly.
+func (g *Group) Children() []*Group { return g.children }
+
 // HasChildren reports whether g holds other groups.
 func (g *Group) HasChildren() bool { return len(g.children) > 0 }
 
@@ -211,6 +214,28 @@ func (d *Draft) Leave(h *Host, g *Group) {
 	h.memberships = slices.Delete(h.memberships, i, i+1)
 	g.size--
 	d.roster = nil
+}
+
+// Absorb gives h the groups and the written variables of its twin, which stops being a candidate.
+func (d *Draft) Absorb(h, twin *Host) {
+	from := twin.Origin.Subject() + " in " + twin.Origin.Source.Name
+	for _, m := range slices.Clone(twin.memberships) {
+		d.Leave(twin, m.group)
+		if m.isLight {
+			d.JoinLightly(h, m.group, from)
+		} else {
+			d.Join(h, m.group, m.rank, from)
+		}
+	}
+	d.WriteMissing(h, twin.Written, from)
+	h.Sensitive = append(h.Sensitive, twin.Sensitive...)
+	h.Twins = append(h.Twins, twin.Origin)
+	for i := range d.Remarks {
+		if d.Remarks[i].Host == twin {
+			d.Remarks[i].Host = h
+		}
+	}
+	d.RemarkMerged(h, twin.Origin.Source.Name, twin.Origin.Subject())
 }
 
 // IsIn reports whether h is in g itself, as against through a child.

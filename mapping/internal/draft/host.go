@@ -29,12 +29,12 @@ type Host struct {
 	Naming   Naming
 
 	Origin    *claim.Origin
-	Facts     *catalog.Facts // shared with the claim, so a change needs a copy
-	Record    tfstate.Value  // the first record that describes it
+	Twins     []*claim.Origin // the same machine in other states
+	Facts     *catalog.Facts  // shared with the claim, so a change needs a copy
+	Record    tfstate.Value   // the first record that describes it
 	Exclusion trace.Exclusion
 
 	IsNamedByTool     bool // plays know it by that name
-	KeepsName         bool // a derived group of that name gives way
 	HasExplicitRecord bool
 	KeepsAddress      bool         // the user chose it, so a bastion does not swap it for the private one
 	LacksAddress      bool         // it has nothing in the user's address list
@@ -58,6 +58,15 @@ func (h *Host) Included() bool { return h.Exclusion.Verdict == "" }
 
 // IsMachine reports whether the host is a resource of a machine type.
 func (h *Host) IsMachine() bool { return h.Origin.Kind == claim.FromMachine }
+
+// Subjects returns what Terraform calls the host, in each state that has it.
+func (h *Host) Subjects() []string {
+	subjects := []string{h.Origin.Subject()}
+	for _, twin := range h.Twins {
+		subjects = append(subjects, twin.Subject())
+	}
+	return subjects
+}
 
 // Writes reports whether the user wrote that variable for the host.
 func (h *Host) Writes(name string) bool {

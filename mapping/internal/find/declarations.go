@@ -4,10 +4,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	"unicode"
 
+	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/declared"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/outputs"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/claim"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/clean"
@@ -42,6 +46,10 @@ func (o *Options) addDeclaration(set *claim.Set, r *tfstate.Resource, d declared
 		return
 	}
 	if set.Uses.Declarations {
+		if joinsAddresses(d.Name) || joinsAddresses(d.Vars.Text("ansible_host")) {
+			set.Refusals = append(set.Refusals, hint.Errorf("%s: %s joins several addresses into one host, which reaches no machine", set.Source.Name, r.Address()).
+				Hint("give the resource a count or a for_each, with one address for each instance"))
+		}
 		set.Declarations = append(set.Declarations, claim.Declaration{
 			Origin:    claim.Origin{Source: set.Source, Kind: claim.FromDeclaration, Resource: r},
 			Name:      clean.WithoutTemplates(d.Name),
@@ -52,6 +60,15 @@ func (o *Options) addDeclaration(set *claim.Set, r *tfstate.Resource, d declared
 			Sensitive: d.Sensitive,
 		})
 	}
+}
+
+// joinsAddresses recognises what join() makes of a list of addresses.
+func joinsAddresses(text string) bool {
+	parts := strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) })
+	isAddress := func(part string) bool {
+		return address.IsIP(part) || (address.IsName(part) && strings.Contains(part, "."))
+	}
+	return len(parts) > 1 && !slices.ContainsFunc(parts, func(part string) bool { return !isAddress(part) })
 }
 
 func declaresHosts(state *tfstate.State) bool {

@@ -19,7 +19,7 @@ type Options struct {
 	Outputs        []string
 	RequireTags    []string // nil means each type's default
 	IncludeStopped bool
-	Pools          string // one of PoolModes, or empty for the first
+	Pools          string // one of PoolModes, or empty until the user has chosen
 	AllowTemplates bool
 	JSONVars       bool
 

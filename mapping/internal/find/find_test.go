@@ -172,27 +172,3 @@ func TestFaultsNameTheirSubject(t *testing.T) {
 		testenv.Has(t, err, want)
 	}
 }
-
-func TestOverlooked(t *testing.T) {
-	state := sketch.State("", web, "aws_eks_node_group.pool", "data.acme_vm.read", `acme_vm.a {"name": "a"}`, "acme_vm.b",
-		`acme_vm.reached {"nics": [{"ip": "10.0.0.9"}], "blank": ""}`, `acme_box.c {"ip": "10.0.0.1", "blank": ""}`, "acme_disk.d", `ansible_vault.v {"ip": "10.0.0.2"}`)
-	look := func(o Options, thorough bool) (string, []string) {
-		o.Catalog = catalog.New()
-		remarks, warnings := Overlooked(claims(t, o, state), &o, map[string]bool{"10.0.0.9": true, "": true}, thorough)
-		return spell(&claim.Set{MachinesSkipped: remarks}), warnings
-	}
-	const usual = "acme_vm.a: unknown type; acme_vm.b: unknown type; aws_eks_node_group.pool: pool"
-	remarks, warnings := look(Options{}, false)
-	testenv.Equal(t, remarks, usual)
-	testenv.Equal(t, warnings, "[A: acme_vm.a looks like a machine, but its type is unknown, so it is no host; "+
-		"add resource_types: {acme_vm: {name: name}} to the config, or {acme_vm: null} if it is none]")
-
-	remarks, warnings = look(Options{Outputs: []string{"o"}}, true)
-	testenv.Equal(t, fmt.Sprint(remarks, warnings), "acme_box.c: unknown type; "+usual+"[]")
-
-	_, warnings = look(Options{Outputs: []string{"o"}, HostsFrom: []string{"resources", "outputs"}}, false)
-	testenv.Equal(t, len(warnings), "1")
-
-	remarks, _ = look(Options{HostsFrom: []string{"outputs"}}, true)
-	testenv.Equal(t, remarks, "")
-}

@@ -13,7 +13,7 @@ import (
 )
 
 func findMachines(set *claim.Set, o *Options) error {
-	machines := listMachines(set.Source, o)
+	machines := listMachines(set, o)
 	if err := describeMachines(machines, set.Source.State); err != nil {
 		return err
 	}
@@ -21,7 +21,7 @@ func findMachines(set *claim.Set, o *Options) error {
 		remark := trace.Remark{Source: set.Source.Name, Subject: m.Origin.Subject(), Verdict: verdict, Reason: reason}
 		set.MachinesSkipped = append(set.MachinesSkipped, remark)
 	}
-	hasOthers := slices.ContainsFunc(machines, func(m claim.Machine) bool { return !m.Origin.Type.Container && !m.Origin.Type.IsAdded })
+	hasOthers := slices.ContainsFunc(machines, func(m claim.Machine) bool { return !m.Origin.Type.Container })
 	set.Machines = machines[:0]
 	for i := range machines {
 		m := &machines[i]
@@ -41,12 +41,17 @@ func findMachines(set *claim.Set, o *Options) error {
 	return nil
 }
 
-func listMachines(source *claim.Source, o *Options) []claim.Machine {
+func listMachines(set *claim.Set, o *Options) []claim.Machine {
+	source := set.Source
 	resources := source.State.Resources
 	count := 0
 	for i := range resources {
-		if o.machineType(&resources[i]) != nil {
+		r := &resources[i]
+		switch {
+		case o.machineType(r) != nil:
 			count++
+		case !r.Data:
+			set.Others = append(set.Others, r)
 		}
 	}
 	machines := make([]claim.Machine, 0, count)

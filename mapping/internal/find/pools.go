@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/hosts/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/claim"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/trace"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-// PoolModes are the values of the key pools. The first is the default.
+// PoolModes are the values of the key pools.
 var PoolModes = []string{"warn", "ignore", "state", "live"}
 
 // findMembers adds the machines of pools to those that are resources, or else says that they are missing.
@@ -60,6 +61,9 @@ func (o *Options) takesMembers() bool { return o.Pools == "state" || o.Pools == 
 
 func (f *memberFinder) addPool(pool *catalog.Pool, r *tfstate.Resource) error {
 	members, wasAsked := f.members(pool, r)
+	if f.Pools == "" && f.isExpected(pool, r) {
+		f.set.Refusals = append(f.set.Refusals, f.undecided(pool, r, len(members) > 0))
+	}
 	if !f.takesMembers() {
 		f.remarkOnMissing(pool, r, waysToMembers(pool, len(members) > 0))
 		return nil
@@ -141,21 +145,40 @@ func waysToMembers(pool *catalog.Pool, areListed bool) string {
 		return "set pools: state for those that the state lists"
 	case pool.Mark != "":
 		return "set pools: live to ask the cloud"
-	case len(pool.Rolls) > 0 && pool.Rolls[0].In.Types != nil:
-		return "add the data source " + pool.Rolls[0].In.Types[0] + " and set pools: state"
+	case pool.Lister() != "":
+		return "add the data source " + pool.Lister() + " and set pools: state"
 	}
 	return "an output can list them"
+}
+
+// isExpected reports whether a pool has members that the user may expect as hosts.
+func (f *memberFinder) isExpected(pool *catalog.Pool, r *tfstate.Resource) bool {
+	return !pool.IsEmpty(r) && !f.OnlyDescribed() && !catalog.IsOfKubernetes(r)
+}
+
+func (f *memberFinder) undecided(pool *catalog.Pool, r *tfstate.Resource, areListed bool) error {
+	var choices []hint.Choice
+	if pool.Mark != "" {
+		choices = append(choices, hint.Set("to query AWS", "pools: live"))
+	}
+	switch {
+	case areListed:
+		choices = append(choices, hint.Set("to take those that the state lists", "pools: state"))
+	case pool.Lister() != "":
+		choices = append(choices, hint.Set("once a data source "+pool.Lister()+" lists them", "pools: state"))
+	}
+	choices = append(choices, hint.Set("to leave them out", "pools: ignore"), hint.Set("to leave them out with a warning", "pools: warn"))
+	return hint.Errorf("%s: the machines of %s are not resources of the state, so they would be missing", f.set.Source.Name, r.Address()).Offer(choices...)
 }
 
 func (f *memberFinder) remarkOnMissing(pool *catalog.Pool, r *tfstate.Resource, why string) {
 	remark := trace.Remark{Source: f.set.Source.Name, Subject: r.Address(), Verdict: trace.Pool, Reason: "its size is zero"}
 	if !pool.IsEmpty(r) {
-		remark.Reason = "its machines are no hosts: " + why
+		remark.Reason = "its machines are not hosts: " + why
 	}
 	f.set.MachinesSkipped = append(f.set.MachinesSkipped, remark)
-	if pool.IsEmpty(r) || f.Pools == "ignore" || f.OnlyDescribed() {
-		return
+	if f.Pools != "" && f.Pools != "ignore" && f.isExpected(pool, r) {
+		warning := fmt.Sprintf("%s: the machines of %s are not hosts: %s (pools: ignore ends this warning)", remark.Source, remark.Subject, why)
+		f.set.Warnings = append(f.set.Warnings, warning)
 	}
-	warning := fmt.Sprintf("%s: the machines of %s are no hosts: %s (pools: ignore ends this warning)", remark.Source, remark.Subject, why)
-	f.set.Warnings = append(f.set.Warnings, warning)
 }

@@ -22,7 +22,7 @@ func TestMissingMembersAreWarnedOf(t *testing.T) {
 		resources []string
 		want      string
 	}{
-		{"warn", []string{pool}, "are no hosts: set pools: live to ask"},
+		{"warn", []string{pool}, "are not hosts: set pools: live to ask"},
 		{"warn", []string{pool, listing}, "set pools: state for those that the state lists, or pools: live"},
 		{"state", []string{pool}, "nothing in the state lists them; set pools: live"},
 		{"warn", []string{`azurerm_linux_virtual_machine_scale_set.s {"instances": 1}`}, "add the data source azurerm_virtual_machine_scale_set and set pools: state"},

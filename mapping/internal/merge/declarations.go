@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
+	"slices"
 
+	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/claim"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/draft"
@@ -70,7 +73,7 @@ func (m *declarations) addHosts(s *state) {
 		if h.Origin.Resource != declared.Origin.Resource {
 			m.draft.RemarkMerged(h, s.Source.Name, subject)
 		}
-		for _, f := range declared.Vars {
+		for _, f := range s.withAttachedAddress(declared) {
 			if m.wins("host", declared.Name, f, declared.Priority) {
 				m.draft.Write(h, f.Key, f.Value, subject)
 			}
@@ -85,10 +88,6 @@ func (m *declarations) addHosts(s *state) {
 func (s *state) declaredHost(declared *claim.Declaration) *draft.Host {
 	index := s.machineIndex()
 	machine := cmp.Or(index.byName.only(declared.Name), index.byAddress.only(declared.Address))
-	if machine != nil && machine.Included() && hasLost(machine, declared.Address) {
-		s.draft.Warn("%s: %s gives %s the address that %s lost when another was attached; refer to the attached one, or apply again",
-			s.Source.Name, declared.Origin.Subject(), declared.Name, machine.Origin.Subject())
-	}
 	machineIsFree := machine != nil && s.Uses.Machines && machine.Included() && machine.Naming != draft.NamePinned
 	h := s.ownHosts[declared.Name]
 	if h == nil && machineIsFree {
@@ -106,6 +105,25 @@ func (s *state) declaredHost(declared *claim.Declaration) *draft.Host {
 	h.KeepsAddress = declared.Address != ""
 	s.draft.Note(h, trace.Name, "", declared.Origin.Subject())
 	return h
+}
+
+// withAttachedAddress returns a declaration's variables. An address that its machine has lost gives way to the attached one.
+func (s *state) withAttachedAddress(declared *claim.Declaration) inventory.Map {
+	given := cmp.Or(declared.Address, declared.Name)
+	machine := s.machineIndex().byAddress.only(given)
+	if machine == nil || !hasLost(machine, given) {
+		return declared.Vars
+	}
+	current := slices.DeleteFunc(slices.Clone(machine.Facts.Addresses), func(a address.Address) bool { return a.Standing == address.Lost })
+	attached, found := address.Best(current)
+	if !found {
+		return declared.Vars
+	}
+	s.draft.Warn("%s: %s gives %s the address that %s lost when %s was attached, so that one is used; refer to the attached address instead",
+		s.Source.Name, declared.Origin.Subject(), declared.Name, machine.Origin.Subject(), attached.From)
+	vars := slices.Clone(declared.Vars)
+	vars.Set("ansible_host", attached.Text)
+	return vars
 }
 
 // wins reports whether a value beats those that were declared for its variable so far.
@@ -126,8 +144,8 @@ func (m *declarations) wins(kind, owner string, f inventory.Field, priority int)
 func (m *declarations) conflict() error {
 	for _, t := range m.ties {
 		if m.winners[t.variable].priority == t.priority {
-			return fmt.Errorf("%s %s is declared more than once, with different values for %s; make them agree, or remove one",
-				t.variable.kind, t.variable.owner, t.variable.name)
+			return hint.Errorf("%s %s is declared more than once, with different values for %s", t.variable.kind, t.variable.owner, t.variable.name).
+				Hint("make them agree, or remove one")
 		}
 	}
 	return nil

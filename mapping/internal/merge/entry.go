@@ -12,7 +12,6 @@ import (
 type entry struct {
 	*claim.Entry
 	machine        *draft.Host
-	host           *draft.Host // of its own, once it has one
 	matchedByName  bool
 	isWholeMachine bool // it is the machine's resource object
 }

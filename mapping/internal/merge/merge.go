@@ -35,10 +35,6 @@ func Claims(sets []*claim.Set, o Options) (*draft.Draft, error) {
 			return nil, fmt.Errorf("%s: %w", s.Source.Name, err)
 		}
 		switch {
-		case s.hasOnlyAddedMachines() && outputsAreAll:
-			s.takeEntriesBeforeMachines(s.objectAlone(anyPort))
-		case s.hasOnlyAddedMachines():
-			s.takeEntriesBeforeMachines(objectUnlessExplicit)
 		case outputsAreAll || s.OutputsAlone:
 			s.takeOwnHosts(s.entries(), s.objectAlone(anyPort))
 		case s.ManagesNothing && len(s.Machines) == 0:
@@ -55,7 +51,7 @@ func Claims(sets []*claim.Set, o Options) (*draft.Draft, error) {
 		s.takeMentions()
 	}
 	if err := declared.conflict(); err != nil {
-		return nil, err
+		d.Refuse("declarations", err)
 	}
 	for _, h := range d.Candidates {
 		takeBootAddresses(h)
@@ -75,7 +71,7 @@ func takeBootAddresses(h *draft.Host) {
 
 // givesOtherHosts reports whether a state has something better than outputs to go by.
 func givesOtherHosts(set *claim.Set) bool {
-	hasMachines := set.Uses.Machines && slices.ContainsFunc(set.Machines, isOfFirstRelease)
+	hasMachines := set.Uses.Machines && len(set.Machines) > 0
 	declaresInstead := set.Uses.Declarations && !set.Uses.Outputs
 	return hasMachines || declaresInstead
 }
@@ -107,5 +103,8 @@ func newState(d *draft.Draft, set *claim.Set, o Options) *state {
 	}
 	d.Remark(set.MachinesSkipped...)
 	d.Warnings = append(d.Warnings, set.Warnings...)
+	for _, refusal := range set.Refusals {
+		d.Refuse(refusal.Error(), refusal)
+	}
 	return s
 }

@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -264,7 +265,10 @@ func TestDeclarationsInConflict(t *testing.T) {
 		meta:         "A: ansible_group.m: a group cannot be called _meta",
 		metaInOutput: "A: output.o: a group cannot",
 	} {
-		_, err := Claims([]*claim.Set{set}, Options{})
+		d, err := Claims([]*claim.Set{set}, Options{})
+		if err == nil {
+			err = errors.Join(d.Refusals()...)
+		}
 		testenv.Has(t, err, want)
 	}
 }

@@ -87,7 +87,6 @@ func (s *state) takeOwnHosts(entries []entry, objection func(*entry) string) {
 					byAddress.add(a.Text, h)
 				}
 			}
-			e.host = h
 			s.giveGroups(h, e, firstRank+draft.Rank(i))
 			// A service's record does not move the host that shares its name.
 			isService := h.HasExplicitRecord && !e.Explicit && e.Port != 0

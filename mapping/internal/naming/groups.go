@@ -2,8 +2,8 @@ package naming
 
 import (
 	"cmp"
-	"fmt"
 
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/clean"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/draft"
@@ -11,37 +11,31 @@ import (
 
 // SeparateFromGroups sees to it that no host has a group's name: Ansible would
 // put that host's variables, its address among them, on the group.
-func SeparateFromGroups(d *draft.Draft) error {
+func SeparateFromGroups(d *draft.Draft) {
 	r := &registry{draft: d, avoidGroups: true}
 	for _, h := range d.Included() {
-		if err := r.separate(h); err != nil {
-			return err
-		}
+		r.separate(h)
 	}
-	return nil
 }
 
-func (r *registry) separate(h *draft.Host) error {
+func (r *registry) separate(h *draft.Host) {
 	g := r.draft.Group(h.Name)
 	switch {
 	case isReserved(h) && isPinned(h):
-		return fmt.Errorf("%s: a host cannot be called %s; rename it", h.Origin.Subject(), h.Name)
+		r.draft.Refuse("name "+h.Name, hint.Errorf("%s: a host cannot be called %s", h.Origin.Subject(), h.Name).Offer(renaming(h)))
 	case isReserved(h):
 		r.addSuffix(h, "Ansible reserves that name")
 	case g == nil:
+		return
 	case givesWay(g, h):
 		g.Dropped = true
-	case h.Naming == draft.NameChosen: // CheckChosen sees to it, once the group is filled
+	case h.Naming == draft.NameChosen:
+		return // Check sees to it, once the group is filled
 	case h.IsNamedByTool && h.IsIn(g) && g.HoldsOnly(h) && !g.HasChildren():
 		h.Naming = draft.NameChosen
 	case g.Derived || h.Naming == draft.NameDerived:
 		r.addSuffix(h, "a group has that name")
-	case h.HasAddress():
-		return fmt.Errorf("%s is the name of both a host and a group, and Ansible would give the host's address to the group; rename one", h.Name)
-	default:
-		r.draft.Warn("%s is the name of both a host and a group, so Ansible's patterns select the host alone; rename one", h.Name)
 	}
-	return nil
 }
 
 func isReserved(h *draft.Host) bool {
@@ -57,7 +51,7 @@ func givesWay(g *draft.Group, h *draft.Host) bool {
 		return false
 	}
 	saysNothingMore := !g.Counted && g.Login == "" && g.HoldsOnly(h)
-	return isPinned(h) || h.KeepsName || saysNothingMore
+	return isPinned(h) || saysNothingMore
 }
 
 func (r *registry) addSuffix(h *draft.Host, why string) {

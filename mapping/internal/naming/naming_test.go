@@ -109,7 +109,9 @@ func TestSeparateFromGroups(t *testing.T) {
 			h := d.Candidates[0]
 			h.Naming = c.naming
 			c.setUp(d)
-			testenv.Equal(t, SeparateFromGroups(d), "<nil>")
+			SeparateFromGroups(d)
+			d.Sort()
+			Check(d)
 			testenv.Equal(t, sketch.Draft(d)+strings.Repeat(" warning", len(d.Warnings)), c.want)
 		})
 	}
@@ -123,7 +125,7 @@ func TestReservedNames(t *testing.T) {
 	for _, h := range d.Candidates {
 		foreseen = append(foreseen, ApartFromGroup(d, h))
 	}
-	testenv.Equal(t, SeparateFromGroups(d), "<nil>")
+	SeparateFromGroups(d)
 	testenv.Equal(t, names(d), "all-a ungrouped-1 localhost-c localhost plain g-f")
 	testenv.Equal(t, strings.Join(foreseen, " "), names(d))
 }
@@ -131,13 +133,16 @@ func TestReservedNames(t *testing.T) {
 func TestClashesThatOnlyTheUserCanSettle(t *testing.T) {
 	d := drafted("t.a=all")
 	d.Candidates[0].Naming = draft.NamePinned
-	testenv.Has(t, SeparateFromGroups(d), "t.a: a host cannot be called all")
+	SeparateFromGroups(d)
+	testenv.Has(t, d.Refusals(), "t.a: a host cannot be called all")
 
 	d = drafted("t.a=x")
 	d.Candidates[0].Naming = draft.NameWritten
 	d.Candidates[0].Written = sketch.Vars(`{"ansible_host": "a"}`)
 	d.WrittenGroup("x")
-	testenv.Has(t, SeparateFromGroups(d), "x is the name of both a host and a group")
+	d.Sort()
+	Check(d)
+	testenv.Has(t, d.Refusals(), "would lose that host's variables\n  hint: set \"rename: {x: x-host}\"")
 }
 
 func TestCheckChosen(t *testing.T) {
@@ -146,20 +151,22 @@ func TestCheckChosen(t *testing.T) {
 		members []int
 		want    string
 	}{
-		{"t.a=x t.b=y", []int{0}, "<nil>"},
-		{"t.a=x t.b=y", []int{1, 0}, "rename: x is the name of a group that holds y"},
-		{"t.a=x t.b=a", []int{1}, "rename: x is the name of a group that holds a"},
-		{"t.a=x t.b=y", nil, "a group that does not hold that host"},
+		{"t.a=x t.b=y", []int{0}, "[]"},
+		{"t.a=x t.b=y", []int{1, 0}, "rename: x is the name of both a host and a group, so Ansible would give that host's variables to y"},
+		{"t.a=x t.b=a", []int{1}, "rename: x is the name of both a host and a group, so Ansible would give that host's variables to a"},
+		{"t.a=x t.b=y", nil, "a group that does not contain it"},
 		{"t.a=y t.b=y", nil, "in A would both be called y"},
-		{"t.a=y t.b=x", nil, "<nil>"},
+		{"t.a=y t.b=x", nil, "[]"},
 	} {
 		d := drafted(c.hosts)
 		d.Candidates[0].Naming = draft.NameChosen
+		d.Candidates[0].Written = sketch.Vars(`{"v": 1}`)
 		g := d.WrittenGroup("x")
 		for _, i := range c.members {
 			d.Join(d.Candidates[i], g, draft.Unranked, "")
 		}
 		d.Sort()
-		testenv.Has(t, CheckChosen(d), c.want)
+		Check(d)
+		testenv.Has(t, d.Refusals(), c.want)
 	}
 }

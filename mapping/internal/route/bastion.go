@@ -1,12 +1,15 @@
 package route
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/internal/text/shell"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
@@ -18,29 +21,72 @@ import (
 
 // jump sends every SSH host through its state's bastion.
 func (r *router) jump(name string, standby Standby) error {
-	bastions := r.bastions(name)
-	standby.fillIn(bastions, r.hosts)
-	if len(bastions) == 0 {
-		outside, err := r.outsideBastion(name)
-		if err != nil {
-			return err
-		}
-		bastions[nil] = outside
+	found := r.bastions(name)
+	standby.fillIn(found)
+	routes, err := r.routes(name, found)
+	if err != nil {
+		return err
 	}
+	areSeveral := len(distinct(routes)) > 1
+	var direct []string
 	for _, h := range r.hosts {
-		via := bastions.of(h.Origin.Source)
-		if via == nil || via.name == h.Name || !r.connection(h).IsSSH() {
+		via := routes[h.Origin.Source]
+		if !r.connection(h).IsSSH() || (via != nil && via.name == h.Name) {
+			continue
+		}
+		if via == nil {
+			direct = append(direct, h.Origin.Source.Name)
 			continue
 		}
 		if err := r.sendThrough(via, h); err != nil {
 			return err
 		}
-		if len(bastions) > 1 {
+		if areSeveral {
 			// Ansible shares connections by address, and two networks may use the same ones.
 			r.set(h, "ansible_control_path", "%(directory)s/"+digest(via.name, h.Name)+"-%%r", "bastion")
 		}
 	}
+	if direct != nil {
+		slices.Sort(direct)
+		r.draft.Warn("the hosts of %s are reached directly, as neither that state nor exactly one of its environment has the bastion %s",
+			words.List(slices.Compact(direct), 5), name)
+	}
 	return nil
+}
+
+// routes returns the bastion of each state with hosts, which is nil if they are reached directly.
+func (r *router) routes(name string, found bastions) (bastions, error) {
+	var outside *bastion
+	if len(found) == 0 {
+		var err error
+		if outside, err = r.outsideBastion(name); err != nil {
+			return nil, err
+		}
+	}
+	holders := slices.Collect(maps.Keys(found))
+	routes := bastions{}
+	for _, h := range r.hosts {
+		source := h.Origin.Source
+		if _, isKnown := routes[source]; isKnown {
+			continue
+		}
+		routes[source] = cmp.Or(outside, found[source])
+		if routes[source] != nil {
+			continue
+		}
+		if agreeing := source.Agreeing(holders); len(agreeing) == 1 {
+			routes[source] = found[agreeing[0]]
+		}
+	}
+	return routes, nil
+}
+
+func distinct(routes bastions) map[*bastion]bool {
+	set := map[*bastion]bool{}
+	for _, via := range routes {
+		set[via] = true
+	}
+	return set
 }
 
 // A bastion is a host to jump through.
@@ -55,28 +101,18 @@ type bastion struct {
 
 func (r *router) asBastion(h host) *bastion {
 	marks := slices.Clone(h.listed.Sensitive)
-	for _, g := range r.view.Groups(h.Name) {
+	for _, g := range r.view().Groups(h.Name) {
 		marks = append(marks, g.Sensitive...)
 	}
 	return &bastion{
 		name:        h.Name,
-		vars:        r.view.Pick(h.listed, connection.Variables...),
+		vars:        r.view().Pick(h.listed, connection.Variables...),
 		isSensitive: slices.ContainsFunc(connection.Variables, func(name string) bool { return secret.Touches(marks, []string{name}) }),
 	}
 }
 
 // bastions holds the bastion of each state that has one.
 type bastions map[*claim.Source]*bastion
-
-// of returns a state's bastion, or nil. Where there is only one in all, it serves every state.
-func (b bastions) of(source *claim.Source) *bastion {
-	if len(b) == 1 {
-		for _, only := range b {
-			return only
-		}
-	}
-	return b[source]
-}
 
 // bastions finds the bastion of each state by a name, or else by USER@HOST[:PORT].
 func (r *router) bastions(value string) bastions {
@@ -119,12 +155,8 @@ func (r *router) bastionsCalled(name string) bastions {
 }
 
 func (r *router) unknownBastion(name string) error {
-	var names []string
-	for _, h := range r.hosts {
-		names = append(names, h.Name)
-	}
-	return trace.Blame("bastion", fmt.Errorf("no host, and no group with hosts, is called %q; the nearest host is %s, and "+
-		"one outside the inventory is written USER@HOST[:PORT]", name, words.Nearest(name, names)))
+	return trace.Blame("bastion", hint.Errorf("no host, and no group with hosts, is called %q", name).
+		Hint("the nearest host is %s; one outside the inventory is written USER@HOST[:PORT]", words.Nearest(name, namesOf(r.hosts))))
 }
 
 func (r *router) sendThrough(via *bastion, h host) error {
@@ -134,7 +166,7 @@ func (r *router) sendThrough(via *bastion, h host) error {
 		return err
 	}
 	variables := []string{"ansible_ssh_common_args"}
-	if len(r.view.Pick(h.listed, variables...)) > 0 {
+	if len(r.view().Pick(h.listed, variables...)) > 0 {
 		variables = extraArgs // the user's own stays as it is
 	}
 	r.addArgs(h, variables, args, "bastion")

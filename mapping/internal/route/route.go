@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"strings"
+	"sync"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/catalog"
@@ -25,31 +26,38 @@ type Options struct {
 // Hosts returns the inventory of a settled draft, with the variables that route each host.
 func Hosts(d *draft.Draft, o Options, standby Standby) (*inventory.Inventory, error) {
 	inv := d.Inventory()
-	isDirect := o.Bastion == "" && !o.KeysPerMachine
-	if isDirect || len(inv.Hosts) == 0 {
+	if len(inv.Hosts) == 0 {
 		return inv, nil
+	}
+	if err := o.Surroundings.Check(inv); err != nil {
+		return nil, err
 	}
 	r := newRouter(d, inv, o)
 	if o.KeysPerMachine {
 		r.aliasKeys()
 	}
-	if o.Bastion == "" {
-		return inv, nil
+	if o.Bastion != "" {
+		if err := r.jump(o.Bastion, standby); err != nil {
+			d.Refuse("bastion", err)
+		}
 	}
-	return inv, r.jump(o.Bastion, standby)
+	r.checkEndpoints()
+	return inv, nil
 }
 
 type router struct {
 	draft     *draft.Draft
-	view      *inventory.View
+	around    inventory.Surroundings
+	view      func() *inventory.View // made on first use: most runs route nothing
 	inventory *inventory.Inventory
 	hosts     []host
 }
 
 func newRouter(d *draft.Draft, inv *inventory.Inventory, o Options) *router {
-	r := &router{draft: d, inventory: inv, view: inventory.NewView(inv, o.Surroundings)}
+	r := &router{draft: d, inventory: inv, around: o.Surroundings, hosts: make([]host, len(inv.Hosts))}
+	r.view = sync.OnceValue(func() *inventory.View { return inventory.NewView(inv, o.Surroundings) })
 	for i, h := range d.Hosts() {
-		r.hosts = append(r.hosts, host{h, inv.Hosts[i]})
+		r.hosts[i] = host{h, inv.Hosts[i]}
 	}
 	return r
 }
@@ -60,7 +68,7 @@ type host struct {
 	listed *inventory.Host
 }
 
-func (r *router) connection(h host) connection.Connection { return connection.In(r.view, h.listed) }
+func (r *router) connection(h host) connection.Connection { return connection.In(r.view(), h.listed) }
 
 func (r *router) set(h host, name string, value any, from string) {
 	h.listed.Vars.Set(name, value)
@@ -80,7 +88,7 @@ type sshArgs struct {
 // addArgs adds options to what the host has in each of the variables. A host's
 // variable hides its groups', so theirs are carried along.
 func (r *router) addArgs(h host, variables []string, args sshArgs, from string) {
-	vars := r.view.Pick(h.listed, variables...)
+	vars := r.view().Pick(h.listed, variables...)
 	for _, name := range variables {
 		if args.isSensitive {
 			h.listed.Sensitive = append(h.listed.Sensitive, []string{name})

@@ -87,13 +87,14 @@ func TestThroughABastion(t *testing.T) {
 func TestBastionFaults(t *testing.T) {
 	d := draft.New(false)
 	testenv.Equal(t, sketch.Inventory(routed(t, d, Options{Bastion: "gat"}, Standby{})), "")
+	network(d, sketch.Source("A", nil), "")
+	routed(t, d, Options{Bastion: "gat"}, Standby{})
+	testenv.Has(t, d.Refusals(), "is called \"gat\"\n  hint: the nearest host is gate")
+	d = draft.New(false)
 	gate, _ := network(d, sketch.Source("A", nil), "")
-	d.Sort()
-	_, err := Hosts(d, Options{Bastion: "gat"}, Standby{})
-	testenv.Has(t, err, `bastion: no host, and no group with hosts, is called "gat"; the nearest host is gate`)
 	gate.Written = sketch.Vars(`{"ansible_user": "{{ x }}"}`)
-	_, err = Hosts(d, Options{Bastion: "gate"}, Standby{})
-	testenv.Has(t, err, "a connection variable of gate holds template marks")
+	routed(t, d, Options{Bastion: "gate"}, Standby{})
+	testenv.Has(t, d.Refusals(), "a connection variable of gate holds template marks")
 }
 
 func TestEachStateHasItsOwnBastion(t *testing.T) {
@@ -137,7 +138,7 @@ func TestABastionThatTheFilterLeftOut(t *testing.T) {
 		{1, []string{"gate0"}, "app0>gate0 lone>gate0 outside:gate0(host=192.0.2.10)"},
 		{1, []string{"gate0", "app0"}, "lone>gate0 outside:gate0(host=192.0.2.10)"},
 		{2, []string{"gate0"}, "app0>gate0 app1>gate1 gate1> lone> outside:gate0(host=192.0.2.10)"},
-		{2, []string{"gate0", "app0"}, "app1>gate1 gate1> lone>gate1"},
+		{2, []string{"gate0", "app0"}, "app1>gate1 gate1> lone>"},
 	} {
 		inv := routed(t, build(c.states, c.filtered...), o, FindStandby(build(c.states), o))
 		var got []string
@@ -172,4 +173,53 @@ func TestKeysPerMachine(t *testing.T) {
 	testenv.Equal(t, []any{here[0] == there[0], here[1] == there[1], len(here[1]), here[2]}, "[false true 23 ]")
 	testenv.Equal(t, here[3], "-o HostKeyAlias="+here[1]+" -o StrictHostKeyChecking=accept-new")
 	testenv.Equal(t, aliases("here", Options{}), "[   ]")
+}
+
+func TestNoJumpThroughAnotherEnvironment(t *testing.T) {
+	d := draft.New(false)
+	in := func(name, env string) *claim.Source {
+		source := sketch.Source(name, nil)
+		source.Wildcards = []claim.Wildcard{{Name: "env", Value: env}}
+		return source
+	}
+	network(d, in("prod-net", "prod"), "1")
+	sketch.Add(d, sketch.Machine(in("prod-db", "prod"), "x_vm.r", "prod"))
+	sketch.Add(d, sketch.Machine(in("dev-db", "dev"), "x_vm.r", "dev"))
+	inv := routed(t, d, Options{Bastion: "gate"}, Standby{})
+	testenv.Equal(t, []string{inv.Host("prod").Via, inv.Host("dev").Via}, "[gate1 ]")
+	testenv.Has(t, d.Warnings, "the hosts of dev-db are reached directly")
+	testenv.Has(t, inv.Host("prod").Vars, "ansible_control_path")
+}
+
+func TestMachinesAtOneEndpoint(t *testing.T) {
+	const refusal = "A: a, b would all be reached at 192.0.2.1, port 22"
+	for name, c := range map[string]struct {
+		second, file string
+		isElsewhere  bool
+		want         string
+	}{
+		"the same":            {second: `{"ansible_host": "192.0.2.1"}`, want: refusal},
+		"the default port":    {second: `{"ansible_host": "192.0.2.1", "ansible_port": 22}`, want: refusal},
+		"by a file":           {second: `{"ansible_host": "192.0.2.2"}`, file: `{"ansible_host": "192.0.2.1"}`, want: refusal},
+		"other options":       {second: `{"ansible_host": "192.0.2.1", "ansible_ssh_common_args": "-C"}`, want: refusal},
+		"another address":     {second: `{"ansible_host": "192.0.2.2"}`, want: "[] []"},
+		"a port from a file":  {second: `{"ansible_host": "192.0.2.1"}`, file: `{"ansible_port": 2222}`, want: "[] []"},
+		"another route":       {second: `{"ansible_host": "192.0.2.1", "ansible_ssh_common_args": "-J gate"}`, want: "[] []"},
+		"a template":          {second: `{"ansible_host": "192.0.2.1", "ansible_port": "{{ p }}"}`, want: "[] []"},
+		"another connection":  {second: `{"ansible_host": "192.0.2.1", "ansible_connection": "local"}`, want: "[] []"},
+		"in different states": {second: `{"ansible_host": "192.0.2.1"}`, isElsewhere: true, want: "[] [machines of different states"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := draft.New(false)
+			source := sketch.Source("A", nil)
+			sketch.Add(d, sketch.Machine(source, `x_vm.a {"id": "1"}`, "a")).Derived = sketch.Vars(`{"ansible_host": "192.0.2.1"}`)
+			if c.isElsewhere {
+				source = sketch.Source("B", nil)
+			}
+			sketch.Add(d, sketch.Machine(source, `x_vm.b {"id": "2"}`, "b")).Written = sketch.Vars(c.second)
+			around := inventory.Surroundings{Hosts: map[string]inventory.Map{"b": sketch.Vars(c.file)}}
+			routed(t, d, Options{KeysPerMachine: true, Surroundings: around}, Standby{})
+			testenv.Has(t, fmt.Sprint(d.Refusals(), " ", d.Warnings), c.want)
+		})
+	}
 }

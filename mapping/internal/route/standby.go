@@ -2,7 +2,6 @@ package route
 
 import (
 	"github.com/tf-inventory/tf-inventory/inventory"
-	"github.com/tf-inventory/tf-inventory/mapping/internal/claim"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/draft"
 )
 
@@ -16,15 +15,10 @@ func FindStandby(unfiltered *draft.Draft, o Options) Standby {
 	return Standby{r.bastions(o.Bastion)}
 }
 
-// fillIn adds to found the bastions that the remaining hosts need.
-func (s Standby) fillIn(found bastions, hosts []host) {
-	hasHosts := map[*claim.Source]bool{}
-	for _, h := range hosts {
-		hasHosts[h.Origin.Source] = true
-	}
+// fillIn adds to found the bastions that the filter left out.
+func (s Standby) fillIn(found bastions) {
 	for source, b := range s.bastions {
-		isNeeded := hasHosts[source] || len(s.bastions) == 1
-		if isNeeded && found[source] == nil {
+		if found[source] == nil {
 			b.isOutside = true
 			found[source] = b
 		}
