@@ -51,6 +51,7 @@ linters:
             - {pkg: github.com/tf-inventory/tf-inventory/mapping/internal/describe, desc: only mapping calls a stage}
             - {pkg: github.com/tf-inventory/tf-inventory/mapping/internal/construct, desc: only mapping calls a stage}
             - {pkg: github.com/tf-inventory/tf-inventory/mapping/internal/route, desc: only mapping calls a stage}
+            - {pkg: github.com/tf-inventory/tf-inventory/mapping/internal/audit, desc: only mapping calls a stage}
         source:
           files: ['**/internal/source/**', '!$test']
           deny:

@@ -34,7 +34,7 @@ func listing(t *testing.T, config *tfinventory.Config) string {
 }
 
 func TestWhatTheFirstReleaseStoredStillOpens(t *testing.T) {
-	for _, name := range []string{"testdata/released/init", "testdata/released/rich"} {
+	for _, name := range []string{"testdata/released/init", "testdata/released/rich", "testdata/released/adopted"} {
 		saved, err := os.ReadFile(name + ".json")
 		testenv.Check(t, err)
 		config, err := tfinventory.LoadConfig(name + ".yml")

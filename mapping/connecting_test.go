@@ -96,30 +96,18 @@ func TestHostsWithoutAnAddressAreCounted(t *testing.T) {
 	testenv.Equal(t, result.Unaddressed, "[lab]")
 }
 
-func TestAddedTypesLeaveTheHostsOfOutputsAsTheyWere(t *testing.T) {
-	const machines = `vkcs_compute_instance.web {"id": "1", "name": "web-1", "access_ip_v4": "10.0.0.1", "floating_ip": "203.0.113.1"}
-		vkcs_compute_instance.db {"id": "2", "name": "db-1", "access_ip_v4": "10.0.0.2", "power_state": "shutoff"}
-		vkcs_compute_instance.new {"id": "3", "name": "new-1", "access_ip_v4": "10.0.0.3"}`
-	for outputs, want := range map[string]string{
-		`"ips": {"value": ["10.0.0.1", "10.0.0.2", "10.0.0.9"]}`:                                   "10.0.0.1=10.0.0.1; 10.0.0.2=10.0.0.2; 10.0.0.9=10.0.0.9; new-1=10.0.0.3",
-		`"vms": {"value": [{"name": "new", "ip": "10.0.0.1"}]}`:                                    "new=10.0.0.1; new-1=10.0.0.3",
-		`"vms": {"value": [{"name": "web-1", "ip": "198.51.100.1"}]}, "db": {"value": "10.0.0.3"}`: "new-1=10.0.0.3; web-1=198.51.100.1",
+func TestEveryTypeMergesWithOutputsByOneRule(t *testing.T) {
+	for _, machine := range []string{
+		`vkcs_compute_instance.web {"id": "1", "name": "web-1", "access_ip_v4": "10.0.0.1"}`,
+		`openstack_compute_instance_v2.web {"id": "1", "name": "web-1", "access_ip_v4": "10.0.0.1"}`,
 	} {
-		testenv.Equal(t, reached(t, mapping.Rules{}, outputs, machines), want)
+		testenv.Equal(t, reached(t, mapping.Rules{}, `"ips": {"value": ["10.0.0.1"]}`, machine), "web-1=10.0.0.1")
 	}
-	named := mapping.Rules{Outputs: []string{"ips"}}
-	testenv.Equal(t, reached(t, named, `"ips": {"value": ["10.0.0.1"]}`, machines), "10.0.0.1=10.0.0.1")
-
-	result, err := connect(t, mapping.Rules{Filter: "'web' in group_names"}, `"ips": {"value": ["10.0.0.1"]}`, machines)
-	testenv.Check(t, err)
-	testenv.Equal(t, result.Inventory.Hosts[0].Name, "10.0.0.1")
-	testenv.Has(t, reached(t, mapping.Rules{}, "", machines, `docker_container.c {"name": "box"}`), "box=box")
 }
 
-func TestAnEntryReplacesAnAddedTypeWhole(t *testing.T) {
-	rules := mapping.Rules{ResourceTypes: map[string]*mapping.ResourceType{"vkcs_compute_instance": {PrivateIP: []string{"access_ip_v4"}}}}
-	testenv.Equal(t, reached(t, rules, "", `vkcs_compute_instance.a {"name": "a", "access_ip_v4": "10.0.0.1", "floating_ip": "203.0.113.1", "power_state": "shutoff"}`),
-		"vkcs_compute_instance.a=10.0.0.1")
+func TestAnEntryAmendsABuiltInType(t *testing.T) {
+	rules := mapping.Rules{ResourceTypes: map[string]*mapping.ResourceType{"vkcs_compute_instance": {PrivateIP: []string{"fixed_ip"}}}}
+	testenv.Equal(t, reached(t, rules, "", `vkcs_compute_instance.a {"name": "a", "access_ip_v4": "10.0.0.1", "fixed_ip": "10.0.0.2"}`), "a=10.0.0.2")
 }
 
 func TestVagrantsMachinesKeepTheirPorts(t *testing.T) {
