@@ -112,7 +112,6 @@ func TestGlobsInBuckets(t *testing.T) {
 				put(key+".tfstate", string(fleet.Of(ec2(host, "i-"+host, "192.0.2.1", "10.0.0.1")).Bytes(fleet.V4)))
 			}
 			put("live/dev/web.tfstate.backup", "no state")
-			put("live/dev/gone.tfstate.tflock", "no state")
 			testenv.Check(t, uploads.Wait())
 
 			line := "tf-inventory '" + fmt.Sprintf(s.bucket.glob, "live/{env}/**/*.tfstate") + "'"
@@ -123,6 +122,11 @@ func TestGlobsInBuckets(t *testing.T) {
 			testenv.Has(t, requests, "prefix=live/")
 			if strings.Contains(requests, "prod/web") {
 				t.Errorf("a state outside select was requested:\n%s", requests)
+			}
+
+			if name != "azurerm" { // which locks the state's own blob
+				testenv.Check(t, s.bucket.put("live/dev/first.tfstate.tflock", "{}"))
+				sh.Expect(1, line, "live/dev/first.tfstate", "locked")
 			}
 		})
 	}

@@ -86,7 +86,8 @@ func TestSecretsAppearNowhere(t *testing.T) {
 	sh.Write("old.tfstate", string(secretState("MARKER1").Bytes(fleet.V4)))
 	sh.Write("new.json", string(secretState("MARKER2").Bytes(fleet.Show)))
 	sh.Write("cut.tfstate", sh.Read("old.tfstate")[:strings.Index(sh.Read("old.tfstate"), "MARKER1")+7])
-	sh.Write(".tf-inventory.yml", "plugin: tf-inventory\nattributes: all\noutput_vars: all\nrequire_tags: []\nkeyed_groups: [{key: tags}]\ncompose: {every: tf_outputs, below: deep}")
+	sh.Write(".tf-inventory.yml", "plugin: tf-inventory\nattributes: all\noutput_vars: all\nrequire_tags: []\noutputs: [nodes]\nhosts_from: [resources, outputs]\n"+
+		"keyed_groups: [{key: tags}]\ncompose: {every: tf_outputs, below: deep}")
 	for _, file := range []string{"old.tfstate", "new.json"} {
 		for _, args := range []string{
 			"", "--host rack", "--format table", "--format ini", "--format yaml", "--format ssh-config", "--format hosts", "--format mermaid", "--graph",

@@ -109,8 +109,8 @@ func TestKubesprayExample(t *testing.T) {
   |  |--@kube_control_plane:
   |  |  |--control-1
   |  |--@kube_node:
-  |  |  |--ingress-1
   |  |  |--worker-1
+  |  |  |--ingress-1
 `).Lacks(t, "WARNING", "lab-1")
 			sh.Expect(0, "ansible-inventory -i inventory/cluster --host ingress-1", `"kube_network_plugin": "calico"`, `"ip": "10.0.0.12"`,
 				`"node-role.kubernetes.io/ingress": ""`, `"node-role.kubernetes.io/ingress=:NoSchedule"`)

@@ -21,7 +21,10 @@ func hcpStandIn(t *testing.T, locked *atomic.Bool) http.Handler {
 	names := []string{"app-dev", "app-new", "app-prod", "net"}
 	workspace := func(name string) fleet.Object {
 		return fleet.Object{
-			"id": "ws-" + name, "type": "workspaces", "attributes": fleet.Object{"name": name, "locked": name == "app-dev" && locked.Load()},
+			"id": "ws-" + name, "type": "workspaces",
+			"attributes": fleet.Object{
+				"name": name, "locked": name == "app-dev" && locked.Load(), "permissions": fleet.Object{"can-read-state-versions": true},
+			},
 			"relationships": fleet.Object{"locked-by": fleet.Object{"data": fleet.Object{"id": "run-7", "type": "runs"}}},
 		}
 	}

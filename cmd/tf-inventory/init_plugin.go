@@ -48,7 +48,7 @@ func faultOfPluginFile(path string) error {
 		return nil
 	}
 	if _, err := yamlfile.Parse(text); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return yamlfile.In(path, err)
 	}
 	return fmt.Errorf("%s: only the files of %s and tfc_inv can be converted; for another plugin, "+
 		"write its hosts and groups as a static inventory first", path, strings.Join(cloudplugin.Names(), ", "))

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/tf-inventory/tf-inventory/internal/config/cloudplugin"
 	"github.com/tf-inventory/tf-inventory/internal/source"

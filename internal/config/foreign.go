@@ -4,7 +4,7 @@ import (
 	"maps"
 	"strconv"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/tf-inventory/tf-inventory/internal/config/cloudplugin"
 	"github.com/tf-inventory/tf-inventory/internal/config/compat"

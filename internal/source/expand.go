@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,6 +17,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/source/pattern"
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
+	"github.com/tf-inventory/tf-inventory/internal/text/fnmatch"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
@@ -147,7 +147,7 @@ func (l *loader) checkWorkspaceApplies(specs []Spec, origins []*origin) error {
 		chosen = cmp.Or(chosen, spec.Workspace)
 	}
 	applies := func(o *origin) bool {
-		matches, _ := path.Match(chosen, cmp.Or(o.workspace, backend.Default))
+		matches := fnmatch.Match(chosen, cmp.Or(o.workspace, backend.Default))
 		return matches || !o.isOneState
 	}
 	if chosen == "" || len(origins) == 0 || slices.ContainsFunc(origins, applies) {

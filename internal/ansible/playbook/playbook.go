@@ -8,10 +8,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
+	"regexp"
 	"strings"
+	"sync"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -22,6 +23,7 @@ type Play struct {
 	File    string
 	Line    int
 	Pattern string
+	Terms   []string // of the pattern
 }
 
 func (p Play) String() string { return fmt.Sprintf("%s:%d: hosts: %s", p.File, p.Line, p.Pattern) }
@@ -30,6 +32,8 @@ func (p Play) String() string { return fmt.Sprintf("%s:%d: hosts: %s", p.File, p
 type Book struct {
 	Plays []Play
 	Files []string // the playbooks that ReadAll found
+	// Unreadable has an error for each file that ReadAll took for a playbook, and could not read.
+	Unreadable []error
 	// Collections are the folders in which to look for a playbook of a collection.
 	Collections []string
 
@@ -60,25 +64,47 @@ func (b *Book) Read(path string) error {
 		err = errors.New("a playbook is a list of plays")
 	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return yamlfile.In(path, err)
 	}
 	var failures []error
 	for _, play := range root.Content {
-		if imported := yamlfile.Get(play, "import_playbook", "ansible.builtin.import_playbook"); imported != nil {
-			b.importers[absolute] = true
-			failures = append(failures, b.follow(path, imported.Value))
-		} else if hosts := yamlfile.Get(play, "hosts"); hosts != nil {
-			b.Plays = append(b.Plays, Play{path, hosts.Line, strings.Join(texts(hosts), ",")})
-			b.findMakers(play)
-			b.findUnions(filepath.Dir(path), play)
-		}
+		failures = append(failures, b.add(path, play))
 	}
 	return errors.Join(failures...)
 }
 
+func (b *Book) add(path string, play *yaml.Node) error {
+	imported := yamlfile.Get(play, spellings("import_playbook")...)
+	if imported != nil {
+		absolute, _ := filepath.Abs(path)
+		b.importers[absolute] = true
+		return b.follow(path, imported.Value)
+	}
+	hosts := yamlfile.Get(play, "hosts")
+	patterns := texts(hosts)
+	var terms []string
+	for _, pattern := range patterns {
+		terms = append(terms, Terms(pattern)...)
+	}
+	if len(terms) == 0 {
+		return yamlfile.In(path, yamlfile.Errorf(play, "this play has no hosts line, so Ansible refuses the playbook"))
+	}
+	b.Plays = append(b.Plays, Play{File: path, Line: hosts.Line, Pattern: strings.Join(patterns, ","), Terms: terms})
+	return b.findMakers(scope{playbookDir: filepath.Dir(path), file: path}, play)
+}
+
+// spellings returns the names by which a task can call one of Ansible's own modules.
+func spellings(modules ...string) []string {
+	var names []string
+	for _, module := range modules {
+		names = append(names, module, "ansible.builtin."+module, "ansible.legacy."+module)
+	}
+	return names
+}
+
 func (b *Book) follow(importer, name string) error {
 	dir := filepath.Dir(importer)
-	name = strings.NewReplacer("{{ playbook_dir }}/", "", "{{playbook_dir}}/", "").Replace(name)
+	name = withoutPlaybookDir(name)
 	path := name
 	if !filepath.IsAbs(name) {
 		path = filepath.Join(dir, name)
@@ -95,6 +121,10 @@ func (b *Book) follow(importer, name string) error {
 		return fmt.Errorf("%s imports %s, which no installed collection has; install it with ansible-galaxy, or set collections_path", importer, name)
 	}
 	return b.Read(path)
+}
+
+func withoutPlaybookDir(name string) string {
+	return strings.NewReplacer("{{ playbook_dir }}/", "", "{{playbook_dir}}/", "").Replace(name)
 }
 
 func isOfCollection(name string) bool {
@@ -129,39 +159,32 @@ func texts(n *yaml.Node) []string {
 	return list
 }
 
-func (b *Book) findMakers(n *yaml.Node) {
-	if args := yamlfile.Get(n, "add_host", "ansible.builtin.add_host", "group_by", "ansible.builtin.group_by"); args != nil {
-		for _, key := range []string{"key", "group", "groups", "groupname", "name", "host", "hostname"} {
-			names := texts(yamlfile.Get(args, key))
-			if _, rest, found := strings.Cut(" "+args.Value, " "+key+"="); found { // the form key=value
-				names = strings.Fields(rest + " -")[:1]
-			}
-			for name := range strings.SplitSeq(strings.Join(names, ","), ",") {
-				start, _, templated := strings.Cut(strings.Trim(name, ` "'`), "{")
-				if templated && (start != "" || key == "key") {
-					start += "*"
-				}
-				b.madeAtRunTime[start] = true
-			}
-		}
-	}
-	for _, child := range n.Content {
-		b.findMakers(child)
-	}
-}
-
 // ReadAll adds the playbooks in dirs, and passes over every other file.
 func (b *Book) ReadAll(dirs []string) {
 	for _, dir := range dirs {
 		entries, _ := os.ReadDir(dir)
-		for _, entry := range slices.DeleteFunc(entries, func(e os.DirEntry) bool { return !isYAML(e.Name()) || !e.Type().IsRegular() }) {
-			path := filepath.Join(dir, entry.Name())
-			before := len(b.Plays)
-			_ = b.Read(path) // most YAML files are no playbooks
-			absolute, _ := filepath.Abs(path)
-			if len(b.Plays) > before || b.importers[absolute] {
-				b.Files = append(b.Files, path)
+		for _, entry := range entries {
+			if isYAML(entry.Name()) && entry.Type().IsRegular() {
+				b.readIfPlaybook(filepath.Join(dir, entry.Name()))
 			}
+		}
+	}
+}
+
+var playLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^ {0,2}[- ] hosts:[ \t]+\S`) })
+
+func (b *Book) readIfPlaybook(path string) {
+	before := len(b.Plays)
+	err := b.Read(path)
+	absolute, _ := filepath.Abs(path)
+	if len(b.Plays) > before || b.importers[absolute] {
+		b.Files = append(b.Files, path)
+		return
+	}
+	if errors.Is(err, yamlfile.ErrSyntax) {
+		text, _ := yamlfile.ReadText(path)
+		if playLine().Match(text) {
+			b.Unreadable = append(b.Unreadable, err)
 		}
 	}
 }

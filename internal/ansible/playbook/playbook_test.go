@@ -19,11 +19,11 @@ func parse(t *testing.T, ini string) *inventory.Inventory {
 func TestPatterns(t *testing.T) {
 	inv := parse(t, "[web]\nweb1\nweb2\n[db]\ndb1\n[site:children]\nweb\n[spare]\n")
 	for want, patterns := range map[int]string{
-		0: "all site web:cache web[1] web[-2] web[1:] w* ~(web|x)\\d web[!1] web[^1] site:&web web:!web1 !web localhost {{x}} spare[0] web:&spare",
-		1: "cache web[2] web[-3] web[2:] x* ~eb web[!12] web[^3] web:&db web:!site web[0]:!web1 ungrouped spare:cache",
+		0: "all site web:cache web[1] web[-2] web[1:] w* ~(web|x)\\d web[!1] web[^1] site:&web web:!web1 !web localhost {{x}} spare[0] web:&spare a* ~a web:db",
+		1: "cache web[2] web[-3] web[2:] x* ~eb web[!12] web[^3] web:&db web:!site web[0]:!web1 ungrouped spare:cache web:db,!x web1:22",
 	} {
 		for pattern := range strings.FieldsSeq(patterns) {
-			book := Book{Plays: []Play{{Pattern: pattern}}}
+			book := Book{Plays: []Play{{Pattern: pattern, Terms: Terms(pattern)}}}
 			if got := len(book.Misses(inv, "spare")); got != want {
 				t.Errorf("%s has %d misses", pattern, got)
 			}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -23,11 +24,35 @@ func (p *Project) Obstacles(config string, inv *inventory.Inventory) []string {
 	case !IsPluginFile(config):
 		obstacles = append(obstacles, addScript+"; or use the plugin: tf-inventory install-plugin && tf-inventory init --config "+config+".yml")
 	}
+	if fault := scriptFault(config); fault != "" {
+		obstacles = append(obstacles, "Ansible cannot run "+config+", "+fault)
+	}
 	for _, stray := range p.strayVariables(config, inv) {
 		obstacles = append(obstacles, fmt.Sprintf("Ansible will not read %s, which lies neither beside the config nor beside a playbook. "+
 			"Move it there, or put the config beside it: tf-inventory init --config %s", stray, filepath.Join(filepath.Dir(stray), "tf-inventory")))
 	}
 	return obstacles
+}
+
+// scriptFault says why the system would not start a config that has a #! line, and what to do.
+func scriptFault(config string) string {
+	info, err := os.Stat(config)
+	if err != nil || !info.Mode().IsRegular() || IsPluginFile(config) {
+		return ""
+	}
+	text, _ := os.ReadFile(config)
+	firstLine, _, _ := strings.Cut(string(text), "\n")
+	switch {
+	case strings.HasPrefix(firstLine, "\ufeff"):
+		return "which starts with a byte order mark. Save it as UTF-8 without one."
+	case !strings.HasPrefix(firstLine, "#!"):
+		return "which lacks this first line: #!/usr/bin/env tf-inventory"
+	case strings.HasSuffix(firstLine, "\r"):
+		return "which has CRLF line endings. Save it with LF."
+	case info.Mode()&0o111 == 0 && runtime.GOOS != "windows":
+		return "which is not executable. Run: chmod +x " + config
+	}
+	return ""
 }
 
 // IsPluginFile reports whether Ansible would offer a config to the plugin.

@@ -3,6 +3,8 @@ package setup
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,7 +12,8 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
-	"github.com/tf-inventory/tf-inventory/internal/text/decode"
+	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
+	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
 // ConfigName is the name of Ansible's config in a working directory.
@@ -40,12 +43,19 @@ func IgnoresLocalConfig() bool {
 type Config struct {
 	File     string            // empty if there is none
 	settings map[string]string // by "section.key"
+	fault    error             // why the file cannot be read
 }
 
 // Load reads the config that Ansible reads here.
 func Load() Config {
 	file := ConfigFile()
-	text, _ := decode.File(file, 1<<20) // without one, Ansible's defaults hold
+	if file == "" {
+		return Config{}
+	}
+	text, err := yamlfile.ReadText(file)
+	if err != nil {
+		return Config{File: file, fault: fmt.Errorf("%s: %w", file, err)}
+	}
 	return Config{File: file, settings: parseSettings(string(text))}
 }
 
@@ -57,9 +67,10 @@ func (c Config) Value(variable, setting string) string {
 // parseSettings follows Python's ConfigParser: keys lose their case, sections keep it, and an indented line goes on.
 func parseSettings(text string) map[string]string {
 	values := map[string]string{}
+	var sections []string
 	section, key, keyIndent := "", "", 0
 	for raw := range strings.Lines(text) {
-		raw, _, _ = strings.Cut(raw, " ;")
+		raw = withoutComment(raw)
 		line := strings.TrimSpace(raw)
 		indent := len(raw) - len(strings.TrimLeft(raw, " \t"))
 		separator := strings.IndexAny(line, "=:")
@@ -69,6 +80,7 @@ func parseSettings(text string) map[string]string {
 			values[key] += "\n" + line
 		case line[0] == '[':
 			section, _, _ = strings.Cut(line[1:], "]")
+			sections = append(sections, section)
 			key = ""
 		case separator > 0:
 			key = section + "." + strings.ToLower(strings.TrimSpace(line[:separator]))
@@ -79,7 +91,30 @@ func parseSettings(text string) map[string]string {
 	for key, value := range values {
 		values[key] = unquote(strings.TrimSpace(value))
 	}
+	inheritDefaults(values, sections)
 	return values
+}
+
+// withoutComment cuts a line at a semicolon that follows white space.
+func withoutComment(line string) string {
+	for i := 1; i < len(line); i++ {
+		if line[i] == ';' && (line[i-1] == ' ' || line[i-1] == '\t') {
+			return line[:i]
+		}
+	}
+	return line
+}
+
+// inheritDefaults gives every section the keys of [DEFAULT] that it lacks.
+func inheritDefaults(values map[string]string, sections []string) {
+	for setting, value := range maps.Clone(values) {
+		key, isDefault := strings.CutPrefix(setting, "DEFAULT.")
+		for _, section := range sections {
+			if _, isSet := values[section+"."+key]; isDefault && !isSet {
+				values[section+"."+key] = value
+			}
+		}
+	}
 }
 
 func unquote(text string) string {
@@ -117,19 +152,53 @@ func pythonPackages() []string {
 	return folders
 }
 
-// paths reads a list of paths. Those of the file start at its folder.
+// paths reads a list of paths.
 func (c Config) paths(variable, setting, separator string) []string {
+	var paths []string
+	for path := range strings.SplitSeq(c.Value(variable, setting), separator) {
+		if path = strings.TrimSpace(path); path != "" {
+			paths = append(paths, c.resolve(variable, path))
+		}
+	}
+	return paths
+}
+
+// resolve expands a path. One of the file starts at the file's directory, and one of a variable here.
+func (c Config) resolve(variable, path string) string {
 	dir := filepath.Dir(c.File)
 	if os.Getenv(variable) != "" {
 		dir = "."
 	}
-	var paths []string
-	for path := range strings.SplitSeq(c.Value(variable, setting), separator) {
-		if path = strings.TrimSpace(path); path != "" {
-			paths = append(paths, filepath.Clean(backend.Resolve(dir, os.ExpandEnv(path))))
+	here, _ := os.Getwd()
+	path = os.Expand(strings.ReplaceAll(path, "{{CWD}}", here), func(name string) string {
+		return cmp.Or(os.Getenv(name), "$"+name)
+	})
+	return filepath.Clean(backend.Resolve(dir, path))
+}
+
+// connectionDefaults returns the settings that stand behind connection variables.
+func (c Config) connectionDefaults() inventory.Map {
+	var vars inventory.Map
+	set := func(name, value string) {
+		if value != "" {
+			vars.Set(name, value)
 		}
 	}
-	return paths
+	set("ansible_user", c.Value("ANSIBLE_REMOTE_USER", "defaults.remote_user"))
+	set("ansible_port", c.Value("ANSIBLE_REMOTE_PORT", "defaults.remote_port"))
+	if key := c.Value("ANSIBLE_PRIVATE_KEY_FILE", "defaults.private_key_file"); key != "" {
+		key, _ = filepath.Abs(c.resolve("ANSIBLE_PRIVATE_KEY_FILE", key))
+		set("ansible_private_key_file", key)
+	}
+	set("ansible_host_key_checking", cmp.Or(
+		os.Getenv("ANSIBLE_SSH_HOST_KEY_CHECKING"),
+		c.Value("ANSIBLE_HOST_KEY_CHECKING", "ssh_connection.host_key_checking"),
+		c.settings["defaults.host_key_checking"],
+	))
+	set("ansible_ssh_args", c.Value("ANSIBLE_SSH_ARGS", "ssh_connection.ssh_args"))
+	set("ansible_ssh_common_args", c.Value("ANSIBLE_SSH_COMMON_ARGS", "ssh_connection.ssh_common_args"))
+	set("ansible_ssh_extra_args", c.Value("ANSIBLE_SSH_EXTRA_ARGS", "ssh_connection.ssh_extra_args"))
+	return vars
 }
 
 // Home returns the folder of the user's own plugins and collections.

@@ -14,17 +14,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
-// defaults are the settings of Ansible's config that stand behind connection variables.
-var defaults = []struct{ variable, environment, setting string }{
-	{"ansible_user", "ANSIBLE_REMOTE_USER", "defaults.remote_user"},
-	{"ansible_port", "ANSIBLE_REMOTE_PORT", "defaults.remote_port"},
-	{"ansible_private_key_file", "ANSIBLE_PRIVATE_KEY_FILE", "defaults.private_key_file"},
-	{"ansible_host_key_checking", "ANSIBLE_HOST_KEY_CHECKING", "defaults.host_key_checking"},
-	{"ansible_ssh_args", "ANSIBLE_SSH_ARGS", "ssh_connection.ssh_args"},
-	{"ansible_ssh_common_args", "ANSIBLE_SSH_COMMON_ARGS", "ssh_connection.ssh_common_args"},
-	{"ansible_ssh_extra_args", "ANSIBLE_SSH_EXTRA_ARGS", "ssh_connection.ssh_extra_args"},
-}
-
 // Surroundings returns the connection variables from Ansible's config and from the group_vars and host_vars in dirs. A vault shows none.
 func Surroundings(dirs ...string) inventory.Surroundings {
 	return varsReader{wants: isConnectionVariable}.surroundings(dirs)
@@ -45,11 +34,9 @@ type varsReader struct {
 func (r varsReader) surroundings(dirs []string) inventory.Surroundings {
 	s := inventory.Surroundings{Groups: map[string]inventory.Map{}, Hosts: map[string]inventory.Map{}, Unreadable: map[string]error{}}
 	config := Load()
-	for _, d := range defaults {
-		value := config.Value(d.environment, d.setting)
-		if value != "" {
-			s.Defaults.Set(d.variable, value)
-		}
+	s.Defaults = config.connectionDefaults()
+	if config.fault != nil {
+		s.Unreadable[inventory.All] = config.fault
 	}
 	for _, dir := range slices.Compact(dirs) {
 		r.readDir(filepath.Join(dir, "group_vars"), s.Groups, s.Unreadable)
@@ -140,8 +127,7 @@ func filesAt(path string, above []os.FileInfo) []string {
 
 func (r varsReader) readFile(file string) (inventory.Map, error) {
 	text, err := yamlfile.ReadText(file)
-	isVault := bytes.HasPrefix(text, []byte("$ANSIBLE_VAULT"))
-	if err != nil || isVault || !bytes.Contains(text, []byte(r.mark)) {
+	if err != nil || yamlfile.IsVault(text) || !bytes.Contains(text, []byte(r.mark)) {
 		return nil, err
 	}
 	root, err := yamlfile.Parse(text)

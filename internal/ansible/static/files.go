@@ -52,8 +52,11 @@ func (r *Reader) AddFile(path string) error {
 		return err
 	case bytes.HasPrefix(text, []byte("#!")) || bytes.IndexByte(text, 0) >= 0:
 		return ErrProgram
-	case bytes.HasPrefix(text, []byte("$ANSIBLE_VAULT;")):
+	case yamlfile.IsVault(text):
 		return errors.New("it is encrypted; decrypt a copy with ansible-vault, and name that")
+	}
+	if filepath.Ext(path) == ".toml" {
+		return errors.New("TOML inventories are not supported; convert it with ansible-inventory --list --yaml --export")
 	}
 	return r.Add(text)
 }

@@ -11,7 +11,10 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
 )
 
-const maxHosts = 1_000_000
+const (
+	maxHosts  = 1_000_000
+	maxValues = 2_000_000
+)
 
 var (
 	withPort = sync.OnceValue(func() *regexp.Regexp {
@@ -20,6 +23,12 @@ var (
 	})
 	bracketed = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\[(.+)\]:(\d+)$`) })
 )
+
+// IsEndpoint reports whether a text with colons is one host: an IPv6 address, or a host with a port.
+func IsEndpoint(text string) bool {
+	host, _ := cutPort(text)
+	return host != text || address.IsIP(text)
+}
 
 // cutPort reads HOST:PORT and [ADDRESS]:PORT. The port is 0 if there is none.
 func cutPort(pattern string) (string, int64) {
@@ -40,6 +49,8 @@ func cutPort(pattern string) (string, int64) {
 var (
 	errRange   = errors.New("a range of hosts must be [FIRST:LAST] or [FIRST:LAST:STEP], with numbers or letters in order")
 	errTooMany = fmt.Errorf("its ranges give more than the limit of %d hosts", maxHosts)
+
+	errTooManyValues = fmt.Errorf("its hosts have more than the limit of %d variables and memberships in all; set shared variables on a group", maxValues)
 )
 
 // expandRanges returns the names that web[01:03] or db-[a:c] stands for, at most room of them.

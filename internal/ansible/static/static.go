@@ -7,7 +7,6 @@ import (
 	"errors"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -23,6 +22,8 @@ func faultAt(line int, text string) error { return &yamlfile.Error{Line: line, E
 type Reader struct {
 	hosts  []*inventory.Host // in the order of their first mention
 	groups []*group
+
+	values int // the variables and memberships of all hosts together
 
 	hostByName  map[string]*inventory.Host
 	groupByName map[string]*group
@@ -58,7 +59,7 @@ func (r *Reader) Add(text []byte) error {
 	case err == nil && isYAMLInventory(root):
 		err = r.addYAML(root)
 	case err != nil && yamlSection().Match(text):
-		return yamlFault(err)
+		return err
 	default:
 		err = r.addINI(string(text))
 	}
@@ -66,22 +67,6 @@ func (r *Reader) Add(text []byte) error {
 		return err
 	}
 	return r.checkCycles()
-}
-
-var yamlLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`line (\d+): (.*)`) })
-
-// yamlFault keeps the line and the parser's cause, unless that quotes a name.
-func yamlFault(err error) error {
-	var known *yamlfile.Error
-	if errors.As(err, &known) {
-		return known
-	}
-	found := yamlLine().FindStringSubmatch(err.Error())
-	if found == nil {
-		return errors.New("not valid YAML")
-	}
-	line, _ := strconv.Atoi(found[1])
-	return faultAt(line, "not valid YAML: "+found[2])
 }
 
 func (r *Reader) group(name string, line int) *group {
@@ -126,6 +111,10 @@ func (r *Reader) addHosts(g *group, pattern string, vars inventory.Map, line int
 	names, err := expandRanges(pattern, maxHosts-len(r.hosts))
 	if err != nil {
 		return faultAt(line, err.Error())
+	}
+	r.values += len(names) * (1 + len(vars))
+	if r.values > maxValues {
+		return faultAt(line, errTooManyValues.Error())
 	}
 	for _, name := range names {
 		if name == "" {

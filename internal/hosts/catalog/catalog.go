@@ -148,7 +148,12 @@ func (c *Catalog) Want(wanted SignIn) { c.wanted = wanted }
 
 // Set describes a type, or with nil declares that it is no machine. It must
 // come before the catalogue is used.
-func (c *Catalog) Set(resourceType string, m *Machine) { c.custom[resourceType] = m }
+func (c *Catalog) Set(resourceType string, m *Machine) {
+	if m != nil {
+		m.Secret = slices.Concat(m.Secret, c.knownSecrets(resourceType))
+	}
+	c.custom[resourceType] = m
+}
 
 // Machine returns the description of a type, or nil if it is no machine.
 func (c *Catalog) Machine(resourceType string) *Machine {

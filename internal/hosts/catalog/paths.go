@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -141,68 +140,4 @@ func fits(text, word string) bool {
 		return len(text) >= len(start) && strings.EqualFold(text[:len(start)], start)
 	}
 	return strings.EqualFold(text, word)
-}
-
-// Sensitive reports whether the state marks the value at path, or one that
-// holds it. A tag's copy is as sensitive as the tag.
-func Sensitive(r *tfstate.Resource, path []string) bool {
-	return slices.ContainsFunc(r.Sensitive, func(marked []string) bool {
-		return len(marked) <= len(path) && slices.EqualFunc(marked, path[:len(marked)], func(m, step string) bool {
-			return m == step || step == "*" || original(step) == m
-		})
-	})
-}
-
-// original names the attribute of which providers keep an unmarked copy.
-func original(name string) string {
-	switch name {
-	case "tags_all", "all_tags":
-		return "tags"
-	case "all_metadata":
-		return "metadata"
-	case "effective_labels", "terraform_labels":
-		return "labels"
-	}
-	return name
-}
-
-// HasSecrets reports whether IsSecret holds for any path.
-func (m *Machine) HasSecrets(r *tfstate.Resource) bool {
-	return len(r.Sensitive) > 0 || len(m.Secret) > 0
-}
-
-// IsSecret reports whether the state or the catalogue marks a path as secret.
-func (m *Machine) IsSecret(r *tfstate.Resource, path []string) bool {
-	return Sensitive(r, path) || m.listsSecret(path)
-}
-
-func (m *Machine) listsSecret(path []string) bool {
-	return slices.ContainsFunc(m.Secret, func(listed string) bool {
-		for _, step := range path {
-			var wanted string
-			wanted, listed = cutStep(listed)
-			if wanted != "*" && step != "*" && original(wanted) != original(step) {
-				return false
-			}
-			if listed == "" {
-				return true
-			}
-		}
-		return false
-	})
-}
-
-// IsSecret reports whether a path in any resource is secret by the state's marks, the catalogue or the resource's type.
-func (c *Catalog) IsSecret(r *tfstate.Resource, path []string) bool {
-	m := c.Machine(r.Type)
-	if m != nil && m.Describes(r) {
-		return m.IsSecret(r, path)
-	}
-	if r.Type == "terraform_data" && path[0] == "output" { // an unmarked copy
-		path = append([]string{"input"}, path[1:]...)
-	}
-	// Older states do not mark what only the provider calls sensitive, such as a random_password's result.
-	holdsSecrets := secret.Name(r.Type) || strings.Contains(r.Type, "sensitive") || r.Type == "aws_ssm_parameter"
-	isPayload := slices.Contains([]string{"result", "bcrypt_hash", "value", "data", "data_json", "binary_data", "content", "content_base64"}, path[0])
-	return Sensitive(r, path) || holdsSecrets && isPayload
 }

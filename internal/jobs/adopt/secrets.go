@@ -4,67 +4,103 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/internal/hosts/rendered"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-// secrets holds the values that the states mark sensitive, which give a secret away under a harmless name.
-type secrets map[string]bool
-
-// shortestSecret keeps a sensitive "true" or "admin" from making a secret of every such word.
-const shortestSecret = 6
+// secrets holds what the states mark sensitive, which gives a secret away under a harmless name.
+type secrets struct {
+	values secret.Known
+	// settings are the variables of inventories that Terraform hides whole, as any of them may be the reason.
+	settings map[string]bool
+}
 
 func secretsOf(states []*tfstate.State) secrets {
-	s := secrets{}
+	s := secrets{values: secret.Known{}, settings: map[string]bool{}}
 	for _, state := range states {
 		for _, o := range state.Outputs {
 			if o.Sensitive {
 				s.add(o.Value)
 			}
 		}
-		for _, r := range state.Resources {
-			if r.Type == "random_password" {
-				s.add(r.Get("result"))
-			}
-			for _, path := range those(r.Sensitive, func(path []string) bool { return len(path) > 0 }) {
-				value := r.Get(path[0])
-				for _, step := range path[1:] {
-					value = value.Get(step)
-				}
-				s.add(value)
-			}
+		for i := range state.Resources {
+			s.addResource(&state.Resources[i])
 		}
 	}
 	return s
 }
 
+func (s secrets) addResource(r *tfstate.Resource) {
+	if r.Type == "random_password" {
+		s.add(r.Get("result"))
+	}
+	if rendered.IsSensitive(r) {
+		s.addInventory(rendered.Content(r))
+	}
+	for _, path := range those(r.Sensitive, func(path []string) bool { return len(path) > 0 }) {
+		value := r.Get(path[0])
+		for _, step := range path[1:] {
+			value = value.Get(step)
+		}
+		s.add(value)
+	}
+}
+
 func (s secrets) add(value tfstate.Value) {
-	text := value.Text()
-	if len(text) >= shortestSecret && !address.IsIP(text) {
-		s[text] = true
+	if !address.IsIP(value.Text()) {
+		s.values.Add(value.Text())
 	}
 	for _, part := range value.All() {
 		s.add(part)
 	}
 }
 
+func (s secrets) addInventory(text []byte) {
+	inv, err := static.Parse(text)
+	if err != nil { // some other file
+		return
+	}
+	var vars inventory.Map
+	for _, h := range inv.Hosts {
+		vars = append(vars, h.Vars...)
+	}
+	for _, g := range inv.Groups {
+		vars = append(vars, g.Vars...)
+	}
+	for _, f := range vars {
+		s.settings[setting(f.Key, f.Value)] = !isPlainlyOpen(f)
+	}
+}
+
+func setting(name string, value any) string {
+	return string(inventory.AppendJSON([]byte(name+"="), value))
+}
+
+// isPlainlyOpen knows the variables that say where a host is and how Ansible runs there.
+func isPlainlyOpen(f inventory.Field) bool {
+	_, isSwitch := f.Value.(bool)
+	isAnsibles := slices.Contains(connection.Variables, f.Key) || f.Key == "ansible_python_interpreter" || strings.HasPrefix(f.Key, "ansible_become")
+	return isSwitch || isAnsibles || address.IsIP(inventory.Text(f.Value))
+}
+
 // areIn reports whether a variable holds a secret, by its name, its looks or the states' word.
 func (s secrets) areIn(name string, value any) bool {
 	isLogin := name == "ansible_user" || name == "ansible_ssh_user" // Azure's is often marked
-	return secret.Variable(name, value) || !isLogin && s.holds(value)
+	isKnown := s.settings[setting(name, value)] || (!isLogin && s.values.AreIn(value))
+	return isKnown || secret.Variable(name, value) || holdsVault(value)
 }
 
-func (s secrets) holds(value any) bool {
+func holdsVault(value any) bool {
 	switch v := value.(type) {
 	case inventory.Map:
-		return slices.ContainsFunc(v, func(f inventory.Field) bool { return s.holds(f.Value) })
+		return slices.ContainsFunc(v, func(f inventory.Field) bool { return holdsVault(f.Value) })
 	case []any:
-		return slices.ContainsFunc(v, s.holds)
+		return slices.ContainsFunc(v, holdsVault)
 	}
-	text := inventory.Text(value)
-	parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\n\"'=:@,;&/", r) })
-	return static.IsVaulted(value) || s[text] || slices.ContainsFunc(parts, func(part string) bool { return s[part] })
+	return static.IsVaulted(value)
 }

@@ -4,11 +4,12 @@ package pattern
 import (
 	"errors"
 	"maps"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/tf-inventory/tf-inventory/internal/text/fnmatch"
 )
 
 // Values are what the named wildcards stand for.
@@ -84,12 +85,12 @@ func Compile(text string, known Values) (*Pattern, error) {
 }
 
 func compilePart(text string, known Values) (Part, error) {
-	if _, err := path.Match(text, ""); err != nil {
+	if !fnmatch.IsValid(text) {
 		return Part{}, errInvalid
 	}
 	var source, prefix strings.Builder
 	isLiteral := true
-	for rest := text; rest != ""; {
+	for rest := fnmatch.ForPath(text); rest != ""; {
 		var t token
 		t, rest = cutToken(rest, known)
 		source.WriteString(t.expression + regexp.QuoteMeta(t.literal))
@@ -135,7 +136,7 @@ func cutToken(text string, known Values) (token, string) {
 	return token{literal: text[:1]}, text[1:]
 }
 
-// cutClass takes a class that path.Match has found valid.
+// cutClass takes a class that is valid.
 func cutClass(text string) (token, string) {
 	class := "["
 	for i := 1; ; i++ {

@@ -6,45 +6,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
-
-// These give a name away wherever they stand in it, with separators removed.
-var stems = []string{
-	"password", "passwd", "passphrase", "secret", "token", "credential", "privatekey", "apikey", "accesskey",
-	"kubeconfig", "userdata", "cloudinit", "cloudconfig", "customdata", "startupscript",
-}
-
-// Name reports whether a field of this name holds a secret, in any case or
-// spelling: db_password, apiKey, user-data, root_pass.
-func Name(name string) bool {
-	var space [64]byte
-	squeezed := space[:0]
-	start := 0 // of the current word
-	endsPass := func() bool { return string(squeezed[start:]) == "pass" }
-	var previous rune
-	for _, r := range name {
-		isLetter := r < unicode.MaxASCII && unicode.IsLetter(r)
-		if !isLetter || unicode.IsUpper(r) && unicode.IsLower(previous) {
-			if endsPass() { // only as a word of its own: not bypass, not passthrough
-				return true
-			}
-			start = len(squeezed)
-		}
-		if isLetter {
-			squeezed = append(squeezed, byte(unicode.ToLower(r)))
-		}
-		previous = r
-	}
-	if len(squeezed) < len("token") {
-		return endsPass()
-	}
-	text := string(squeezed)
-	return endsPass() || slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(text, stem) }) ||
-		strings.HasSuffix(text, "pass") && !strings.HasSuffix(text, "bypass") && !strings.HasSuffix(text, "compass")
-}
 
 // Variable reports whether a variable that a user wrote holds a secret itself,
 // as against the path of one, a switch, or a template that fetches one.
@@ -52,18 +16,25 @@ func Variable(name string, value any) bool {
 	switch v := value.(type) {
 	case nil, bool:
 		return false
-	case inventory.Template:
-		return Text(string(v)) && !strings.Contains(string(v), ":{{") // as in user:{{ password }}@host
 	case inventory.Map:
 		return HidesValue(v) || slices.ContainsFunc(v, func(f inventory.Field) bool { return Variable(name+"_"+f.Key, f.Value) })
 	case []any:
 		return slices.ContainsFunc(v, func(item any) bool { return Variable(name, item) })
 	}
 	text := inventory.Text(value)
-	isPath := slices.ContainsFunc([]string{"/", "~/", "./", "../"}, func(start string) bool { return strings.HasPrefix(text, start) })
+	if Text(text) {
+		return true
+	}
+	written := strings.TrimSpace(withoutTemplates(text))
+	return Name(name) && isValue(written) && !isPathOfSecret(name, written)
+}
+
+func isPathOfSecret(name, value string) bool {
+	name = strings.ToLower(name)
 	namesPath := slices.ContainsFunc([]string{"_file", "_path", "_dir"}, func(end string) bool { return strings.HasSuffix(name, end) })
-	isKeyFile := isPath && strings.Contains(strings.ToLower(name), "key") && !strings.Contains(strings.ToLower(name), "secret")
-	return Text(text) || Name(name) && isValue(text) && !namesPath && !isKeyFile
+	isPath := slices.ContainsFunc([]string{"/", "~/", "./", "../", hole + "/"}, func(start string) bool { return strings.HasPrefix(value, start) })
+	isKeyFile := isPath && strings.Contains(name, "key") && !strings.Contains(name, "secret")
+	return namesPath || isKeyFile
 }
 
 // Touches reports whether the value at path holds one of the marked values, or lies within one.

@@ -9,8 +9,8 @@ import (
 
 func TestName(t *testing.T) {
 	for want, names := range map[bool]string{
-		true:  "password root_pass cipassword adminPass DB_PASSWD user-data userData api_key apiKey private_key_pem kubeconfig cloud-init tokens pass rootpass",
-		false: "env bypass passthrough passive compass key_name public_key user name",
+		true:  "password root_pass cipassword adminPass DB_PASSWD user-data userData api_key apiKey private_key_pem kubeconfig cloud-init tokens pass rootpass db_pwd root_pw psk dbPwd rootpwd preshared_key",
+		false: "env bypass passthrough passive compass upward pwned key_name public_key user name",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			if Name(name) != want {
@@ -48,6 +48,38 @@ func TestSecretsInsideLongerText(t *testing.T) {
 	}
 }
 
+func TestCommandsAndURLs(t *testing.T) {
+	for want, texts := range map[bool][]string{
+		true: {
+			`-o ProxyCommand="sshpass -p x ssh -W %h:%p gate"`, "-o ProxyCommand=sshpass -px ssh gate", "/usr/bin/mysqldump -uroot -px shop",
+			"curl -u a:x http://h/", "curl --user 'a:x' h", "curl -H 'X-Api-Key: x' h", "redis-cli -a x", "docker login -u a -p x", "echo a:x | chpasswd",
+			"https://x@host/repo.git", "https://a.blob.core.windows.net/c?sv=1&sig=x", "https://b.s3.amazonaws.com/k?X-Amz-Signature=x",
+			"https://hooks.slack.com/services/T/B/x", "ghp_" + strings.Repeat("x", 36), "password=&x", "postgres://app:x@{{ host }}:{{ port }}/db",
+			"password=x-{{ env }}", "password={{ given | default('x') }}",
+		},
+		false: {
+			"ssh -p 2200 gate", "sshpass -f file ssh -p 22 gate", "sshpass -p {{ vault }} ssh gate", "mysql -uroot -p shop", "mysql -h mysql -P3306",
+			"curl -u a http://h/", "curl -u a:{{ vault }} h", "https://git@host/repo.git", "https://{{ token }}@host/", "https://h/?to=me@example.com",
+			"password=&user=a", "https://h:{{ port }}/users/@me", "Authorization: Bearer {{ vault }}", "ghp_",
+		},
+	} {
+		for _, text := range texts {
+			if Text(text) != want {
+				t.Errorf("Text(%q) is not %t", text, want)
+			}
+		}
+	}
+}
+
+func TestKnownTextsAreFoundAnywhere(t *testing.T) {
+	known := Known{}
+	known.Add("a/b+c=d")
+	known.Add("admin")
+	if !known.AreIn([]any{inventory.Map{{Key: "options", Value: "--join xa/b+c=dy"}}}) || known.AreIn("admin a/b+c=") {
+		t.Error("only the long text counts, and only whole")
+	}
+}
+
 func TestVariable(t *testing.T) {
 	for _, c := range []struct {
 		name  string
@@ -64,6 +96,13 @@ func TestVariable(t *testing.T) {
 		{"ansible_ssh_private_key_file", "key.pem", false},
 		{"private_key", "~/.ssh/id", false},
 		{"use_token", true, false},
+		{"ansible_password", "&x", true},
+		{"ansible_password", ";", true},
+		{"ansible_password", "no x", true},
+		{"db_password", inventory.Template("x-{{ env }}"), true},
+		{"db_password", inventory.Template("{{ 'x' | password_hash }}"), true},
+		{"db_password", inventory.Template("{{ a }}-{{ lookup('env', 'B') }}"), false},
+		{"private_key", inventory.Template("{{ playbook_dir }}/id"), false},
 		{"ansible_user", "x", false},
 	} {
 		if Variable(c.name, c.value) != c.want {

@@ -5,24 +5,17 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
-	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
-const (
-	maxSize  = 4 << 20
-	maxNodes = 500_000 // after aliases are expanded
-	maxDepth = 100
-)
+const maxSize = 64 << 20
 
 // Error is a fault at a line.
 type Error struct {
@@ -35,6 +28,9 @@ func (e *Error) Unwrap() error { return e.Err }
 
 // ErrVault is the error of a value that only Ansible can decrypt.
 var ErrVault = errors.New("a !vault value cannot pass through here; put it in a group_vars/ file")
+
+// IsVault reports whether a file's text is encrypted whole.
+func IsVault(text []byte) bool { return bytes.HasPrefix(text, []byte("$ANSIBLE_VAULT")) }
 
 // In names the file of an error, as FILE:LINE where there is a line.
 func In(file string, err error) error {
@@ -67,57 +63,6 @@ func ReadText(path string) ([]byte, error) {
 	return text, err
 }
 
-// Parse returns the one document in text, with its aliases resolved. An empty one is null.
-func Parse(text []byte) (*yaml.Node, error) {
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	root := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null", Line: 1}
-	for {
-		var document yaml.Node
-		switch err := decoder.Decode(&document); {
-		case errors.Is(err, io.EOF):
-			budget := maxNodes
-			return root, resolve(root, 0, &budget)
-		case err != nil:
-			return nil, fmt.Errorf("not valid YAML: %s%s", strings.TrimPrefix(err.Error(), "yaml: "), likelyCause(text))
-		case len(document.Content) == 0 || IsNull(document.Content[0]):
-		case !IsNull(root):
-			return nil, Errorf(&document, "a second document starts here; remove the ---")
-		default:
-			root = document.Content[0]
-		}
-	}
-}
-
-// likelyCause names a fault that is hard to see.
-func likelyCause(text []byte) string {
-	lines := "\n" + string(text)
-	for _, sign := range [][2]string{
-		{"\n<<<<<<<", "git conflict markers"}, {"\n```", "a Markdown fence"}, {"\n\t", "a tab for indentation"}, {":\u00a0", "a no-break space"},
-	} {
-		if at := strings.Index(lines, sign[0]); at >= 0 {
-			return fmt.Sprintf(" (line %d has %s)", strings.Count(lines[:at+1], "\n"), sign[1])
-		}
-	}
-	return ""
-}
-
-func resolve(n *yaml.Node, depth int, budget *int) error {
-	if *budget -= 1 + len(n.Value)/256; *budget < 0 {
-		return Errorf(n, "its aliases expand to more than %d values", maxNodes)
-	} else if depth > maxDepth {
-		return Errorf(n, "nested more than %d levels deep", maxDepth)
-	}
-	for i, child := range n.Content {
-		if child.Kind == yaml.AliasNode {
-			n.Content[i] = child.Alias
-		}
-		if err := resolve(n.Content[i], depth+1, budget); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // IsNull reports whether a node is empty.
 func IsNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.ShortTag() == "!!null" }
 
@@ -132,7 +77,8 @@ func Pairs(n *yaml.Node) ([]Pair, error) {
 	var own, merged []Pair
 	seen := map[string]bool{}
 	for i := 0; i < len(n.Content); i += 2 {
-		switch p := (Pair{n.Content[i], n.Content[i+1]}); {
+		p := Pair{n.Content[i], n.Content[i+1]}
+		switch {
 		case p.Key.ShortTag() == "!!merge":
 			for _, other := range Items(p.Value) {
 				pairs, err := Pairs(other)
@@ -146,13 +92,17 @@ func Pairs(n *yaml.Node) ([]Pair, error) {
 		case seen[p.Key.Value]:
 			return nil, Errorf(p.Key, "%s is set twice", p.Key.Value)
 		default:
-			seen[p.Key.Value], own = true, append(own, p)
+			seen[p.Key.Value] = true
+			own = append(own, p)
 		}
 	}
-	return append(own, slices.DeleteFunc(merged, func(p Pair) bool {
-		defer func() { seen[p.Key.Value] = true }()
-		return seen[p.Key.Value]
-	})...), nil
+	for _, p := range merged {
+		if !seen[p.Key.Value] {
+			seen[p.Key.Value] = true
+			own = append(own, p)
+		}
+	}
+	return own, nil
 }
 
 // KeepLastKeys drops, at any depth, all but the last value of a key that is set twice.
@@ -197,71 +147,6 @@ func Items(n *yaml.Node) []*yaml.Node {
 		return n.Content
 	}
 	return []*yaml.Node{n}
-}
-
-// Bool reads the words that Ansible takes for true and false.
-func Bool(text string) (value, ok bool) {
-	switch strings.ToLower(text) {
-	case "true", "yes", "on":
-		return true, true
-	case "false", "no", "off":
-		return false, true
-	}
-	return false, false
-}
-
-// Value returns a node as a value of an inventory.Map. The user wrote it, so
-// its text may be a template.
-func Value(n *yaml.Node) (_ any, err error) {
-	switch n.Kind {
-	case yaml.SequenceNode:
-		list := make([]any, len(n.Content))
-		for i := 0; i < len(list) && err == nil; i++ {
-			list[i], err = Value(n.Content[i])
-		}
-		return list, err
-	case yaml.MappingNode:
-		pairs, err := Pairs(n)
-		m := make(inventory.Map, len(pairs))
-		for i := 0; i < len(m) && err == nil; i++ {
-			m[i].Key = pairs[i].Key.Value
-			m[i].Value, err = Value(pairs[i].Value)
-		}
-		return m, err
-	default:
-		return scalar(n)
-	}
-}
-
-func scalar(n *yaml.Node) (any, error) {
-	if b, ok := Bool(n.Value); ok && (n.Style == 0 || n.ShortTag() == "!!bool") {
-		return b, nil
-	}
-	switch n.ShortTag() {
-	case "!!null":
-		return nil, nil
-	case "!unsafe":
-		return n.Value, nil
-	case "!vault":
-		return nil, &Error{n.Line, ErrVault}
-	case "!!int":
-		if i, err := strconv.ParseInt(n.Value, 0, 64); err == nil {
-			return i, nil
-		}
-	case "!!float":
-		if f, err := strconv.ParseFloat(n.Value, 64); err == nil && !math.IsInf(f, 0) && strings.Contains(n.Value, ".") {
-			return f, nil
-		}
-	}
-	return Text(n.Value), nil
-}
-
-// Text returns what the user wrote as a template, if it is one.
-func Text(text string) any {
-	if inventory.LooksLikeTemplate(text) {
-		return inventory.Template(text)
-	}
-	return text
 }
 
 // Quote writes text in double quotes. Go's escapes are YAML's too, except for bytes that are no UTF-8.

@@ -3,14 +3,27 @@ package construct
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/text/fnmatch"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/draft"
 	"github.com/tf-inventory/tf-inventory/mapping/internal/trace"
 )
+
+func checkGlobs(members map[string][]string) error {
+	for _, name := range sortedKeys(members) {
+		for _, item := range members[name] {
+			if !fnmatch.IsValid(item) {
+				return trace.Blame("members."+name, fmt.Errorf("%q is not a valid glob", item))
+			}
+		}
+	}
+	return nil
+}
 
 // FillMembers fills each group of "members" in the order of its globs. The hosts must be sorted.
 func (p *Program) FillMembers(d *draft.Draft) error {
@@ -125,8 +138,8 @@ type filling struct {
 type resolver struct {
 	start    *draft.Roster
 	fillings []*filling // by name
-	groups   *globIndex[*draft.Group]
-	hosts    *globIndex[*draft.Host]
+	groups   *fnmatch.Index[*draft.Group]
+	hosts    *fnmatch.Index[*draft.Host]
 	machines map[string][]*draft.Host // by Terraform address; made on first use
 }
 
@@ -144,8 +157,8 @@ func (p *Program) newResolver(d *draft.Draft, start *draft.Roster, by matching) 
 	return &resolver{
 		start:    start,
 		fillings: slices.SortedFunc(maps.Values(byGroup), func(a, b *filling) int { return cmp.Compare(a.group.Name, b.group.Name) }),
-		groups:   newGlobIndex(groups, func(g *draft.Group) []string { return []string{g.Name} }),
-		hosts: newGlobIndex(start.Hosts(), func(h *draft.Host) []string {
+		groups:   fnmatch.NewIndex(groups, func(g *draft.Group) []string { return []string{g.Name} }),
+		hosts: fnmatch.NewIndex(start.Hosts(), func(h *draft.Host) []string {
 			if by == groupsOnly {
 				return nil
 			}
@@ -236,12 +249,12 @@ func (r *resolver) matches(glob string, own *draft.Group, roster *draft.Roster) 
 		return machines
 	}
 	var hosts []*draft.Host
-	for _, g := range r.groups.match(glob) {
+	for _, g := range r.groups.Match(glob) {
 		if g != own {
 			hosts = append(hosts, roster.Members(g)...)
 		}
 	}
-	return append(hosts, r.hosts.match(glob)...)
+	return append(hosts, r.hosts.Match(glob)...)
 }
 
 // machinesAt returns the machine, in each state, whose Terraform address is exactly the text.

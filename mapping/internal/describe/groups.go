@@ -100,7 +100,7 @@ func (g *grouper) addTagGroups(h *draft.Host, t catalog.Tag) {
 	switch {
 	case isList:
 		for name := range strings.SplitSeq(names, ",") {
-			join("the tag "+listTag, strings.TrimSpace(name))
+			join("the tag "+listTag, strings.Trim(name, "[]\"' \t\r\n")) // also as jsonencode writes a list
 		}
 	case !g.AutoGroups["tags"]:
 	case t.Bare:
