@@ -66,11 +66,17 @@ func (reader Reader) Read(r io.Reader) (*State, error) {
 
 // EncryptedError is what Read returns for a state that OpenTofu encrypted.
 type EncryptedError struct {
-	Meta Value // the key providers' parameters
-	Data Value // the ciphertext, in base64
+	IsPlan bool  // it lacks what a state keeps in the clear
+	Meta   Value // the key providers' parameters
+	Data   Value // the ciphertext, in base64
 }
 
-func (*EncryptedError) Error() string { return "the state is encrypted by OpenTofu" }
+func (e *EncryptedError) Error() string {
+	if e.IsPlan {
+		return "the plan is encrypted by OpenTofu"
+	}
+	return "the state is encrypted by OpenTofu"
+}
 
 // A decoder gathers one State. Keys may come in any order, and an output may
 // be called "resources", so a section is streamed only once an earlier key has
@@ -207,7 +213,7 @@ func (d *decoder) finish() error {
 func (d *decoder) refuse() error {
 	switch {
 	case d.top.Get("encryption_version").Kind() == String && d.has("encrypted_data"):
-		return &EncryptedError{Meta: d.top.Get("meta"), Data: d.top.Get("encrypted_data")}
+		return &EncryptedError{Meta: d.top.Get("meta"), Data: d.top.Get("encrypted_data"), IsPlan: !d.has("lineage") && !d.has("serial")}
 	case d.top.Get("sops").Get("mac").Exists():
 		return errors.New(encryptedBy("SOPS", "sops decrypt FILE"))
 	case d.isState() && d.top.Get("backend").Get("type").Exists(), d.isState() && d.top.Get("remote").Get("type").Exists():

@@ -61,7 +61,7 @@ func defineWait(flags *pflag.FlagSet) func(*session) error {
 		total := len(built.Inventory.Hosts)
 		progress := func(ready int) { show(fmt.Sprintf("%d of %s ready", ready, words.Count(total, "host"))) }
 		progress(0)
-		late := probe.Wait(ctx, built.Inventory, around, progress)
+		late := probe.Wait(ctx, built.Inventory, built.Inventory.Hosts, around, func(string) {})
 		if show(""); len(late) == 0 {
 			return write([]byte(words.Count(total, "host") + " ready.\n"))
 		}

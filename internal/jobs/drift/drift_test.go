@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
+	"sync/atomic"
 	"testing"
+
+	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/internal/source/cli"
@@ -49,6 +52,39 @@ func TestIgnore(t *testing.T) {
 	testenv.Equal(t, report("*.tags*"), "Drift in 1 resource and 0 tasks (1 change ignored).\n   (): a.db: update (size)\n")
 	testenv.Equal(t, report("a.web[0]", "a.??"), "No drift (2 changes ignored).\n")
 	testenv.Has(t, report("a.web"), "Drift in 2 resources and 0 tasks.")
+
+	r := NewReport()
+	r.add(Resource{Address: "terraform_data.tags_store[0]", Action: "delete"})
+	r.add(Resource{Address: "terraform_data.tags_store[1]", Action: "update", Attributes: []string{"input"}})
+	r.add(Resource{Address: "a.web", Action: "replace", Attributes: []string{"tags"}})
+	r.Ignore([]string{"*.tags*", "*tags*"})
+	testenv.Has(t, r.Text(false), "Drift in 3 resources and 0 tasks.")
+	r.Ignore([]string{"terraform_data.tags*"})
+	testenv.Has(t, r.Text(false), "Drift in 1 resource")
+}
+
+func TestAPlanTakesNoLock(t *testing.T) {
+	terraform := program(t, `case "$*" in plan*-lock=false*|show*) echo '{"format_version": "1.2"}';; *) exit 1;; esac`)
+	testenv.Check(t, NewReport().Plan(t.Context(), terraform, "default", nil))
+	testenv.Check(t, NewReport().PlanRemotely(t.Context(), terraform, "default", nil))
+}
+
+func TestAForgottenResourceIsNamed(t *testing.T) {
+	printed := " # a.b will no longer be managed by Terraform, but will not be destroyed\n # (destroy = false is set in the configuration)\n" +
+		"  # c.d will be removed from the OpenTofu state but will not be destroyed\n"
+	testenv.Equal(t, printedChanges(printed), "[{  a.b forget [] false} {  c.d forget [] false}]")
+	testenv.Equal(t, actionOf(&tfjson.Change{Actions: tfjson.Actions{"forget", "create"}}), "replace")
+}
+
+func TestAWebhookIsTriedAgain(t *testing.T) {
+	var requests atomic.Int32
+	server := testenv.Serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		if requests.Add(1) == 1 {
+			w.WriteHeader(http.StatusTooManyRequests)
+		}
+	})
+	testenv.Check(t, NewReport().Post(t.Context(), server))
+	testenv.Equal(t, requests.Load(), "2")
 }
 
 func TestAWebhookMustTakeTheMessage(t *testing.T) {

@@ -36,11 +36,13 @@ var headings = []struct{ text, action string }{
 	{" will be updated in-place", "update"},
 	{" will be destroyed", "delete"},
 	{" is tainted, so must be replaced", "replace"},
+	{" is tainted, so it must be replaced", "replace"},
 	{" must be replaced", "replace"},
 	{" will be replaced", "replace"},
 	{" will be imported", "import"},
 	{" has moved to ", "move"},
 	{" will no longer be managed", "forget"},
+	{" will be removed from the OpenTofu state", "forget"},
 }
 
 // printedChanges reads the headings alone. The values below them are indented further.
@@ -48,6 +50,9 @@ func printedChanges(plan string) []Resource {
 	var changes []Resource
 	for line := range strings.Lines(plan) {
 		heading, isHeading := strings.CutPrefix(line, "  # ")
+		if !isHeading { // Terraform indents the heading of a forget less
+			heading, isHeading = strings.CutPrefix(line, " # ")
+		}
 		if !isHeading {
 			continue
 		}

@@ -3,7 +3,6 @@
 package drift
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -121,14 +120,19 @@ func (r *Report) Post(ctx context.Context, url string) error {
 		return err
 	}
 	// Escaped, so that a name cannot mention @channel or pose as a link.
-	answer, err := backend.Post(ctx, client, url, nil, map[string]any{
-		"text": strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(text), "mrkdwn": false,
+	text = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(text)
+	err = backend.Retry(ctx, func(ctx context.Context) error {
+		answer, err := backend.Post(ctx, client, url, nil, map[string]any{"text": text, "mrkdwn": false})
+		if err != nil {
+			return err
+		}
+		return answer.Close()
 	})
 	switch {
 	case err == nil:
-		return answer.Close()
+		return nil
 	case errors.Is(err, backend.ErrNoState):
 		err = errors.New("the server has no such webhook")
 	}
-	return fmt.Errorf("posting to the webhook: %w", cmp.Or(context.Cause(ctx), err))
+	return fmt.Errorf("posting to the webhook: %w", err)
 }

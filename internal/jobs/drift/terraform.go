@@ -64,7 +64,7 @@ func actionOf(c *tfjson.Change) string {
 	switch {
 	case c == nil || len(c.Actions) == 0 || c.Actions.Read():
 		return ""
-	case c.Actions.Replace():
+	case len(c.Actions) > 1: // create, with delete or forget
 		return "replace"
 	case c.Importing != nil:
 		return "import"

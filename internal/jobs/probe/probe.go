@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -33,43 +34,85 @@ type Late struct {
 }
 
 // Wait returns once every host has answered, or else when ctx ends, with those
-// that have not. progress is told the count of ready hosts as it grows.
-func Wait(ctx context.Context, inv *inventory.Inventory, around inventory.Surroundings, progress func(ready int)) []Late {
-	connections := connection.ByHost(inv, around)
-	direct, through := make(chan struct{}, maxDirect), make(chan struct{}, maxThrough)
+// that have not. The hosts are some of inv's. ready is told of each that answers.
+func Wait(ctx context.Context, inv *inventory.Inventory, hosts []*inventory.Host, around inventory.Surroundings, ready func(host string)) []Late {
+	p := prober{
+		connections: connection.ByHost(inv, around),
+		direct:      make(chan struct{}, maxDirect),
+		through:     make(chan struct{}, maxThrough),
+		asking:      make(chan struct{}, runtime.NumCPU()),
+	}
 	var (
 		group sync.WaitGroup
 		mu    sync.Mutex
-		ready int
 	)
-	late := make([]Late, len(inv.Hosts))
-	for i, h := range inv.Hosts {
+	late := make([]Late, len(hosts))
+	for i, h := range hosts {
 		group.Go(func() {
-			c := connections[h.Name]
-			slots, attempt := direct, func(ctx context.Context) error { return dial(ctx, c) }
-			switch {
-			case !c.IsSSH() && defaultPort(c) == "":
-				attempt = func(context.Context) error { return nil } // local, Docker and the like
-			case inventory.LooksLikeTemplate(c.Address + " " + c.Port):
-				late[i] = Late{h.Name, errors.New("its address or port is a template, which only Ansible can evaluate")}
-				return
-			case h.Via != "":
-				via := connections[h.Via]
-				via.User, via.Port = cmp.Or(h.ViaUser, via.User), cmp.Or(h.ViaPort, via.Port)
-				slots, attempt = through, func(ctx context.Context) error { return tunnel(ctx, via, c) }
-			case c.IsSSH() && slices.ContainsFunc(c.Args, isProxy):
-				slots, attempt = through, func(ctx context.Context) error { return knock(ctx, c) }
-			}
-			if late[i] = (Late{h.Name, repeat(ctx, slots, attempt)}); late[i].Err == nil {
+			late[i] = Late{h.Name, p.await(ctx, h)}
+			if late[i].Err == nil {
 				mu.Lock()
 				defer mu.Unlock()
-				ready++
-				progress(ready)
+				ready(h.Name)
 			}
 		})
 	}
 	group.Wait()
 	return slices.DeleteFunc(late, func(l Late) bool { return l.Err == nil })
+}
+
+// A prober has slots for each kind of work, which bound how much of it runs at once.
+type prober struct {
+	connections             map[string]connection.Connection
+	direct, through, asking chan struct{}
+}
+
+func (p *prober) await(ctx context.Context, h *inventory.Host) error {
+	c := p.connections[h.Name]
+	switch {
+	case !c.IsSSH() && defaultPort(c) == "": // local, Docker and the like
+		return nil
+	case inventory.LooksLikeTemplate(c.Address + " " + c.Port):
+		return errors.New("its address or port is a template, which only Ansible can evaluate")
+	}
+	p.asking <- struct{}{}
+	target, isProxied := resolve(ctx, c)
+	<-p.asking
+	switch {
+	case h.Via != "":
+		via := p.connections[h.Via]
+		via.User = cmp.Or(h.ViaUser, via.User)
+		via.Port = cmp.Or(h.ViaPort, via.Port)
+		return repeat(ctx, p.through, func(ctx context.Context) error { return tunnel(ctx, via, target) })
+	case isProxied:
+		return repeat(ctx, p.through, func(ctx context.Context) error { return knock(ctx, c) })
+	}
+	return repeat(ctx, p.direct, func(ctx context.Context) error { return dial(ctx, target) })
+}
+
+// resolve asks ssh where it would connect, as its config files can give a host another address, port or proxy.
+func resolve(ctx context.Context, c connection.Connection) (_ connection.Connection, isProxied bool) {
+	if c.Plugin != "ssh" && c.Plugin != "smart" {
+		return c, c.IsSSH() && slices.ContainsFunc(c.Args, isProxy)
+	}
+	cmd := child.Command(ctx, nil, "ssh", slices.Concat([]string{"-G"}, c.Options(), []string{"--", c.Address})...)
+	var settings strings.Builder
+	cmd.Stdout = &settings
+	if child.Run(ctx, cmd) != nil { // there is no ssh, or only Ansible can make sense of the options
+		return c, slices.ContainsFunc(c.Args, isProxy)
+	}
+	for line := range strings.Lines(settings.String()) {
+		keyword, value, _ := strings.Cut(strings.TrimSpace(line), " ")
+		switch keyword {
+		case "hostname":
+			c.Address = value
+		case "port":
+			c.Port = value
+		case "proxycommand", "proxyjump":
+			isProxied = isProxied || value != "none"
+		}
+	}
+	return c, isProxied
 }
 
 func isProxy(arg string) bool {
@@ -177,7 +220,8 @@ func knock(ctx context.Context, c connection.Connection) error {
 	var complaint bytes.Buffer
 	cmd.Stderr = &complaint
 	err := child.Run(ctx, cmd)
-	if err == nil || strings.Contains(complaint.String(), "tf-inventory-probe@"+c.Address+": Permission denied") {
+	_, answer, _ := strings.Cut(complaint.String(), "tf-inventory-probe@")
+	if err == nil || strings.Contains(answer, ": Permission denied") {
 		return nil
 	}
 	return fmt.Errorf("%s, through its proxy: %s", endpoint(c), reason(complaint.String(), err))

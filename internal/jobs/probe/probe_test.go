@@ -29,8 +29,9 @@ func TestWait(t *testing.T) {
 	inv := &inventory.Inventory{Hosts: []*inventory.Host{listen("ssh", "hello\nSSH-2.0-x\r\n", "ssh"), listen("windows", "", "winrm"), listen("mute", "HTTP/1.1\n", "ssh")}}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	late := Wait(ctx, inv, inventory.Surroundings{}, func(ready int) {
-		if ready == 2 {
+	ready := 0
+	late := Wait(ctx, inv, inv.Hosts, inventory.Surroundings{}, func(string) {
+		if ready++; ready == 2 {
 			cancel()
 		}
 	})

@@ -15,6 +15,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
+	awsconfig "github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 	"github.com/aws/smithy-go"
 
@@ -30,7 +31,7 @@ type Service struct {
 // NewService finds the endpoint of a service, such as ec2, in the config's region.
 func NewService(ctx context.Context, config aws.Config, args backend.Args, name string) (*Service, error) {
 	s := &Service{config: config, name: name}
-	custom := cmp.Or(Endpoint(args, name, name+"_endpoint"), config.BaseEndpoint)
+	custom := cmp.Or(Endpoint(args, name, name+"_endpoint"), configuredEndpoint(ctx, config, name), config.BaseEndpoint)
 	if custom != nil {
 		s.endpoint = *custom
 		return s, nil
@@ -43,6 +44,23 @@ func NewService(ctx context.Context, config aws.Config, args backend.Args, name 
 	})
 	s.endpoint = strings.Replace(sibling.URI.String(), "//sts", "//"+name, 1)
 	return s, err
+}
+
+// configuredEndpoint returns the service's endpoint under [services] in AWS's config, or nil.
+func configuredEndpoint(ctx context.Context, config aws.Config, service string) *string {
+	for _, source := range config.ConfigSources {
+		shared, isShared := source.(awsconfig.SharedConfig)
+		if !isShared {
+			continue
+		}
+		endpoint, isSet, _ := shared.GetServiceBaseEndpoint(ctx, service)
+		isIgnored, _, _ := awsconfig.GetIgnoreConfiguredEndpoints(ctx, config.ConfigSources)
+		// The variable for all services overrides the file.
+		if isSet && !isIgnored && backend.Env("AWS_ENDPOINT_URL") == "" {
+			return &endpoint
+		}
+	}
+	return nil
 }
 
 // Post sends a signed message. The caller closes the answer's body.

@@ -32,7 +32,8 @@ type blobs struct {
 // New returns the azurerm backend with these arguments.
 func New(ctx context.Context, args backend.Args) (backend.Backend, error) {
 	name, containerName, key := args.String("storage_account_name"), args.String("container_name"), args.String("key")
-	if err := cmp.Or(args.Only(arguments), backend.Require("storage_account_name", name, "container_name", containerName, "key", key)); err != nil {
+	missing := backend.Require("storage_account_name", name, "container_name", containerName, "key", key)
+	if err := cmp.Or(args.Only(arguments), backend.Without("ARM_CUSTOMER_PROVIDED_KEY"), missing); err != nil {
 		return nil, err
 	}
 	client, err := backend.NewClient(backend.TLS{})

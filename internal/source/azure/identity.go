@@ -95,16 +95,30 @@ func (a *account) assertion(ctx context.Context) (string, error) {
 	}
 	header := http.Header{"Authorization": {"Bearer " + a.requestToken()}}
 	query := address.Query()
-	if connection := cmp.Or(a.args.String("ado_service_connection_id"), a.args.String("ado_pipeline_service_connection_id",
-		"ARM_ADO_PIPELINE_SERVICE_CONNECTION_ID", "ARM_OIDC_AZURE_SERVICE_CONNECTION_ID")); connection != "" {
+	connection := cmp.Or(a.args.String("ado_service_connection_id"), a.args.String("ado_pipeline_service_connection_id",
+		"ARM_ADO_PIPELINE_SERVICE_CONNECTION_ID", "ARM_OIDC_AZURE_SERVICE_CONNECTION_ID", "AZURESUBSCRIPTION_SERVICE_CONNECTION_ID"))
+	if connection != "" {
 		query.Set("api-version", "7.1")
 		query.Set("serviceConnectionId", connection)
 		address.RawQuery = query.Encode()
 		answer, err := backend.Decode[struct{ OIDCToken string }](backend.Post(ctx, a.client, address.String(), header, struct{}{}))
 		return answer.OIDCToken, err
 	}
-	query.Set("audience", "api://AzureADTokenExchange")
+	if !query.Has("audience") {
+		query.Set("audience", audienceOf(a.cloud.Authentication.LoginEndpoint))
+	}
 	address.RawQuery = query.Encode()
 	answer, err := backend.Decode[struct{ Value string }](backend.Get(ctx, a.client, address.String(), header))
 	return answer.Value, err
+}
+
+// audienceOf returns the audience that a cloud expects of an OIDC token.
+func audienceOf(loginEndpoint string) string {
+	switch loginEndpoint {
+	case cloud.AzureChina.ActiveDirectoryAuthorityHost:
+		return "api://AzureADTokenExchangeChina"
+	case cloud.AzureGovernment.ActiveDirectoryAuthorityHost:
+		return "api://AzureADTokenExchangeUSGov"
+	}
+	return "api://AzureADTokenExchange"
 }

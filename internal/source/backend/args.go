@@ -113,6 +113,16 @@ func (a Args) Only(names string) error {
 	return nil
 }
 
+// Without returns an *UnsupportedError if one of the environment variables is set.
+func Without(variables ...string) error {
+	for _, name := range variables {
+		if Env(name) != "" {
+			return &UnsupportedError{"the environment variable " + name}
+		}
+	}
+	return nil
+}
+
 // IsSet reports whether a value says anything.
 func IsSet(v any) bool {
 	switch v := v.(type) {

@@ -32,7 +32,7 @@ type bucket struct {
 // New returns the gcs backend with these arguments.
 func New(ctx context.Context, args backend.Args) (backend.Backend, error) {
 	b := &bucket{name: args.String("bucket"), prefix: strings.TrimLeft(args.String("prefix"), "/")}
-	if err := cmp.Or(args.Only(arguments), backend.Require("bucket", b.name)); err != nil {
+	if err := cmp.Or(args.Only(arguments), backend.Without("GOOGLE_BACKEND_UNIVERSE_DOMAIN"), backend.Require("bucket", b.name)); err != nil {
 		return nil, err
 	}
 	if b.prefix != "" && !strings.HasSuffix(b.prefix, "/") {
