@@ -44,14 +44,14 @@ linters:
             - {pkg: github.com/tf-inventory/tf-inventory/internal/config, desc: config is above}
             - {pkg: github.com/tf-inventory/tf-inventory/internal/jobs, desc: jobs are above}
         stages:
-          files: ['**/mapping/internal/**', '!$test', '!**/sketch/*.go']
+          files: ['**/internal/mapper/**', '!$test', '!**/sketch/*.go']
           deny:
-            - {pkg: github.com/tf-inventory/tf-inventory/mapping/internal/find, desc: only mapping calls a stage}
-            - {pkg: github.com/tf-inventory/tf-inventory/mapping/internal/merge, desc: only mapping calls a stage}
-            - {pkg: github.com/tf-inventory/tf-inventory/mapping/internal/describe, desc: only mapping calls a stage}
-            - {pkg: github.com/tf-inventory/tf-inventory/mapping/internal/construct, desc: only mapping calls a stage}
-            - {pkg: github.com/tf-inventory/tf-inventory/mapping/internal/route, desc: only mapping calls a stage}
-            - {pkg: github.com/tf-inventory/tf-inventory/mapping/internal/audit, desc: only mapping calls a stage}
+            - {pkg: github.com/tf-inventory/tf-inventory/internal/mapper/find, desc: only mapping calls a stage}
+            - {pkg: github.com/tf-inventory/tf-inventory/internal/mapper/merge, desc: only mapping calls a stage}
+            - {pkg: github.com/tf-inventory/tf-inventory/internal/mapper/describe, desc: only mapping calls a stage}
+            - {pkg: github.com/tf-inventory/tf-inventory/internal/mapper/construct, desc: only mapping calls a stage}
+            - {pkg: github.com/tf-inventory/tf-inventory/internal/mapper/route, desc: only mapping calls a stage}
+            - {pkg: github.com/tf-inventory/tf-inventory/internal/mapper/audit, desc: only mapping calls a stage}
         source:
           files: ['**/internal/source/**', '!$test']
           deny:

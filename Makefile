@@ -63,7 +63,7 @@ dist: extras
 
 # Rewrites the generated parts of the docs.
 docs:
-	go test ./internal/hosts/catalog ./cmd/tf-inventory -run 'TestDocs' -update
+	go test ./internal/catalog ./cmd/tf-inventory -run 'TestDocs' -update
 	go test ./e2e -run TestManual -update
 
 # PEER=path/to/terraform-inventory adds that tool to the table.

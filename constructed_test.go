@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	tfinventory "github.com/tf-inventory/tf-inventory"
-	"github.com/tf-inventory/tf-inventory/internal/ansible/expr"
 	"github.com/tf-inventory/tf-inventory/internal/dev/answers"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
+	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 

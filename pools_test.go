@@ -50,7 +50,7 @@ func buildLive(t *testing.T, pools string, timeout time.Duration, server http.Ha
 	} {
 		t.Setenv(name, value)
 	}
-	result, err := (&tfinventory.Config{Rules: mapping.Rules{Pools: pools}, Timeout: timeout}).Build(t.Context())
+	result, err := (&tfinventory.Config{Rules: mapping.Rules{Pools: pools}, Options: tfinventory.Options{Timeout: timeout}}).Build(t.Context())
 	if err != nil {
 		return err.Error()
 	}

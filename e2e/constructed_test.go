@@ -14,6 +14,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/dev/answers"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -32,7 +33,7 @@ func resolve(t *testing.T, text string) resolved {
 	view, all := inventory.NewView(inv, inventory.Surroundings{}), resolved{}
 	for _, h := range inv.Hosts {
 		host := all[h.Name]
-		decoder := json.NewDecoder(strings.NewReader(string(inventory.AppendJSON(nil, view.Vars(h)))))
+		decoder := json.NewDecoder(strings.NewReader(string(jsonvar.Append(nil, view.Vars(h)))))
 		decoder.UseNumber() // 1 and 1.0 differ
 		testenv.Check(t, decoder.Decode(&host.Vars))
 		for _, g := range view.Groups(h.Name) {

@@ -5,65 +5,17 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
-	"math"
 	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/tidwall/gjson"
-
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/natural"
 )
-
-// ParseValue turns valid JSON into a value of a [Map], with its keys sorted.
-// No string in it is a Template.
-func ParseValue(text string) any { return value(gjson.Parse(text), false) }
-
-// value converts r. Where Ansible wrote it, a string may be a template unless
-// it is wrapped as unsafe.
-func value(r gjson.Result, fromAnsible bool) any {
-	switch {
-	case r.Type == gjson.String && fromAnsible && LooksLikeTemplate(r.Str):
-		return Template(r.Str)
-	case r.Type == gjson.String:
-		return r.Str
-	case r.Type == gjson.Number:
-		if n, err := strconv.ParseInt(r.Raw, 10, 64); err == nil {
-			return n
-		}
-		if strings.ContainsAny(r.Raw, ".eE") && !math.IsInf(r.Num, 0) {
-			return r.Num
-		}
-		return json.Number(r.Raw)
-	case r.IsBool():
-		return r.Bool()
-	case r.IsArray():
-		list := []any{}
-		r.ForEach(func(_, item gjson.Result) bool {
-			list = append(list, value(item, fromAnsible))
-			return true
-		})
-		return list
-	case r.IsObject():
-		m := Map{}
-		r.ForEach(func(key, item gjson.Result) bool {
-			m = append(m, Field{key.Str, value(item, fromAnsible)})
-			return true
-		})
-		if fromAnsible && len(m) == 1 && m[0].Key == "__ansible_unsafe" {
-			return Text(m[0].Value)
-		}
-		slices.SortStableFunc(m, func(a, b Field) int { return cmp.Compare(a.Key, b.Key) })
-		return m
-	}
-	return nil
-}
 
 // ParseJSON reads what an inventory script or "ansible-inventory --list" printed.
 func ParseJSON(data []byte) (*Inventory, error) {
 	var document Map
 	if json.Valid(data) { // unlike gjson, it limits the depth
-		document, _ = value(gjson.ParseBytes(data), true).(Map)
+		document, _ = jsonvar.ParseAnsibles(string(data)).(Map)
 	}
 	if document == nil {
 		return nil, errors.New("not the JSON of an inventory")
@@ -77,8 +29,8 @@ func ParseJSON(data []byte) (*Inventory, error) {
 		}
 		g := &Group{Name: f.Key, Hosts: names(f.Value)}
 		if body, ok := f.Value.(Map); ok {
-			g.Hosts, g.Children = names(Member[[]any](body, "hosts")), names(Member[[]any](body, "children"))
-			g.Vars = Member[Map](body, "vars")
+			g.Hosts, g.Children = names(jsonvar.Member[[]any](body, "hosts")), names(jsonvar.Member[[]any](body, "children"))
+			g.Vars = jsonvar.Member[Map](body, "vars")
 		}
 		for _, name := range g.Hosts {
 			hosts[name] = &Host{Name: name}
@@ -99,7 +51,7 @@ func ParseJSON(data []byte) (*Inventory, error) {
 			}
 		}
 	}
-	for _, f := range Member[Map](Member[Map](document, "_meta"), "hostvars") {
+	for _, f := range jsonvar.Member[Map](jsonvar.Member[Map](document, "_meta"), "hostvars") {
 		if h := hosts[f.Key]; h != nil {
 			h.Vars, _ = f.Value.(Map)
 		}
@@ -113,7 +65,7 @@ func names(list any) []string {
 	items, _ := list.([]any)
 	var out []string
 	for _, item := range items {
-		if name := Text(item); name != "" {
+		if name := jsonvar.Text(item); name != "" {
 			out = append(out, name)
 		}
 	}

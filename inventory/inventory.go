@@ -5,7 +5,7 @@
 // Every plain string that could be taken for one is written as unsafe text.
 package inventory
 
-import "strings"
+import "github.com/tf-inventory/tf-inventory/internal/jsonvar"
 
 // All is the group that holds every host.
 const All = "all"
@@ -52,78 +52,12 @@ func (inv *Inventory) Host(name string) *Host {
 	return nil
 }
 
-// Template is text that Ansible may evaluate.
-type Template string
-
-// LooksLikeTemplate reports whether Ansible would evaluate s, given the chance.
-func LooksLikeTemplate(s string) bool {
-	if strings.IndexByte(s, '{') >= 0 && (strings.Contains(s, "{{") || strings.Contains(s, "{%") || strings.Contains(s, "{#")) {
-		return true
-	}
-	return strings.HasPrefix(s, "#jinja2:")
-}
-
-// Map is an ordered set of named values. A value is nil, a bool, an int64, a
-// float64, a json.Number (for an integer beyond int64), a string, a Template,
-// a []any of values, or a Map.
-type Map []Field
-
-// Field is one entry of a Map.
-type Field struct {
-	Key   string
-	Value any
-}
-
-// Get returns the value of key, and whether it is there.
-func (m Map) Get(key string) (any, bool) {
-	for i := range m {
-		if m[i].Key == key {
-			return m[i].Value, true
-		}
-	}
-	return nil, false
-}
-
-// Set replaces the value of key, or adds it at the end.
-func (m *Map) Set(key string, value any) {
-	for i := range *m {
-		if (*m)[i].Key == key {
-			(*m)[i].Value = value
-			return
-		}
-	}
-	*m = append(*m, Field{key, value})
-}
-
-// Member returns the value of key, or the zero T if it has none of that type.
-func Member[T any](m Map, key string) T {
-	v, _ := m.Get(key)
-	typed, _ := v.(T)
-	return typed
-}
-
-// Text returns the first of keys that holds a scalar, as text.
-func (m Map) Text(keys ...string) string {
-	for _, key := range keys {
-		switch v, _ := m.Get(key); v.(type) {
-		case nil, Map, []any:
-		default:
-			return Text(v)
-		}
-	}
-	return ""
-}
-
-// Text returns a scalar as text, and "" for any other value of a [Map].
-func Text(value any) string {
-	switch v := value.(type) {
-	case string:
-		return v
-	case Template:
-		return string(v)
-	case nil, Map, []any:
-		return ""
-	default:
-		return string(AppendJSON(nil, v))
-	}
-}
+type (
+	// Map is an ordered set of named values, with the methods Get, Set and Text. A value is nil, a bool,
+	// an int64, a float64, a json.Number (for an integer beyond int64), a string, a Template, a []any of values, or a Map.
+	Map = jsonvar.Map
+	// Field is one entry of a Map: a Key and a Value.
+	Field = jsonvar.Field
+	// Template is text that Ansible may evaluate.
+	Template = jsonvar.Template
+)

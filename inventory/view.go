@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 )
 
 // Surroundings are the variables that Ansible finds outside an inventory.
@@ -112,7 +114,7 @@ func (v *View) priority(g *Group) int {
 	if !isSet {
 		return 1
 	}
-	n, err := strconv.Atoi(Text(value))
+	n, err := strconv.Atoi(jsonvar.Text(value))
 	if err != nil {
 		return 1
 	}
@@ -198,7 +200,7 @@ func (v *View) Pick(h *Host, names ...string) Map {
 	for _, name := range names {
 		value, isSet := v.strongest(layers, name)
 		if isSet {
-			picked = append(picked, Field{name, value})
+			picked = append(picked, Field{Key: name, Value: value})
 		}
 	}
 	return picked

@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"io"
 	"sync"
+
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 )
 
 // WriteJSON writes the answer to an inventory script's --list, on one line.
@@ -37,9 +39,9 @@ func (inv *Inventory) writeHosts(buffer io.Writer, from, to int) {
 		if i > 0 {
 			piece = append(piece, ',')
 		}
-		piece = appendString(piece, inv.Hosts[i].Name)
+		piece = jsonvar.AppendString(piece, inv.Hosts[i].Name)
 		piece = append(piece, ':')
-		piece = appendMap(piece, inv.Hosts[i].Vars)
+		piece = jsonvar.AppendMap(piece, inv.Hosts[i].Vars)
 		_, _ = buffer.Write(piece)
 	}
 }
@@ -60,4 +62,28 @@ func (inv *Inventory) withAllFirst() []*Group {
 		}
 	}
 	return groups
+}
+
+// appendGroup always writes "hosts": Ansible takes a group of {} for a host.
+func appendGroup(b []byte, g *Group) []byte {
+	b = jsonvar.AppendString(append(b, ','), g.Name)
+	b = appendNames(append(b, `:{"hosts":`...), g.Hosts)
+	if len(g.Children) > 0 {
+		b = appendNames(append(b, `,"children":`...), g.Children)
+	}
+	if len(g.Vars) > 0 {
+		b = jsonvar.AppendMap(append(b, `,"vars":`...), g.Vars)
+	}
+	return append(b, '}')
+}
+
+func appendNames(b []byte, names []string) []byte {
+	b = append(b, '[')
+	for i, name := range names {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = jsonvar.AppendString(b, name)
+	}
+	return append(b, ']')
 }

@@ -20,7 +20,7 @@ const (
 	NoMachine   Verdict = "no machine"
 	Pool        Verdict = "pool"
 	UnknownType Verdict = "unknown type"
-	Unmatched   Verdict = "unmatched" // a key of rename or host_vars
+	Unmatched   Verdict = "unmatched" // a name or a rule of the config that applies to nothing
 	Value       Verdict = "value"     // one of state_vars; Reason says where it is from
 )
 

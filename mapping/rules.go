@@ -1,11 +1,6 @@
 package mapping
 
-import (
-	"errors"
-
-	"github.com/tf-inventory/tf-inventory/inventory"
-	"github.com/tf-inventory/tf-inventory/mapping/internal/trace"
-)
+import "github.com/tf-inventory/tf-inventory/inventory"
 
 // Rules say how states become an inventory. The zero value needs no set-up.
 // Each field is the config key of the same name; docs/config.md describes them.
@@ -17,7 +12,7 @@ type Rules struct {
 	Outputs        []string
 	RequireTags    []string // nil means each type's default, and empty means none
 	IncludeStopped bool
-	Pools          string // "live" takes each Input's Members
+	Pools          string
 	AllowEmpty     bool
 	ResourceTypes  map[string]*ResourceType // nil declares that a type is no machine
 
@@ -29,6 +24,7 @@ type Rules struct {
 	Vars           inventory.Map
 	GroupVars      map[string]inventory.Map
 	HostVars       map[string]inventory.Map
+	StaticHosts    map[string]inventory.Map
 	StateVars      map[string]string
 	AllowTemplates bool
 	JSONVars       bool
@@ -44,15 +40,9 @@ type Rules struct {
 	Children         map[string][]string
 	Members          map[string][]string
 
-	SSHFromState []string // "key" needs each Input's Locate
+	SSHFromState []string
 	Bastion      string
 	HostKeys     string
-	// Surroundings let the jump through Bastion use the login, port and key
-	// that Ansible finds outside the inventory.
-	Surroundings inventory.Surroundings
-
-	// Style, if set, names and describes machines in place of the built-in rules.
-	Style *Style
 }
 
 // KeyedGroup makes a group for each value of an expression.
@@ -65,20 +55,12 @@ type KeyedGroup struct {
 	TrailingSeparator *bool
 }
 
-// RuleError is a fault in Rules.
-type RuleError struct {
-	Key string // the config key and the path below it, such as "groups.web" or "keyed_groups.0"
-	Err error
-}
-
-func (e *RuleError) Error() string { return e.Key + ": " + e.Err.Error() }
-func (e *RuleError) Unwrap() error { return e.Err }
-
-// asRuleError gives a stage's fault the public type.
-func asRuleError(err error) error {
-	var fault *trace.Fault
-	if errors.As(err, &fault) {
-		return &RuleError{Key: fault.Key, Err: fault.Err}
-	}
-	return err
+// ResourceType describes a machine type by attribute paths, best first. For a
+// built-in type, a field that is not nil replaces the built-in one.
+type ResourceType struct {
+	Name, ID, Zone, Login, Tags        []string
+	PublicIP, PrivateIP, IP, IPv6, DNS []string
+	Secret                             []string
+	// Each maps a path to the values at which it holds.
+	Stopped, Template, Windows map[string][]string
 }

@@ -19,7 +19,7 @@ type answer struct {
 }
 
 func (d *decoder) filter(header Resource) *filter {
-	if d.KeepWhole != nil && d.keepsWhole(header) {
+	if d.keep.Whole != nil && d.keepsWhole(header) {
 		if d.whole == nil {
 			d.whole = &filter{answers: map[string]answer{}}
 		}
@@ -27,7 +27,7 @@ func (d *decoder) filter(header Resource) *filter {
 	}
 	f := d.filters[header.Type]
 	if f == nil {
-		f = &filter{resourceType: header.Type, keep: d.Keep, answers: map[string]answer{}}
+		f = &filter{resourceType: header.Type, keep: d.keep.Attribute, answers: map[string]answer{}}
 		d.filters[header.Type] = f
 	}
 	return f
@@ -36,7 +36,7 @@ func (d *decoder) filter(header Resource) *filter {
 // keepsWhole shows the callback a header that is reused, so that asking allocates nothing.
 func (d *decoder) keepsWhole(header Resource) bool {
 	d.shown = header
-	return d.KeepWhole(&d.shown)
+	return d.keep.Whole(&d.shown)
 }
 
 func (f *filter) keeps(name string) bool { return f.keep == nil || f.keep(f.resourceType, name) }

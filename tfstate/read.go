@@ -2,6 +2,7 @@ package tfstate
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,25 +13,18 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 )
 
-// Read reads one document from r, which must hold nothing else.
-//
-// keep chooses the top-level attributes to hold on to; nil keeps them all.
-// It is asked about each pair once or a few times, not for every instance.
-// No error quotes the input.
-func Read(r io.Reader, keep func(resourceType, attribute string) bool) (*State, error) {
-	return Reader{Keep: keep}.Read(r)
-}
-
-// A Reader is [Read] with a finer choice of what to hold on to.
-type Reader struct {
-	Keep func(resourceType, attribute string) bool
-	// KeepWhole, if set, chooses resources of which every attribute stays. It is shown
+// Keep chooses the top-level attributes to hold on to.
+type Keep struct {
+	// Attribute is asked about each pair once or a few times, not for every instance. If it is nil, all stay.
+	Attribute func(resourceType, attribute string) bool
+	// Whole, if set, chooses resources of which every attribute stays. It is shown
 	// a resource's Type, and its Name and Module if the document has given them by then.
-	KeepWhole func(header *Resource) bool
+	Whole func(header *Resource) bool
 }
 
-// Read is as the function [Read].
-func (reader Reader) Read(r io.Reader) (*State, error) {
+// Read reads one document from r, which must hold nothing else. A nil keep keeps
+// every attribute. No error quotes the input.
+func Read(r io.Reader, keep *Keep) (*State, error) {
 	in := bufio.NewReaderSize(r, headSize)
 	head, err := in.Peek(headSize)
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -38,7 +32,7 @@ func (reader Reader) Read(r io.Reader) (*State, error) {
 	}
 	head = slices.Clone(head)
 
-	d := &decoder{Reader: reader, filters: map[string]*filter{}}
+	d := &decoder{keep: *cmp.Or(keep, &Keep{}), filters: map[string]*filter{}}
 	s := newScanner(in)
 	var bare Value
 	if s.peek() == '{' {
@@ -83,7 +77,7 @@ func (e *EncryptedError) Error() string {
 // shown the document to be a state. Until then it is set aside.
 type decoder struct {
 	store
-	Reader
+	keep    Keep
 	whole   *filter
 	shown   Resource
 	filters map[string]*filter

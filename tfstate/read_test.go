@@ -102,9 +102,9 @@ func TestFormats(t *testing.T) {
 
 func TestKeep(t *testing.T) {
 	for _, format := range []fleet.Format{fleet.V4, fleet.Sorted, fleet.V3, fleet.Show} {
-		s, err := tfstate.Read(bytes.NewReader(fleet.AWS(300, fleet.Shape{}).Bytes(format)), func(resourceType, attribute string) bool {
+		s, err := tfstate.Read(bytes.NewReader(fleet.AWS(300, fleet.Shape{}).Bytes(format)), &tfstate.Keep{Attribute: func(resourceType, attribute string) bool {
 			return resourceType == "aws_instance" && attribute == "tags"
-		})
+		}})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -205,7 +205,7 @@ func keepsAlike(t *testing.T, text []byte) {
 	t.Helper()
 	keep := func(_, attribute string) bool { return attribute == "id" }
 	whole, wantErr := tfstate.Read(bytes.NewReader(text), nil)
-	some, err := tfstate.Read(bytes.NewReader(text), keep)
+	some, err := tfstate.Read(bytes.NewReader(text), &tfstate.Keep{Attribute: keep})
 	if wantErr != nil && !json.Valid(text) && fmt.Sprint(err) != wantErr.Error() || wantErr == nil && err != nil {
 		t.Fatalf("%s: got %v, want %v", text, err, wantErr)
 	}

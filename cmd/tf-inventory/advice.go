@@ -3,60 +3,46 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
+	"github.com/tf-inventory/tf-inventory/internal/source"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 )
 
-func (c command) suggestFlag(err error) error {
-	var unknown *pflag.NotExistError
+func withAdviceOnFlags(flags *pflag.FlagSet, err error) error {
+	if invalid, isInvalid := errors.AsType[*pflag.InvalidValueError](err); isInvalid {
+		return fmt.Errorf("--%s: %w", invalid.GetFlag().Name, invalid.Unwrap())
+	}
+	unknown, isUnknown := errors.AsType[*pflag.NotExistError](err)
 	switch {
-	case !errors.As(err, &unknown):
+	case !isUnknown:
 		return err
 	case unknown.GetSpecifiedName() == "i":
 		return fmt.Errorf("%w (that is Ansible's flag, as in: ansible-playbook -i tf-inventory site.yml)", err)
+	case flags.Lookup("since") != nil:
+		return fmt.Errorf("%w (Ansible's flags go after --)", err)
 	case len(unknown.GetSpecifiedName()) < 2:
 		return err
 	}
-	var names []string
-	for _, f := range c.visibleFlags() {
-		names = append(names, f.Name)
-	}
-	return fmt.Errorf("%w (the nearest is --%s)", err, words.Nearest(unknown.GetSpecifiedName(), names))
+	return fmt.Errorf("%w (the nearest is --%s)", err, words.Nearest(unknown.GetSpecifiedName(), visibleNames(flags)))
 }
 
-// withAdviceOnPaths says what to do next if a path on the command line is not there.
-func (s *session) withAdviceOnPaths(c command, err error) error {
-	if !errors.Is(err, fs.ErrNotExist) {
+// withAdviceOnPaths says what to do next if a source on the command line is not there.
+func (call invocation) withAdviceOnPaths(err error) error {
+	missing, isMissing := errors.AsType[*source.MissingError](err)
+	if !isMissing || !slices.Contains(call.args, missing.Path) {
 		return err
 	}
-	isAtFault := func(path string) bool { return path != "" && !exists(path) && strings.Contains(err.Error(), path+":") }
-	from, _ := s.flags.GetString("from")
-	playbooks, _ := s.flags.GetStringArray("playbook")
-	argument := slices.IndexFunc(s.args, isAtFault)
-	switch {
-	case isAtFault(s.configFile):
-		return fmt.Errorf("%w; check the config's path, or write one with tf-inventory init", err)
-	case isAtFault(from):
-		return fmt.Errorf("%w; --from takes the path that you give to ansible-playbook -i, or the resource that renders it", err)
-	case slices.ContainsFunc(playbooks, isAtFault):
-		return fmt.Errorf("%w; --playbook takes the path that you give to ansible-playbook", err)
-	case argument < 0:
-		return err
-	case c.name == "" && !strings.ContainsAny(s.args[argument], `./\`):
-		return fmt.Errorf("%w, nor is it a command (the nearest is %s); see tf-inventory --help", err, nearestCommand(s.args[argument]))
+	if call.command.name != "" || strings.ContainsAny(missing.Path, `./\`) {
+		return hint.For(err).Hint("name a Terraform directory or a state file, or run tf-inventory init to look for one")
 	}
-	return fmt.Errorf("%w; name a Terraform directory or a state file, or run tf-inventory init to look for one", err)
-}
-
-func nearestCommand(word string) string {
 	names := []string{"--help", "--list", "--version"}
-	for _, c := range commands()[1:] {
+	for _, c := range namedCommands() {
 		names = append(names, c.name)
 	}
-	return words.Nearest(word, names)
+	return hint.Errorf("%w, nor is it a command (the nearest is %s)", err, words.Nearest(missing.Path, names)).Hint("see tf-inventory --help")
 }

@@ -1,7 +1,9 @@
 package main
 
 import (
-	"slices"
+	"context"
+	"errors"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -20,48 +22,43 @@ Examples:
   tf-inventory --out before.json && terraform apply && tf-inventory diff before.json
   tf-inventory diff @staging @prod
   tf-inventory diff @env=dev @env=prod
-  terraform show -json saved.plan | tf-inventory diff -
-  ansible-playbook -i tf-inventory scale.yml \
-    --limit "$(tf-inventory diff --format limit --only added before.json)"`,
+  terraform show -json tfplan | tf-inventory diff -`,
 	define: defineDiff,
 }
 
-func defineDiff(flags *pflag.FlagSet) func(*session) error {
-	format := flags.String("format", "text", "the `FORMAT`: text, json, or limit for ansible-playbook --limit")
-	only := flags.StringSlice("only", nil, "keep these `KINDS`: added, removed, renamed, replaced, changed")
-	exitCode := flags.Bool("exit-code", false, "exit 2 if there are differences")
+const planForHelp = "the `SOURCE` that a plan or an older state is of, where that is not clear"
 
-	return func(s *session) (err error) {
-		if *format, err = choose("format", *format, "text", "json", "limit"); err != nil {
-			return err
+func defineDiff(flags *pflag.FlagSet) action {
+	format := choiceFlag(flags, "format", "the `FORMAT`: text, json, or limit for ansible-playbook --limit", "text", "json", "limit")
+	only := choiceFlag(flags, "only", "keep these `KINDS`: added, removed, renamed, replaced, changed", diff.Kinds...)
+	exitCode := flags.Bool("exit-code", false, "exit 2 if there are differences")
+	planFor := flags.String("plan-for", "", planForHelp)
+
+	return func(ctx context.Context, call invocation) error {
+		if len(call.args) == 0 || len(call.args) > 2 {
+			return errors.New("diff takes OLD and NEW, or a plan; see tf-inventory diff --help")
 		}
-		for i, kind := range *only {
-			if (*only)[i], err = choose("only", kind, diff.Kinds...); err != nil {
-				return err
-			}
-		}
-		report, err := s.compare()
+		job := diff.Job{Old: call.args[0], New: strings.Join(call.args[1:], ""), PlanFor: *planFor}
+		c, err := call.config(nil)
 		if err != nil {
 			return err
 		}
-		if len(*only) > 0 {
-			report.Only(*only)
+		report, warnings, err := job.Run(ctx, c)
+		if err != nil {
+			return err
 		}
-		var text string
-		switch *format {
+		warn(warnings)
+		report.Only(only.given)
+		text := report.Text(colour())
+		switch format.String() {
 		case "json":
 			text, err = report.JSON()
 		case "limit":
-			text, err = report.Limit(slices.Contains(*only, diff.Renamed))
-		default:
-			text = report.Text(colour())
+			text, err = report.Limit(only.given)
 		}
-		if err == nil {
-			err = write([]byte(text))
+		if err != nil {
+			return err
 		}
-		if err == nil && *exitCode && !report.Empty() {
-			return errDiffers
-		}
-		return err
+		return writeVerdict(text, *exitCode && !report.Empty())
 	}
 }

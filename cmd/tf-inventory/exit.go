@@ -8,7 +8,6 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"strings"
-	"sync"
 	"syscall"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/caller"
@@ -16,13 +15,10 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 )
 
-var (
-	errDiffers     = errors.New("there are differences") // exit code 2, and no message
-	errInterrupted = errors.New("interrupted")
-)
+var errInterrupted = errors.New("interrupted")
 
 // supervise runs a job until it ends or a signal comes, and returns the exit code.
-func supervise(job func(context.Context, *finish) error) int {
+func supervise(job func(context.Context) error) int {
 	abortOnCrash()
 	ctx, interrupt := context.WithCancelCause(context.Background())
 	defer interrupt(nil)
@@ -30,7 +26,6 @@ func supervise(job func(context.Context, *finish) error) int {
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // so that a closed pipe is an error like any other
 
-	var end finish
 	done := make(chan error, 1)
 	go func() {
 		defer func() {
@@ -38,7 +33,7 @@ func supervise(job func(context.Context, *finish) error) int {
 				done <- fmt.Errorf("an internal error; please report it, with this:\n%s", debug.Stack())
 			}
 		}()
-		done <- job(ctx, &end)
+		done <- job(ctx)
 	}()
 	select {
 	case err := <-done:
@@ -46,7 +41,7 @@ func supervise(job func(context.Context, *finish) error) int {
 	case <-signals:
 	}
 	interrupt(errInterrupted)
-	if end.isReached() {
+	if child.IsCommitted() {
 		return exitCode(<-done)
 	}
 	child.AwaitCleanup() // and nothing else, as the job may be stuck in a read
@@ -54,11 +49,11 @@ func supervise(job func(context.Context, *finish) error) int {
 }
 
 func exitCode(err error) int {
-	switch {
-	case err == nil:
+	if err == nil {
 		return 0
-	case errors.Is(err, errDiffers):
-		return 2
+	}
+	if exit, isExplained := errors.AsType[*child.ExitError](err); isExplained {
+		return exit.Code
 	}
 	for line := range strings.SplitSeq(words.Lines(err.Error()), "\n") {
 		if !strings.HasPrefix(line, " ") { // hints and details are indented
@@ -85,28 +80,4 @@ func failClosed(args []string) int {
 func asksForLimit(args []string) bool {
 	line := strings.ToLower(" " + strings.Join(args, " ") + " ")
 	return strings.Contains(line, "-format limit ") || strings.Contains(line, "-format=limit ")
-}
-
-// A finish is the step after which a signal is too late: a run that fails has changed nothing.
-type finish struct {
-	mu      sync.Mutex
-	reached bool
-}
-
-// with takes that step, unless the run was interrupted.
-func (f *finish) with(ctx context.Context, step func() error) error {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	err := step()
-	f.reached = err == nil
-	return err
-}
-
-func (f *finish) isReached() bool {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return f.reached
 }

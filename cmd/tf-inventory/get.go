@@ -1,12 +1,13 @@
 package main
 
 import (
+	"context"
 	"errors"
 
 	"github.com/spf13/pflag"
 
-	"github.com/tf-inventory/tf-inventory/internal/ansible/values"
-	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/internal/build"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 )
 
 var getCommand = command{
@@ -22,30 +23,24 @@ Examples:
 	define: defineGet,
 }
 
-func defineGet(flags *pflag.FlagSet) func(*session) error {
+func defineGet(flags *pflag.FlagSet) action {
 	asJSON := flags.Bool("json", false, "print a string as JSON too")
 
-	return func(s *session) error {
-		if len(s.args) == 0 {
+	return func(ctx context.Context, call invocation) error {
+		if len(call.args) == 0 {
 			return errors.New("get takes a reference, such as output.api_url; see tf-inventory get --help")
 		}
-		if err := s.configure(s.args[1:]); err != nil {
+		c, err := call.config(call.args[1:])
+		if err != nil {
 			return err
 		}
-		value, warnings, err := s.Get(s.ctx, s.args[0])
+		found, err := build.Get(ctx, c, call.args[0])
 		if err != nil {
-			return s.withNeighbours(err)
+			return build.WithAdvice(c, err)
 		}
-		printWarnings(warnings)
-		text, isText := value.(string)
-		if isText && !*asJSON {
-			return write([]byte(text + "\n"))
+		if text, isText := found.Value.(string); isText && !*asJSON {
+			return write(text + "\n")
 		}
-		return write(append(inventory.AppendJSON(nil, unwrapped(value)), '\n'))
+		return write(string(jsonvar.Plain(found.Value)) + "\n")
 	}
-}
-
-// unwrapped marks all text so that it is written plainly: this JSON is not for Ansible.
-func unwrapped(value any) any {
-	return values.ReplaceText(value, func(text string) any { return inventory.Template(text) })
 }

@@ -3,8 +3,10 @@ package main
 import (
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"strings"
 
+	"github.com/mitchellh/go-wordwrap"
 	"github.com/spf13/pflag"
 
 	"github.com/tf-inventory/tf-inventory/internal/config"
@@ -30,15 +32,12 @@ func (c command) usage(flags *pflag.FlagSet) string {
 		writeOverview(&b, flags)
 		return b.String()
 	}
-	var own []string
-	for _, f := range c.visibleFlags() {
-		own = append(own, f.Name)
-		if f.Name == "config" { // the settings follow it
-			break
-		}
+	own := visibleNames(flags)
+	if !c.hasNoSettings {
+		own = own[:slices.Index(own, "config")+1] // the settings follow it
 	}
 	writeFlags(&b, "Flags", flags, own)
-	if c.name != installPluginCommand.name && flags.Lookup("config") != nil {
+	if !c.hasNoSettings {
 		b.WriteString("\nIt also takes the settings that tf-inventory --help lists.\n")
 	}
 	return b.String()
@@ -47,7 +46,7 @@ func (c command) usage(flags *pflag.FlagSet) string {
 // writeOverview lists the commands, and the flags by topic.
 func writeOverview(b *strings.Builder, flags *pflag.FlagSet) {
 	b.WriteString("\nCommands:\n")
-	for _, other := range commands()[1:] {
+	for _, other := range namedCommands() {
 		fmt.Fprintf(b, "  %-15s %s\n", other.name, other.summary)
 	}
 	common := append([]string{"format", "config"}, flagNames(config.Topics[0])...)
@@ -65,7 +64,7 @@ Each command has a --help of its own.
 
 func flagNames(topic config.Topic) []string {
 	var names []string
-	for _, k := range topic.Keys() {
+	for _, k := range topic.Keys {
 		if k.Flag() != "" {
 			names = append(names, k.Flag())
 		}
@@ -74,30 +73,19 @@ func flagNames(topic config.Topic) []string {
 }
 
 func writeFlags(b *strings.Builder, title string, flags *pflag.FlagSet, names []string) {
-	const column, width = 27, 80
+	const column, width = 28, 80
+	indent := "\n" + strings.Repeat(" ", column)
 	fmt.Fprintf(b, "\n%s:\n", title)
 	for _, name := range names {
 		f := flags.Lookup(name)
-		line := fmt.Sprintf("  %-*s", column-2, flagSynopsis(f)+" ")
-		for i, word := range strings.Fields(flagHelp(f)) {
-			if len(line)+1+len(word) > width || i == 0 && len(line) > column {
-				b.WriteString(strings.TrimRight(line, " ") + "\n")
-				line = strings.Repeat(" ", column)
-			}
-			line += " " + word
+		value, help := pflag.UnquoteUsage(f)
+		synopsis := "  --" + name
+		if f.NoOptDefVal == "" {
+			synopsis += " " + value
 		}
-		b.WriteString(line + "\n")
+		if len(synopsis) >= column-1 {
+			synopsis += indent
+		}
+		fmt.Fprintf(b, "%-*s%s\n", column, synopsis, strings.ReplaceAll(wordwrap.WrapString(help, width-column), "\n", indent))
 	}
-}
-
-func flagSynopsis(f *pflag.Flag) string {
-	if value, _ := pflag.UnquoteUsage(f); f.NoOptDefVal == "" {
-		return "--" + f.Name + " " + value
-	}
-	return "--" + f.Name
-}
-
-func flagHelp(f *pflag.Flag) string {
-	_, help := pflag.UnquoteUsage(f)
-	return help
 }

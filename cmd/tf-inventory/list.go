@@ -1,17 +1,17 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
+	"context"
 	"errors"
 	"os"
 
 	"github.com/spf13/pflag"
 
-	"github.com/tf-inventory/tf-inventory/internal/config/compat"
+	"github.com/tf-inventory/tf-inventory/internal/build"
+	"github.com/tf-inventory/tf-inventory/internal/compat"
+	"github.com/tf-inventory/tf-inventory/internal/jobs/plugin"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/render"
-	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
 var listCommand = command{
@@ -35,74 +35,47 @@ Examples:
 	define: defineList,
 }
 
-func defineList(flags *pflag.FlagSet) func(*session) error {
+func defineList(flags *pflag.FlagSet) action {
 	list := flags.Bool("list", false, "print the whole inventory (the default)")
 	host := flags.String("host", "", "print the variables of the host `NAME`")
-	format := flags.String("format", "json", "the `FORMAT`: json, table, graph, ini, yaml, ssh-config, hosts or mermaid")
+	format := choiceFlag(flags, "format", "the `FORMAT`: json, table, graph, ini, yaml, ssh-config, hosts or mermaid", render.Formats()...)
 	graph := flags.Bool("graph", false, "short for --format graph")
 	pretty := flags.Bool("pretty", false, "indent JSON even when it goes to no terminal")
 	out := flags.String("out", "", "replace `FILE` with the result, instead of printing it")
 	showVersion := flags.Bool("version", false, "print the version")
 
-	return func(s *session) error {
+	return func(ctx context.Context, call invocation) error {
 		if *showVersion {
-			return write([]byte(versionText()))
+			return write(versionText())
 		}
-		if err := s.configure(s.args); err != nil {
-			return err
-		}
-		if *graph {
-			*format = "graph"
-		}
+		toTerminal := *out == "" && isTerminal(os.Stdout)
 		theirs := compat.Given(flags)
-		chosen, err := choose("format", cmp.Or(theirs.Format(), *format), append([]string{"json"}, render.Formats()...)...)
-		if err != nil {
-			return err
+		job := render.Job{Format: cmp.Or(theirs.Format(), format.String()), Printer: theirs.Printer(), Indent: *pretty || toTerminal}
+		job.Colour = toTerminal && colour()
+		if *graph {
+			job.Format = "graph"
 		}
-		oneHost := flags.Changed("host")
-		if oneHost && (*list || chosen != "json") {
-			return errors.New("--host prints one host as JSON, so it goes with neither --list nor --format")
+		if flags.Changed(protocolFlag) {
+			job.Printer = plugin.WriteListing
 		}
-		built, err := s.inventory()
-		if err != nil {
-			return err
-		}
-		inv, toTerminal := built.Inventory, *out == "" && isTerminal(os.Stdout)
-		indent := *pretty || toTerminal
-		var result bytes.Buffer
-		switch {
-		case oneHost:
-			h := cmp.Or(inv.Host(*host), &inventory.Host{})
-			result.Write(append(inventory.AppendJSON(nil, h.Vars), '\n'))
-		case theirs.Printer() != nil:
-			err = theirs.Printer()(&result, inv)
-		case chosen != "json":
-			var around inventory.Surroundings
-			if around, err = s.surroundings(inv); err != nil {
-				return err
+		if flags.Changed("host") {
+			if *list || job.Format != "json" {
+				return errors.New("--host prints one host as JSON, so it goes with neither --list nor --format")
 			}
-			var text []byte
-			text, err = render.Render(chosen, inv, render.Options{Surroundings: around, Colour: toTerminal && colour()})
-			result = *bytes.NewBuffer(text)
-			indent = false
-		case !indent && *out == "": // how Ansible runs it: nothing can fail now, so stream
-			return inv.WriteJSON(stdout{})
-		default:
-			err = inv.WriteJSON(&result)
+			job.Printer = render.HostPrinter(*host)
 		}
+		c, err := call.config(call.args)
 		if err != nil {
 			return err
 		}
-		if indented := new(bytes.Buffer); indent && json.Indent(indented, result.Bytes(), "", "  ") == nil {
-			result = *indented
+		built, err := build.Inventory(ctx, c)
+		if err != nil {
+			return err
 		}
+		warn(built.Warnings)
 		if *out != "" {
-			return s.writeOut(*out, built, result.Bytes())
+			return job.Save(ctx, built, *out)
 		}
-		return write(result.Bytes())
+		return job.Write(stdout{}, built)
 	}
 }
-
-type stdout struct{}
-
-func (stdout) Write(p []byte) (int, error) { return len(p), write(p) }

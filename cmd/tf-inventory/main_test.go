@@ -11,9 +11,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/tf-inventory/tf-inventory/internal/ansible/expr"
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
+	"github.com/tf-inventory/tf-inventory/internal/expr"
 )
 
 var update = flag.Bool("update", false, "rewrite the generated docs")
@@ -61,7 +61,7 @@ func generated(t *testing.T, file, name, content string) {
 func TestDocs(t *testing.T) {
 	for _, topic := range config.Topics {
 		keys := "| Key | Flag | What it does (default) |\n|---|---|---|\n"
-		for _, k := range topic.Keys() {
+		for _, k := range topic.Keys {
 			flag := ""
 			if k.Flag() != "" {
 				flag = "`" + strings.TrimSpace("--"+k.Flag()+" "+strings.ReplaceAll(k.Value, "|", `\|`)) + "`"
@@ -79,9 +79,9 @@ func TestDocs(t *testing.T) {
 func TestHelpShowsEveryFlagAndFitsATerminal(t *testing.T) {
 	flags, _ := listCommand.flags()
 	help := listCommand.usage(flags)
-	for _, f := range listCommand.visibleFlags() {
-		if !regexp.MustCompile(`(?m)^  --` + f.Name + `\s`).MatchString(help) {
-			t.Errorf("the help lacks --%s", f.Name)
+	for _, name := range visibleNames(flags) {
+		if !regexp.MustCompile(`(?m)^  --` + name + `\s`).MatchString(help) {
+			t.Errorf("the help lacks --%s", name)
 		}
 	}
 	for line := range strings.Lines(help) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -64,4 +65,28 @@ func TempDir(parent string) (dir string, remove func(), err error) {
 		defer release()
 		_ = os.RemoveAll(dir) // nothing more could be done about it
 	}, nil
+}
+
+var commit struct {
+	sync.Mutex
+	isDone bool
+}
+
+// Commit takes a step after which a signal is too late, unless one has come: a run that fails has changed nothing.
+func Commit(ctx context.Context, step func() error) error {
+	commit.Lock()
+	defer commit.Unlock()
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	err := step()
+	commit.isDone = commit.isDone || err == nil
+	return err
+}
+
+// IsCommitted reports whether such a step was taken.
+func IsCommitted() bool {
+	commit.Lock()
+	defer commit.Unlock()
+	return commit.isDone
 }

@@ -6,3 +6,7 @@ import "os/exec"
 
 func isolate(*exec.Cmd) {}
 func killAll(*exec.Cmd) {}
+func hasTerminal() bool { return true }
+
+// IsRunning is for Ansible, which does not run on Windows.
+func IsRunning(int) bool { return false }

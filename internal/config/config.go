@@ -1,16 +1,20 @@
 // Package config finds, reads and checks the settings: the config file, then
-// the environment, then the flags, each beating the one before.
+// the environment, then the flags, each overriding the one before.
 package config
 
 import (
 	"errors"
 	"fmt"
-	"os"
+	"io/fs"
+	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/config/compat"
+	"github.com/tf-inventory/tf-inventory/internal/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/compat"
 	"github.com/tf-inventory/tf-inventory/internal/config/settings"
 	"github.com/tf-inventory/tf-inventory/internal/source"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -21,30 +25,47 @@ type Config struct {
 	File    string // empty if there is none
 	Compat  string
 	Origins Origins
+	// Overrides are those that it was loaded with.
+	Overrides []Override
 
 	compatFlags compat.Flags
+	env         Environment
 }
 
-// Load returns the settings, with the compat mode applied. file may be empty.
+// Load is Parse for a file, which may be "" for none, and this process's environment.
 func Load(file string, overrides []Override) (*Config, error) {
-	c := &Config{Settings: settings.Defaults(), File: file, Origins: Origins{}, compatFlags: compat.Flags{}}
-	var defaults, final []Override
-	for _, o := range overrides {
-		if o.IsDefault {
-			defaults = append(defaults, o)
-		} else {
-			final = append(final, o)
+	var text []byte
+	if file != "" {
+		var err error
+		if text, err = yamlfile.ReadText(file); err != nil {
+			return nil, withAdviceOnFile(yamlfile.In(file, err))
 		}
 	}
+	return Parse(text, file, Environ(), overrides)
+}
+
+func withAdviceOnFile(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return hint.For(err).Hint("check the config's path, or write one with tf-inventory init")
+	}
+	return err
+}
+
+// Parse returns the settings, with the compat mode applied. The text's paths start at
+// the directory of file, which need not exist. If file is "", there is no text.
+func Parse(text []byte, file string, env Environment, overrides []Override) (*Config, error) {
+	c := &Config{File: file, Origins: Origins{}, compatFlags: compat.Flags{}, Overrides: overrides, env: env}
+	fromEnvironment, err := env.overrides()
+	if err != nil {
+		return nil, err
+	}
+	defaults := slices.DeleteFunc(slices.Clone(overrides), func(o Override) bool { return !o.IsDefault })
+	final := slices.DeleteFunc(slices.Concat(fromEnvironment, overrides), func(o Override) bool { return o.IsDefault })
 	if err := c.override(defaults); err != nil {
 		return nil, err
 	}
-	if err := checkVariableNames(); err != nil {
-		return nil, err
-	}
-	final = append(environment(), final...)
 	if file != "" {
-		if err := c.readFile(modeIn(final)); err != nil {
+		if err := c.readText(text, modeIn(final)); err != nil {
 			return nil, yamlfile.In(file, err)
 		}
 	}
@@ -54,11 +75,35 @@ func Load(file string, overrides []Override) (*Config, error) {
 	if err := compat.Apply(c.Compat, &c.Settings, c.compatFlags); err != nil {
 		return nil, c.Origins.Locate(err)
 	}
-	if len(c.Sources) == 0 && os.Getenv("TF_STATE") != "" {
-		c.Sources = source.Specs(os.Getenv("TF_STATE"))
+	if len(c.Sources) == 0 && env["TF_STATE"] != "" {
+		c.Sources = source.Specs(env["TF_STATE"])
+	}
+	if tags, isSet := env[catalog.OptInVariable]; isSet {
+		c.OptInTags = strings.Fields(strings.ReplaceAll(tags, ",", " "))
 	}
 	return c, nil
 }
+
+// With returns a copy of the config that change has adjusted. change must replace slices and maps, not write to them.
+func (c *Config) With(change func(*Config)) *Config {
+	changed := *c
+	change(&changed)
+	return &changed
+}
+
+// MeantEmpty returns the groups that the config gives no members on purpose.
+func (c *Config) MeantEmpty() []string {
+	var names []string
+	for name, globs := range c.Rules.Members {
+		if len(globs) == 0 || slices.Equal(globs, []string{"!*"}) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Dir returns the directory at which the config's paths start.
+func (c *Config) Dir() string { return filepath.Dir(c.File) }
 
 // modeIn returns the compat mode that the overrides choose, or "".
 func modeIn(overrides []Override) (mode string) {
@@ -71,32 +116,41 @@ func modeIn(overrides []Override) (mode string) {
 }
 
 // Origins say where each key, and each path below one, was set.
-type Origins map[string]origin
+type Origins map[string]Origin
 
-type origin struct {
-	name string // of a file, a flag or a variable
-	line int    // in a file
+// An Origin is a line of a file, a flag or a variable.
+type Origin struct {
+	Name string
+	Line int // in a file
+}
+
+// Of returns where a key was set, or else the nearest key above it.
+func (o Origins) Of(key string) (Origin, bool) {
+	for ; key != ""; key = parentKey(key) {
+		if at, isKnown := o[key]; isKnown {
+			return at, true
+		}
+	}
+	return Origin{}, false
 }
 
 // Locate adds to an error about a rule the place where that rule was set.
 func (o Origins) Locate(err error) error {
-	var rule *mapping.RuleError
-	if !errors.As(err, &rule) {
+	rule, isRule := errors.AsType[*mapping.RuleError](err)
+	if !isRule {
 		return err
 	}
-	for key := rule.Key; key != ""; key = parentKey(key) {
-		at, isKnown := o[key]
-		switch {
-		case !isKnown:
-		case at.line > 0:
-			return fmt.Errorf("%s:%d: %w", at.name, at.line, err)
-		case key == rule.Key: // a flag or a variable names the key already
-			return fmt.Errorf("%s: %w", at.name, rule.Err)
-		default:
-			return fmt.Errorf("%s: %w", at.name, err)
-		}
+	at, isKnown := o.Of(rule.Key)
+	_, isExact := o[rule.Key]
+	switch {
+	case !isKnown:
+		return err
+	case at.Line > 0:
+		return fmt.Errorf("%s:%d: %w", at.Name, at.Line, err)
+	case isExact: // a flag or a variable names the key already
+		return fmt.Errorf("%s: %w", at.Name, rule.Err)
 	}
-	return err
+	return fmt.Errorf("%s: %w", at.Name, err)
 }
 
 func parentKey(key string) string { return key[:max(strings.LastIndexByte(key, '.'), 0)] }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tf-inventory/tf-inventory/mapping"
+	"github.com/tf-inventory/tf-inventory/internal/mapper"
 )
 
 func load(t testing.TB, dir, text string) (*Config, error) {
@@ -16,7 +16,7 @@ func load(t testing.TB, dir, text string) (*Config, error) {
 	}
 	c, err := Load(path, nil)
 	if err == nil {
-		if _, err = mapping.Compile(c.Rules); err != nil {
+		if _, err = mapper.Compile(mapper.Settings{Rules: c.Rules}); err != nil {
 			err = c.Origins.Locate(err)
 		}
 	}

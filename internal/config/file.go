@@ -12,9 +12,10 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/tf-inventory/tf-inventory/internal/config/cloudplugin"
+	"github.com/tf-inventory/tf-inventory/internal/compat/cloudplugin"
+	"github.com/tf-inventory/tf-inventory/internal/files"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/source"
-	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -33,9 +34,9 @@ const (
 // HCPPluginName is that of HashiCorp's own plugin.
 const HCPPluginName = "hashicorp.terraform.tfc_inv"
 
-// readFile takes the mode that will beat the file's own, as a mode brings keys.
-func (c *Config) readFile(mode string) error {
-	root, err := yamlfile.Read(c.File)
+// readText takes the mode that will override the file's own, as a mode brings keys.
+func (c *Config) readText(text []byte, mode string) error {
+	root, err := yamlfile.Parse(text)
 	if err != nil {
 		return err
 	}
@@ -48,7 +49,7 @@ func (c *Config) readFile(mode string) error {
 	for _, name := range []string{"cache", "cache_plugin", "cache_timeout", "cache_connection", "cache_prefix"} {
 		known[name] = new(string) // Ansible's; a cache would skip the lock and store secrets
 	}
-	for _, k := range Keys {
+	for k := range Keys {
 		known[k.Name] = k.field(c)
 	}
 	finish := func() error { return nil }
@@ -68,6 +69,11 @@ func (c *Config) readFile(mode string) error {
 	if own := yamlfile.Get(root, "compat"); own != nil {
 		mode = cmp.Or(mode, own.Value)
 	}
+	for _, key := range []string{"sources", "backend_config"} {
+		if err := c.env.expand(key, yamlfile.Get(root, key)); err != nil {
+			return err
+		}
+	}
 	c.addCloudKeys(cloudplugin.Find(cmp.Or(mode, c.Compat)), known)
 	if err := c.decodeFields(root, "", known); err != nil {
 		return err
@@ -76,18 +82,16 @@ func (c *Config) readFile(mode string) error {
 		c.Options.BackendConfig[i] = c.pairOrFile(item)
 	}
 	if strings.ContainsAny(c.Options.Binary, `/\`) {
-		c.Options.Binary, _ = filepath.Abs(backend.Resolve(c.dir(), c.Options.Binary))
+		c.Options.Binary, _ = filepath.Abs(files.Resolve(c.Dir(), c.Options.Binary))
 	}
 	return finish()
 }
-
-func (c *Config) dir() string { return filepath.Dir(c.File) }
 
 func (c *Config) pairOrFile(item string) string {
 	if strings.Contains(item, "=") {
 		return item
 	}
-	return backend.Resolve(c.dir(), item)
+	return files.Resolve(c.Dir(), item)
 }
 
 func (c *Config) decodeFields(n *yaml.Node, path string, known fields) error {
@@ -104,7 +108,7 @@ func (c *Config) eachPair(n *yaml.Node, path string, f func(key, value *yaml.Nod
 	pairs, err := yamlfile.Pairs(n)
 	for i := 0; i < len(pairs) && err == nil; i++ {
 		below := strings.TrimPrefix(path+"."+pairs[i].Key.Value, ".")
-		c.Origins[below] = origin{c.File, pairs[i].Key.Line}
+		c.Origins[below] = Origin{c.File, pairs[i].Key.Line}
 		err = f(pairs[i].Key, pairs[i].Value, below)
 	}
 	return err
@@ -127,7 +131,7 @@ func decodeList[V any](c *Config, n *yaml.Node, path string, into *[]V) error {
 	*into = make([]V, len(items))
 	for i, item := range items {
 		below := path + "." + strconv.Itoa(i)
-		c.Origins[below] = origin{c.File, item.Line}
+		c.Origins[below] = Origin{c.File, item.Line}
 		if err := c.decode(item, below, &(*into)[i]); err != nil {
 			return err
 		}
@@ -171,7 +175,7 @@ func (c *Config) decode(n *yaml.Node, path string, field any) error {
 		if err := c.decode(n, path, &m); err != nil {
 			return err
 		}
-		return json.Unmarshal(inventory.AppendJSON(nil, m), f)
+		return json.Unmarshal(jsonvar.Plain(m), f)
 	case *source.Spec:
 		return c.decodeSource(n, path, f)
 	case *mapping.KeyedGroup:
@@ -201,7 +205,7 @@ func (c *Config) backendPairs(n *yaml.Node, into *[]string) error {
 	for _, f := range args {
 		value := args.Text(f.Key)
 		if value == "" && f.Value != any("") {
-			value = string(inventory.AppendJSON(nil, f.Value))
+			value = string(jsonvar.Append(nil, f.Value))
 		}
 		*into = append(*into, f.Key+"="+value)
 	}
@@ -209,7 +213,7 @@ func (c *Config) backendPairs(n *yaml.Node, into *[]string) error {
 }
 
 func (c *Config) decodeSource(n *yaml.Node, path string, s *source.Spec) error {
-	s.Dir = c.dir()
+	s.Dir = c.Dir()
 	if n.Kind == yaml.ScalarNode {
 		s.Path = n.Value
 		return nil

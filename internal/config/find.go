@@ -6,8 +6,17 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
+	"github.com/tf-inventory/tf-inventory/internal/compat/cloudplugin"
+	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 )
 
 // The names of a config that is found without being named.
@@ -24,19 +33,17 @@ func Find(called string) string {
 	if filepath.Base(called) == called {
 		called, _ = exec.LookPath(called)
 	}
-	if beside := filepath.Join(filepath.Dir(called), HiddenName); called != "" && exists(beside) {
+	if beside := filepath.Join(filepath.Dir(called), HiddenName); called != "" && files.IsTaken(beside) {
 		return beside
 	}
 	if Is(ExecutableName) {
 		return ExecutableName
 	}
-	if exists(HiddenName) {
+	if files.IsTaken(HiddenName) {
 		return HiddenName
 	}
 	return ""
 }
-
-func exists(path string) bool { _, err := os.Lstat(path); return err == nil }
 
 // Is reports whether path is a config, as against a state or the program itself.
 func Is(path string) bool {
@@ -66,4 +73,59 @@ func Is(path string) bool {
 	}
 	extension := filepath.Ext(path)
 	return (extension == ".yml" || extension == ".yaml") && !bytes.HasPrefix(bytes.TrimSpace(head), []byte("{"))
+}
+
+// Among returns the configs among Ansible's inventory sources, which are files and directories.
+// A cloud plugin's file without our #! line counts only if there is no other.
+func Among(sources []string) []string {
+	var ours, others []string
+	for _, source := range sources {
+		for _, file := range append(static.FilesIn(source), source) {
+			file, _ = filepath.Abs(file)
+			plugin, isScript := pluginOf(file)
+			switch {
+			case isScript || strings.EqualFold(plugin, ExecutableName) || plugin == PluginName:
+				ours = append(ours, file)
+			case cloudplugin.Find(plugin) != nil || strings.HasPrefix(plugin, "cloud.terraform."):
+				others = append(others, file)
+			}
+		}
+	}
+	if len(ours) == 0 {
+		ours = others
+	}
+	slices.Sort(ours)
+	return slices.Compact(ours)
+}
+
+// pluginOf returns a file's plugin, and whether it starts with our #! line.
+func pluginOf(file string) (plugin string, isScript bool) {
+	if !Is(file) {
+		return "", false
+	}
+	text, _ := yamlfile.ReadText(file)
+	firstLine, _, _ := bytes.Cut(text, []byte("\n"))
+	isScript = bytes.HasPrefix(firstLine, []byte("#!")) && bytes.Contains(firstLine, []byte(ExecutableName))
+	root, err := yamlfile.Parse(text)
+	if err != nil || yamlfile.Get(root, "plugin") == nil {
+		return "", isScript
+	}
+	return yamlfile.Get(root, "plugin").Value, isScript
+}
+
+// FindThroughAnsible returns the one config among Ansible's default inventories, or "".
+func FindThroughAnsible() (string, error) {
+	ansible := setup.Load()
+	configs := Among(ansible.Inventories())
+	if len(configs) > 1 {
+		return "", hint.Errorf("Ansible's default inventory has several configs: %s", words.List(configs, 5)).Hint("name one with --config")
+	}
+	if len(configs) == 0 {
+		return "", nil
+	}
+	here, _ := os.Getwd()
+	if relative, err := filepath.Rel(here, configs[0]); err == nil && filepath.IsLocal(relative) {
+		return relative, nil
+	}
+	return configs[0], nil
 }

@@ -1,14 +1,12 @@
 package config
 
 import (
-	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
 
-	"github.com/tf-inventory/tf-inventory/internal/config/compat"
+	"github.com/tf-inventory/tf-inventory/internal/compat"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/source"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -23,11 +21,11 @@ type given struct {
 func (g *given) Set(value string) error { g.values = append(g.values, value); return nil }
 func (g *given) String() string         { return "" }
 func (g *given) Type() string           { return g.key.Value }
+func (g *given) Choices() []string      { return g.key.Choices() }
 
 // AddFlags adds a flag for each key that has one, unless the command has its own of that name.
 func AddFlags(flags *pflag.FlagSet) {
-	for i := range Keys {
-		k := &Keys[i]
+	for k := range Keys {
 		if name := k.Flag(); name != "" && flags.Lookup(name) == nil {
 			if flag := flags.VarPF(&given{key: k}, name, "", k.Help); k.Value == "" {
 				flag.NoOptDefVal = "true"
@@ -68,8 +66,7 @@ func (k *Key) split(values []string, whole bool) []string {
 // FromFlags returns what the parsed flags set.
 func FromFlags(flags *pflag.FlagSet) []Override {
 	var overrides []Override
-	for i := range Keys {
-		k := &Keys[i]
+	for k := range Keys {
 		values := k.flagValues(flags)
 		if values != nil {
 			overrides = append(overrides, Override{Key: k.Name, Values: values, From: "--" + k.Flag()})
@@ -81,78 +78,30 @@ func FromFlags(flags *pflag.FlagSet) []Override {
 	return overrides
 }
 
-// FlagsAsYAML returns the settings that flags gave, as lines of a config.
-// rebase is given each path of a file, which the config counts from its own folder.
-func FlagsAsYAML(flags *pflag.FlagSet, rebase func(path string) string, except ...string) string {
-	var b strings.Builder
-	for i := range Keys {
-		k := &Keys[i]
-		values := k.flagValues(flags)
-		if values == nil || slices.Contains(except, k.Name) {
-			continue
-		}
-		values = slices.Clone(values)
-		for i, item := range values {
-			isFile := k.Name == "backend_config" && !strings.Contains(item, "=") || k.Name == "binary" && strings.Contains(item, "/")
-			if isFile {
-				values[i] = rebase(item)
-			}
-		}
-		var value string
-		switch k.field(&Config{}).(type) {
-		case *[]string:
-			value = "[" + strings.Join(quoteAll(values), ", ") + "]"
-		case *inventory.Map:
-			var vars inventory.Map
-			_ = set(&vars, values) // Load has checked them
-			var pairs []string
-			for _, f := range vars {
-				pairs = append(pairs, Quote(f.Key)+": "+strconv.Quote(vars.Text(f.Key)))
-			}
-			value = "{" + strings.Join(pairs, ", ") + "}"
-		default:
-			value = Quote(values[len(values)-1])
-		}
-		fmt.Fprintf(&b, "%s: %s\n", k.Name, value)
-	}
-	return b.String()
-}
-
-// LinesAsFlags returns the flags that set what lines of a config do, or nil if a key has no flag.
-func LinesAsFlags(lines []string) []string {
+// LinesAsSettings returns the keys and values in lines of a config that a hint offers.
+func LinesAsSettings(lines []string) inventory.Map {
 	root, err := yamlfile.Parse([]byte(strings.Join(lines, "\n")))
 	if err != nil {
 		return nil
 	}
-	pairs, _ := yamlfile.Pairs(root)
+	value, _ := yamlfile.Value(root)
+	settings, _ := value.(inventory.Map)
+	return settings
+}
+
+// LinesAsFlags returns the flags that set what such lines do, or nil if a key has no flag.
+func LinesAsFlags(lines []string) []string {
 	var flags []string
-	for _, pair := range pairs {
-		i := slices.IndexFunc(Keys, func(k Key) bool { return k.Name == pair.Key.Value })
-		if i < 0 || Keys[i].Flag() == "" {
+	for _, setting := range LinesAsSettings(lines) {
+		k := FindKey(setting.Key)
+		if k == nil || k.Flag() == "" {
 			return nil
 		}
 		var values []string
-		for _, item := range yamlfile.Items(pair.Value) {
-			values = append(values, item.Value)
+		for _, item := range jsonvar.Items(setting.Value) {
+			values = append(values, jsonvar.Text(item))
 		}
-		flags = append(flags, "--"+Keys[i].Flag()+"="+strings.Join(values, ","))
+		flags = append(flags, "--"+k.Flag()+"="+strings.Join(values, ","))
 	}
 	return flags
-}
-
-func quoteAll(texts []string) []string {
-	quoted := make([]string, len(texts))
-	for i, text := range texts {
-		quoted[i] = Quote(text)
-	}
-	return quoted
-}
-
-// Quote writes text as a YAML value for a key that takes text.
-func Quote(text string) string {
-	if text == "" || text[0] == '-' || strings.EqualFold(text, "null") ||
-		strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./-") != "" {
-		return strconv.Quote(text)
-	}
-	return text
 }

@@ -6,8 +6,8 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/tf-inventory/tf-inventory/internal/config/cloudplugin"
-	"github.com/tf-inventory/tf-inventory/internal/config/compat"
+	"github.com/tf-inventory/tf-inventory/internal/compat"
+	"github.com/tf-inventory/tf-inventory/internal/compat/cloudplugin"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 )
 
@@ -26,11 +26,11 @@ func (c *Config) foreign(plugin string, known fields) (finish func() error) {
 	}
 	switch plugin {
 	case "cloud.terraform.terraform_provider":
-		p := compat.ProviderPlugin{SearchChildModules: true, Dir: c.dir()}
+		p := compat.ProviderPlugin{SearchChildModules: true, Dir: c.Dir()}
 		maps.Copy(known, fields{"project_path": &p.ProjectPaths, "state_file": &p.StateFile, "search_child_modules": &p.SearchChildModules})
 		return func() error { p.Apply(&c.Settings); return nil }
 	case "cloud.terraform.terraform_state":
-		p := compat.StatePlugin{Dir: c.dir()}
+		p := compat.StatePlugin{Dir: c.Dir()}
 		maps.Copy(known, fields{
 			"backend_type": &p.BackendType, "backend_config": &p.BackendConfig, "backend_config_files": &p.BackendConfigFiles,
 			"search_child_modules": &p.SearchChildModules,
@@ -98,7 +98,7 @@ func (c *Config) noteLines(n *yaml.Node, path string) {
 		_ = c.eachPair(n, path, func(*yaml.Node, *yaml.Node, string) error { return nil })
 	case yaml.SequenceNode:
 		for i, item := range n.Content {
-			c.Origins[path+"."+strconv.Itoa(i)] = origin{c.File, item.Line}
+			c.Origins[path+"."+strconv.Itoa(i)] = Origin{c.File, item.Line}
 		}
 	default:
 	}

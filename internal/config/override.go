@@ -6,62 +6,24 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/tf-inventory/tf-inventory/internal/config/compat"
+	"github.com/tf-inventory/tf-inventory/internal/compat"
 	"github.com/tf-inventory/tf-inventory/internal/source"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
-// An Override sets a key apart from the file. See the root package's.
+// An Override sets a config key, as a flag of the command does.
 type Override struct {
-	Key       string
-	Values    []string
-	From      string
+	Key    string   // such as "address"; one that holds a map cannot be set
+	Values []string // a list's items, or one value
+	From   string   // what errors call it; empty is the Key
+	// IsDefault makes it yield to the file and the environment, instead of overriding them.
 	IsDefault bool
-}
-
-func environment() []Override {
-	var overrides []Override
-	for i := range Keys {
-		k := &Keys[i]
-		value := os.Getenv(k.Variable())
-		if value != "" {
-			overrides = append(overrides, Override{Key: k.Name, Values: k.split([]string{value}, false), From: k.Variable()})
-		}
-	}
-	return overrides
-}
-
-const variablePrefix = "TF_INVENTORY_"
-
-// checkVariableNames refuses a variable that nearly has the name of one of ours, since
-// ignoring it could give another environment's hosts. Any other name is the user's own.
-func checkVariableNames() error {
-	known := []string{"CONFIG", "PASSPHRASE", "WEBHOOK_URL"}
-	for i := range Keys {
-		if Keys[i].isFlat() {
-			known = append(known, strings.ToUpper(Keys[i].Name))
-		}
-	}
-	for _, variable := range os.Environ() {
-		name, value, _ := strings.Cut(variable, "=")
-		rest, isOurs := strings.CutPrefix(name, variablePrefix)
-		if !isOurs || value == "" || slices.Contains(known, rest) {
-			continue
-		}
-		if meant := words.Nearest(rest, known); words.IsTypo(rest, meant) {
-			return hint.Errorf("the environment variable %s is not a setting", name).Hint("rename it to %s, or unset it", variablePrefix+meant)
-		}
-	}
-	return nil
 }
 
 func (c *Config) override(overrides []Override) error {
@@ -74,24 +36,30 @@ func (c *Config) override(overrides []Override) error {
 		if err := c.setKey(o); err != nil {
 			return fmt.Errorf("%s: %w", from, err)
 		}
-		maps.DeleteFunc(c.Origins, func(path string, _ origin) bool { return strings.HasPrefix(path, o.Key+".") })
-		c.Origins[o.Key] = origin{name: from}
+		maps.DeleteFunc(c.Origins, func(path string, _ Origin) bool { return strings.HasPrefix(path, o.Key+".") })
+		c.Origins[o.Key] = Origin{Name: from}
 	}
 	return nil
 }
 
 func (c *Config) setKey(o Override) error {
-	i := slices.IndexFunc(Keys, func(k Key) bool { return k.Name == o.Key })
+	k := FindKey(o.Key)
 	switch {
-	case i < 0:
+	case k == nil:
 		return errors.New("there is no such key")
-	case !Keys[i].isFlat():
+	case !k.isFlat():
 		return errors.New("only a file can set this key")
 	case o.Key == "workspace" && !o.IsDefault: // this one beats a source's own, and the file's does not
 		return set(&c.Options.Workspace, o.Values)
 	}
-	return set(Keys[i].field(c), slices.Clone(o.Values))
+	return set(k.field(c), slices.Clone(o.Values))
 }
+
+// negated is the field of a switch that is on by default, which stores the opposite.
+type negated struct{ field *bool }
+
+// timeLimit is the field of a duration whose zero is the default, and where the user's zero is no limit.
+type timeLimit struct{ field *time.Duration }
 
 // set stores text in a field. Of several values for a single one, the last counts.
 func set(field any, values []string) (err error) {
@@ -111,6 +79,13 @@ func set(field any, values []string) (err error) {
 	case **bool:
 		*f = new(bool)
 		**f, err = parseBool(last)
+	case negated:
+		var isOn bool
+		isOn, err = parseBool(last)
+		*f.field = !isOn
+	case timeLimit:
+		*f.field, err = ParseDuration(last)
+		*f.field = cmp.Or(*f.field, -1)
 	case *time.Duration:
 		*f, err = ParseDuration(last)
 	case *int64:

@@ -9,6 +9,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
 // ErrNoState says that a source has no state.
@@ -17,6 +18,15 @@ var ErrNoState = backend.ErrNoState
 // isNeverApplied reports whether an error is proof that nothing was applied. Only then may a glob skip a source.
 func isNeverApplied(err error) bool {
 	return errors.Is(err, ErrNoState) && !errors.Is(err, backend.ErrHidden) && !errors.Is(err, backend.ErrLost)
+}
+
+func (l *loader) startPending(targets []*target) {
+	for _, t := range targets {
+		isNew := errors.Is(t.absence, ErrNoState) && !errors.Is(t.absence, backend.ErrLost)
+		if isNew && l.Pending != nil && l.Pending(&t.Stack, len(targets) == 1) {
+			t.State, t.absence = &tfstate.State{}, nil
+		}
+	}
 }
 
 // mayLackState reports whether an origin is skipped if it has no state.

@@ -19,7 +19,7 @@ func (l *loader) accept(o *origin, state *tfstate.State) error {
 	case !o.isURL:
 	case state.Format == tfstate.FormatOutputs && len(state.Outputs) == 0:
 		return errors.New("it holds neither a state nor any output" + advice)
-	case state.Format == tfstate.FormatValue && l.NameValues:
+	case state.Format == tfstate.FormatValue && !l.BareValues:
 		return errors.New("it holds JSON that is neither a state nor that of output -json" + advice + ", or name the value with --output NAME")
 	}
 	return nil

@@ -29,10 +29,11 @@ func TestLocalStatesThatAreNotWhole(t *testing.T) {
 	const state = `{"version": 4, "serial": 7, "lineage": "l", "resources": []}`
 	newer := strings.Replace(state, "7", "8", 1)
 	for name, c := range map[string]struct {
-		files   map[string]string
-		options Options
-		source  string
-		want    string
+		files      map[string]string
+		options    Options
+		allowEmpty bool
+		source     string
+		want       string
 	}{
 		"errored":             {files: map[string]string{"b/terraform.tfstate": state, "b/errored.tfstate": newer}, want: "left a newer one in b/errored.tfstate"},
 		"errored, and pushed": {files: map[string]string{"b/terraform.tfstate": newer, "b/errored.tfstate": newer}, want: "a@default ; b@default"},
@@ -58,11 +59,11 @@ func TestLocalStatesThatAreNotWhole(t *testing.T) {
 			files: map[string]string{"terraform.tfstate.d/dev/terraform.tfstate": state}, options: Options{Workspace: "dev"}, source: "terraform.tfstate.d/dev/terraform.tfstate", want: "@dev",
 		},
 
-		"no state yet":        {files: map[string]string{"b/main.tf": ""}, options: Options{AllowEmpty: true}, source: "b", want: ""},
-		"but another has one": {files: map[string]string{"b/main.tf": ""}, options: Options{AllowEmpty: true}, source: "*", want: "there is no state"},
-		"or it was lost":      {files: map[string]string{"b/terraform.tfstate": ""}, options: Options{AllowEmpty: true}, source: "b", want: "the file is empty"},
-		"or there is no path": {options: Options{AllowEmpty: true}, source: "b", want: "no such file"},
-		"or no such value":    {options: Options{AllowEmpty: true, Select: []string{"env=b"}}, source: "{env}", want: "there is no state with env=b"},
+		"no state yet":        {files: map[string]string{"b/main.tf": ""}, allowEmpty: true, source: "b", want: ""},
+		"but another has one": {files: map[string]string{"b/main.tf": ""}, allowEmpty: true, source: "*", want: "there is no state"},
+		"or it was lost":      {files: map[string]string{"b/terraform.tfstate": ""}, allowEmpty: true, source: "b", want: "the file is empty"},
+		"or there is no path": {allowEmpty: true, source: "b", want: "no such file"},
+		"or no such value":    {allowEmpty: true, options: Options{Select: []string{"env=b"}}, source: "{env}", want: "there is no state with env=b"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			files := map[string]string{"a/terraform.tfstate": state}
@@ -70,7 +71,7 @@ func TestLocalStatesThatAreNotWhole(t *testing.T) {
 				files[path] = text
 			}
 			testenv.InTree(t, files)
-			got := load(t, c.options, Specs(cmp.Or(c.source, "**"))...)
+			got := loadFor(t, Needs{AllowEmpty: c.allowEmpty}, c.options, Specs(cmp.Or(c.source, "**"))...)
 			testenv.Has(t, got, c.want)
 			if c.want == "" || strings.HasSuffix(c.want, "@default") {
 				testenv.Equal(t, got, c.want)
@@ -195,7 +196,7 @@ func TestAnInterruptReleasesTheHTTPLock(t *testing.T) {
 	isolate(t)
 	ctx, interrupt := context.WithCancel(t.Context())
 	server := &lockServer{onGet: interrupt}
-	_, err := Load(ctx, []Spec{server.spec(t)}, Defaults())
+	_, err := Load(ctx, []Spec{server.spec(t)}, Options{}, Needs{})
 	server.mu.Lock()
 	defer server.mu.Unlock()
 	testenv.Has(t, fmt.Sprint(err, server.log), "UNLOCK")
@@ -246,10 +247,10 @@ func TestAFailedApplyKeepsEveryAttribute(t *testing.T) {
 		{"type": "a", "name": "a", "instances": [{"attributes": {"ip": "x"}}, {"attributes": {}, %s}]}]}`
 	for mark, want := range map[string]string{`"status": "tainted"`: "x", `"deposed": "1"`: "x", `"index_key": 1`: ""} {
 		testenv.InTree(t, map[string]string{"s": fmt.Sprintf(state, mark)})
-		options := Defaults()
+		options := Options{}
 		options.Stdin = strings.NewReader(fmt.Sprintf(state, mark))
-		options.Reader = tfstate.Reader{Keep: func(_, _ string) bool { return false }}
-		loaded, err := Load(t.Context(), Specs("s", "-"), options)
+		needs := Needs{Keep: &tfstate.Keep{Attribute: func(_, _ string) bool { return false }}}
+		loaded, err := Load(t.Context(), Specs("s", "-"), options, needs)
 		testenv.Check(t, err)
 		for _, l := range loaded {
 			testenv.Equal(t, l.State.Resources[0].Get("ip").Text(), want)

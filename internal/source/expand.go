@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/source/pattern"
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
@@ -68,7 +69,7 @@ func (l *loader) expand(ctx context.Context, specs []Spec) ([]*origin, error) {
 
 func (l *loader) expandSpec(ctx context.Context, spec Spec) ([]*origin, error) {
 	if spec.Backend == "" && spec.Path != "-" && !isURL(spec.Path) {
-		path := backend.Resolve(spec.Dir, spec.Path)
+		path := files.Resolve(spec.Dir, spec.Path)
 		_, err := os.Lstat(path)
 		if err != nil && pattern.Is(spec.Path) { // a file may have such a name
 			return l.expandGlob(spec)
@@ -82,6 +83,12 @@ func (l *loader) expandSpec(ctx context.Context, spec Spec) ([]*origin, error) {
 	origins, err := l.expandBucket(ctx, o)
 	return origins, o.explain(err)
 }
+
+// A MissingError says that there is nothing at a source's path.
+type MissingError struct{ Path string }
+
+func (*MissingError) Error() string { return syscall.ENOENT.Error() }
+func (*MissingError) Unwrap() error { return syscall.ENOENT }
 
 // isURL reports whether a source is a URL.
 func isURL(path string) bool { return strings.Contains(path, "://") }
@@ -106,7 +113,7 @@ func (l *loader) newOrigin(spec Spec) (*origin, error) {
 	default:
 		info, err := os.Stat(spec.Path)
 		if errors.Is(err, fs.ErrNotExist) {
-			return o, syscall.ENOENT
+			return o, &MissingError{spec.Path}
 		} else if err != nil {
 			return o, err
 		}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/source/backend"
+	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/source/pattern"
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
 	"github.com/tf-inventory/tf-inventory/internal/text/natural"
@@ -23,7 +23,7 @@ type glob struct {
 
 // expandGlob returns an origin for each file or directory that a source matches.
 func (l *loader) expandGlob(spec Spec) ([]*origin, error) {
-	g := &glob{text: backend.Resolve(spec.Dir, spec.Path), isSelected: l.selection.touches(spec.Path)}
+	g := &glob{text: files.Resolve(spec.Dir, spec.Path), isSelected: l.selection.touches(spec.Path)}
 	matches, err := l.matchFiles(spec, g)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", g.text, err)
@@ -78,7 +78,7 @@ func splitStart(dir, text string) (start, rest string) {
 	volume := filepath.VolumeName(text)
 	switch {
 	case isInHome:
-		return backend.Resolve("", "~/"), rest
+		return files.Resolve("", "~/"), rest
 	case filepath.IsAbs(text):
 		return volume + string(filepath.Separator), strings.TrimLeft(rest[len(volume):], "/")
 	}

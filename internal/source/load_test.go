@@ -12,8 +12,12 @@ import (
 
 // load spells each state that was read, or the error.
 func load(t *testing.T, options Options, specs ...Spec) string {
-	options.Lock, options.MaxSize, options.NameValues = true, 1<<20, !options.NameValues
-	loaded, err := Load(t.Context(), specs, options)
+	return loadFor(t, Needs{}, options, specs...)
+}
+
+func loadFor(t *testing.T, needs Needs, options Options, specs ...Spec) string {
+	options.MaxSize = 1 << 20
+	loaded, err := Load(t.Context(), specs, options, needs)
 	if err != nil {
 		return err.Error()
 	}
@@ -108,7 +112,7 @@ func TestJSONThatIsNoState(t *testing.T) {
 		testenv.Has(t, load(t, Options{}, Spec{Path: server + path}), want)
 		testenv.Has(t, load(t, Options{}, Spec{Backend: "http", Config: map[string]any{"address": server + path}}), "JSON that is no state")
 	}
-	testenv.Has(t, load(t, Options{NameValues: true}, Spec{Path: server + "/error"}), "error@default")
+	testenv.Has(t, loadFor(t, Needs{BareValues: true}, Options{}, Spec{Path: server + "/error"}), "error@default")
 }
 
 func TestADirectorysBackend(t *testing.T) {

@@ -14,7 +14,7 @@ var errLocked = errors.New("the state is locked")
 
 // whileUnlocked calls read, and fails if a writer held the state before or after it.
 func (l *loader) whileUnlocked(ctx context.Context, t *target, read func() error) error {
-	if !l.Lock {
+	if l.IgnoreLocks {
 		return read()
 	}
 	switch b := t.origin.backend.(type) {

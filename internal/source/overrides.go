@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/source/cli"
 	"github.com/tf-inventory/tf-inventory/internal/source/local"
@@ -58,7 +59,7 @@ func (l *loader) overrides(o *origin, spec Spec) []string {
 	for _, item := range append(own, l.BackendConfig...) {
 		_, err := os.Stat(item)
 		if err != nil && !strings.Contains(item, "=") { // Terraform would look in its own directory
-			item = backend.Resolve(o.dir, item)
+			item = files.Resolve(o.dir, item)
 		}
 		items = append(items, item)
 	}
@@ -83,7 +84,7 @@ func initOverrides(dir string) []string {
 		case strings.Contains(item, "="):
 			items = append(items, item)
 		default:
-			items = append(items, backend.Resolve(dir, item))
+			items = append(items, files.Resolve(dir, item))
 		}
 	}
 	return items

@@ -16,6 +16,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/source/cli"
 	"github.com/tf-inventory/tf-inventory/internal/source/local"
 	"github.com/tf-inventory/tf-inventory/internal/source/pattern"
+	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -23,7 +24,7 @@ import (
 
 // A target is one state to read.
 type target struct {
-	Loaded
+	stack.Stack
 	origin   *origin
 	optional bool // a glob matched it, so it may have no state
 
@@ -32,7 +33,7 @@ type target struct {
 }
 
 func (o *origin) add(workspace string, wildcards pattern.Values, optional bool) {
-	o.targets = append(o.targets, &target{origin: o, optional: optional, Loaded: Loaded{
+	o.targets = append(o.targets, &target{origin: o, optional: optional, Stack: stack.Stack{
 		Location: o.backend.Location(workspace), Backend: o.kind, Workspace: workspace, Dir: o.dir, Programs: o.programs(),
 		Wildcards: joined(wildcards, nil), Narrowed: o.isNarrowed,
 	}})
@@ -120,7 +121,7 @@ func (l *loader) readOnce(ctx context.Context, t *target) error {
 		return err
 	}
 	t.RunsRemotely = t.origin.runsRemotely(t.Workspace)
-	if file := t.origin.file; state.Format == tfstate.FormatValue && l.NameValues && isRegular(file) {
+	if file := t.origin.file; state.Format == tfstate.FormatValue && !l.BareValues && isRegular(file) {
 		state.Outputs[0].Name, _, _ = strings.Cut(filepath.Base(file), ".")
 	}
 	t.State = state
@@ -168,24 +169,24 @@ func (l *loader) parse(body io.Reader) (*tfstate.State, error) {
 			return nil, err
 		}
 		again = file.Whole()
-	} else if l.Reader.Keep != nil {
+	} else if l.Keep != nil {
 		copied := &tape{}
 		body = io.TeeReader(body, copied)
 		again = &copied.Buffers
 	}
-	state, err := l.decode(body, l.Reader)
+	state, err := l.decode(body, l.Keep)
 	if err != nil || len(state.Dropped) == 0 || len(state.Outputs) == 0 || len(state.Unfinished()) == 0 {
 		return state, err
 	}
-	return l.decode(again, tfstate.Reader{})
+	return l.decode(again, nil)
 }
 
-func (l *loader) decode(body io.Reader, reader tfstate.Reader) (*tfstate.State, error) {
+func (l *loader) decode(body io.Reader, keep *tfstate.Keep) (*tfstate.State, error) {
 	text, err := decode.Reader(body, l.MaxSize)
 	if err != nil {
 		return nil, err
 	}
-	return reader.Read(text)
+	return tfstate.Read(text, keep)
 }
 
 // A tape keeps what is written to it in pieces, as one growing buffer would copy it again and again.

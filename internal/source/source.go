@@ -9,12 +9,14 @@ import (
 	"errors"
 	"io"
 	"maps"
+	"os"
 	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tf-inventory/tf-inventory/internal/source/cli"
+	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
@@ -41,61 +43,52 @@ func Specs(paths ...string) []Spec {
 	return specs
 }
 
-// Options apply to every source.
+// Options say how to read every source. The zero value has every default.
 type Options struct {
-	Workspace        string   // beats a Spec's
-	DefaultWorkspace string   // yields to it
-	Select           []string // each NAME=VALUE
-	BackendConfig    []string
-	Timeout          time.Duration
-	Lock             bool
-	LockTimeout      time.Duration
-	MaxSize          int64
-	AllowEmpty       bool // no source need have a state yet, as long as none has
+	Workspace        string        // a name or a glob; it overrides a source's own
+	DefaultWorkspace string        // for a source without one
+	Select           []string      // each NAME=VALUE: only the states whose wildcard {NAME} has that value
+	BackendConfig    []string      // each KEY=VALUE or a file, as for terraform init
+	Timeout          time.Duration // what a backend gets in all; zero is 30 seconds, and negative is no limit
+	IgnoreLocks      bool          // read a state even while an apply holds it
+	LockTimeout      time.Duration // how long to wait for that lock
+	MaxSize          int64         // of a state, in bytes; zero is 1 GiB
+	ViaCLI           bool          // read directories and backends through Terraform
+	Binary           string        // the terraform, tofu or terragrunt to run
+	InstallTerraform string        // the version to download if one is needed
+	Stdin            io.Reader     // the source "-"; nil is os.Stdin
+}
 
-	ViaCLI           bool
-	Binary           string
-	InstallTerraform string
+// WithDefaults returns the options with a value in each field that has a default.
+func WithDefaults(o Options) Options {
+	o.Timeout = cmp.Or(o.Timeout, 30*time.Second)
+	o.MaxSize = cmp.Or(o.MaxSize, 1<<30)
+	if o.Stdin == nil {
+		o.Stdin = os.Stdin
+	}
+	return o
+}
 
-	Stdin       io.Reader
-	Reader      tfstate.Reader
+// Needs say what the caller needs of the states.
+type Needs struct {
+	Keep        *tfstate.Keep // nil keeps every attribute
 	OutputsOnly bool
-	// NameValues names a bare value after its file.
-	NameValues bool
-}
-
-// Defaults returns the options of a user who set none.
-func Defaults() Options {
-	return Options{Timeout: 30 * time.Second, Lock: true, MaxSize: 1 << 30, NameValues: true}
-}
-
-// Loaded is one state and where it came from.
-type Loaded struct {
-	State        *tfstate.State
-	Location     string // safe to print
-	Label        string // the shortest name that tells its source from the others
-	Backend      string // empty for a file
-	Workspace    string
-	Folder       string
-	Wildcards    map[string]string
-	Dir          string   // its working directory, if it has one
-	Programs     []string // those that could run in Dir, the likeliest first
-	RunsRemotely bool
-	PassedOver   []string
-	Narrowed     bool    // select or a workspace left out other states of its source
-	Refusals     []error // why it may not be the latest state, or not whole
+	AllowEmpty  bool // no source need have a state yet, as long as none has
+	BareValues  bool // a bare value gets no name from its file
+	// Pending, if set, chooses stacks that get an empty state if they have none yet, as a plan is about to make one.
+	Pending func(s *stack.Stack, isOnly bool) bool
 }
 
 // concurrency bounds the reads under way. They mostly wait for the network.
 const concurrency = 32
 
 // Load reads every state of every source, in the order given. If one fails, all do.
-func Load(ctx context.Context, specs []Spec, options Options) ([]Loaded, error) {
+func Load(ctx context.Context, specs []Spec, options Options, needs Needs) ([]stack.Stack, error) {
 	chosen, err := parseSelection(options.Select)
 	if err != nil {
 		return nil, err
 	}
-	l := &loader{Options: options, selection: chosen, finder: &cli.Finder{Binary: options.Binary, Install: options.InstallTerraform}}
+	l := &loader{Options: WithDefaults(options), Needs: needs, selection: chosen, finder: &cli.Finder{Binary: options.Binary, Install: options.InstallTerraform}}
 	if err := l.checkSelectedNames(specs); err != nil {
 		return nil, err
 	}
@@ -121,6 +114,7 @@ func Load(ctx context.Context, specs []Spec, options Options) ([]Loaded, error) 
 	if err := each(ctx, targets, l.read); err != nil {
 		return nil, err
 	}
+	l.startPending(targets)
 	if l.AllowEmpty && !slices.ContainsFunc(origins, func(o *origin) bool { return !o.awaitsFirstApply() }) {
 		return nil, l.checkSelectedValues(ctx, specs, targets)
 	}
@@ -131,10 +125,10 @@ func Load(ctx context.Context, specs []Spec, options Options) ([]Loaded, error) 
 	if err := l.checkSelectedValues(ctx, specs, targets); err != nil {
 		return nil, err
 	}
-	var loaded []Loaded
+	var loaded []stack.Stack
 	for _, t := range targets {
 		t.Narrowed = t.Narrowed || len(l.selection) > 0
-		loaded = append(loaded, t.Loaded)
+		loaded = append(loaded, t.Stack)
 	}
 	if len(loaded) > 0 {
 		loaded[0].PassedOver = l.passedOver
@@ -144,6 +138,7 @@ func Load(ctx context.Context, specs []Spec, options Options) ([]Loaded, error) 
 
 type loader struct {
 	Options
+	Needs
 	finder     *cli.Finder
 	selection  selection
 	passedOver []string // the directories that a glob matched and that have no state

@@ -88,9 +88,9 @@ func TestFaults(t *testing.T) {
 						fmt.Fprint(w, goodState)
 					}
 				}))[kind]
-				options := Defaults()
+				options := Options{}
 				if faults.Store(2); c.passing {
-					if loaded, err := Load(t.Context(), []Spec{spec}, options); err != nil || loaded[0].State.Serial != 7 {
+					if loaded, err := Load(t.Context(), []Spec{spec}, options, Needs{}); err != nil || loaded[0].State.Serial != 7 {
 						t.Errorf("no recovery: %v", err)
 					}
 				}
@@ -101,7 +101,7 @@ func TestFaults(t *testing.T) {
 				if name == "redirect" && kind == "s3" {
 					want = "307" // a signed request is for one server
 				}
-				loaded, err := Load(t.Context(), []Spec{spec}, options)
+				loaded, err := Load(t.Context(), []Spec{spec}, options, Needs{})
 				if text := fmt.Sprint(err); (err == nil) != (want == "") || !strings.Contains(text, want) || strings.Contains(fmt.Sprint(text, loaded), "SECRET") {
 					t.Errorf("got %v, want %q", err, want)
 				}
@@ -115,7 +115,7 @@ func TestTLSIsVerified(t *testing.T) {
 	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, goodState) }))
 	defer server.Close()
 	for kind, spec := range spokenOverHTTP(server.URL) {
-		if _, err := Load(t.Context(), []Spec{spec}, Defaults()); err == nil || !strings.Contains(err.Error(), "certificate") {
+		if _, err := Load(t.Context(), []Spec{spec}, Options{}, Needs{}); err == nil || !strings.Contains(err.Error(), "certificate") {
 			t.Errorf("%s: %v", kind, err)
 		}
 	}
@@ -135,7 +135,7 @@ func TestApplyThatStartsDuringTheRead(t *testing.T) {
 			w.WriteHeader(http.StatusNotFound)
 		}
 	}))["s3"]
-	if _, err := Load(t.Context(), []Spec{spec}, Defaults()); err == nil || !strings.Contains(err.Error(), "apply by ci@runner") {
+	if _, err := Load(t.Context(), []Spec{spec}, Options{}, Needs{}); err == nil || !strings.Contains(err.Error(), "apply by ci@runner") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -159,10 +159,10 @@ func TestListingsArePaged(t *testing.T) {
 			fmt.Fprint(w, goodState)
 		}
 	}))
-	options := Defaults()
+	options := Options{}
 	options.Workspace = "*"
 	for _, kind := range []string{"s3", "gcs"} {
-		if loaded, err := Load(t.Context(), []Spec{sources[kind]}, options); err != nil || len(loaded) != 2 || loaded[1].Workspace != "two" {
+		if loaded, err := Load(t.Context(), []Spec{sources[kind]}, options, Needs{}); err != nil || len(loaded) != 2 || loaded[1].Workspace != "two" {
 			t.Errorf("%s: %v, %v", kind, loaded, err)
 		}
 	}
@@ -185,7 +185,7 @@ func TestS3AssumesARole(t *testing.T) {
 	spec.Config["endpoints"] = map[string]any{"sts": server}
 	for id, works := range map[string]bool{"ours": true, "theirs": false} {
 		spec.BackendConfig = []string{`assume_role={role_arn = "arn:aws:iam::123456789012:role/read", external_id = "` + id + `"}`}
-		if _, err := Load(t.Context(), []Spec{spec}, Defaults()); (err == nil) != works {
+		if _, err := Load(t.Context(), []Spec{spec}, Options{}, Needs{}); (err == nil) != works {
 			t.Errorf("%s: %v", id, err)
 		}
 	}
@@ -218,7 +218,7 @@ func TestFileRewrittenInPlace(t *testing.T) {
 	for range 10 {
 		go func() {
 			for range 100 {
-				loaded, err := Load(t.Context(), []Spec{{Path: path}}, Defaults())
+				loaded, err := Load(t.Context(), []Spec{{Path: path}}, Options{}, Needs{})
 				if err == nil {
 					if text := loaded[0].State.Outputs[0].Value.Text(); strings.Count(text, text[:1]) != 200_000 {
 						t.Error("a mixture of two states was read")

@@ -39,7 +39,7 @@ import json
 import shutil
 import subprocess
 from pathlib import Path
-from typing import Any, Callable
+from typing import Any, Callable, Iterable
 
 from ansible.errors import AnsibleError
 from ansible.plugins.inventory import BaseInventoryPlugin
@@ -55,10 +55,17 @@ except ImportError:
     as_template = str
     as_text = wrap_var
 
+try:  # From ansible-core 2.22, Ansible masks these in its output.
+    from ansible.module_utils.secrets import register_secrets
+except ImportError:
+
+    def register_secrets(secrets: Iterable[str]) -> None:
+        """Do nothing."""
+
+
 PROGRAM = "tf-inventory"
-PROTOCOL = 1
+PROTOCOL = 2
 UNSAFE = "__ansible_unsafe"
-TEMPLATE_MARKS = ("{{", "{%", "{#", "#jinja2:")
 
 
 def wheel_binary() -> str | None:
@@ -93,21 +100,32 @@ def run(arguments: list[str]) -> str:
     return done.stdout
 
 
-def has_marks(text: str) -> bool:
-    return any(mark in text for mark in TEMPLATE_MARKS)
+def marker() -> Callable[[list[tuple[str, Any]]], Any]:
+    """Return a JSON hook that marks strings as Ansible does a script's. The binary wraps the text that looks like a template."""
+    known: dict[str, Any] = {}
+
+    def marked(value: Any) -> Any:
+        if type(value) is str:
+            if value not in known:
+                known[value] = as_template(value)
+            return known[value]
+        if type(value) is list:
+            return [marked(item) for item in value]
+        return value.text if type(value) is Unsafe else value
+
+    def hook(pairs: list[tuple[str, Any]]) -> Any:
+        if len(pairs) == 1 and pairs[0][0] == UNSAFE:
+            return Unsafe(pairs[0][1])
+        return {key: marked(value) for key, value in pairs}
+
+    return hook
 
 
-def marked(value: Any) -> Any:
-    """Tell Ansible which strings are templates. The binary wraps all other text that looks like one."""
-    if isinstance(value, str):
-        return as_template(value) if has_marks(value) else value
-    if isinstance(value, list):
-        return [marked(item) for item in value]
-    if isinstance(value, dict):
-        if UNSAFE in value:
-            return as_text(value[UNSAFE])
-        return {key: marked(item) for key, item in value.items()}
-    return value
+class Unsafe:
+    """Text on its way past the hook of the object that holds it."""
+
+    def __init__(self, text: str) -> None:
+        self.text = as_text(text)
 
 
 class InventoryModule(BaseInventoryPlugin):
@@ -124,12 +142,16 @@ class InventoryModule(BaseInventoryPlugin):
             # After any Exception, Ansible would only warn, play on no hosts and exit 0.
             Display().display(error.message, color="red", stderr=True)
             raise SystemExit(1) from None
+        self.load_text(text)
+
+    def load_text(self, text: str) -> None:
+        secrets, listing = text.split("\n", 1)
+        register_secrets(json.loads(secrets))
         # All that is made here stays, so collecting would only walk it again and again.
         was_collecting = gc.isenabled()
         gc.disable()
         try:
-            listing = json.loads(text)
-            self.load(marked(listing) if has_marks(text) or UNSAFE in text else listing)
+            self.load(json.loads(listing, object_pairs_hook=marker()))
         finally:
             if was_collecting:
                 gc.enable()

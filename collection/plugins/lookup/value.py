@@ -8,7 +8,7 @@ short_description: A value of Terraform or OpenTofu state
 description:
   - Gives an output, or a resource or a part of one, with its type. Its text is never a template.
   - Naming a secret releases it. A reference to something larger leaves its secrets out.
-  - Each call reads the state. For a value that is no secret, C(state_vars) in the config reads it once.
+  - A remote state is downloaded once in a run, and kept in memory. A local one is read for each call.
 options:
   _terms:
     description: References as Terraform writes them, such as C(output.db_password) or C(aws_db_instance.main.address).
@@ -16,6 +16,10 @@ options:
   config:
     description: The config that names the state. By default it is the one config among Ansible's inventory sources.
     type: str
+  refresh:
+    description: Download the state again, as after a task that applies.
+    type: bool
+    default: false
 """
 
 EXAMPLES = """
@@ -35,35 +39,20 @@ _list:
 """
 
 import json
-import re
+import multiprocessing
+import os
 from pathlib import Path
 from typing import Any
 
-from ansible.errors import AnsibleError
+from ansible import constants
 from ansible.plugins.lookup import LookupBase
 
-from ..inventory.state import as_text, run
+from ..inventory.state import as_text, register_secrets, run
 
-PLUGIN_LINE = re.compile(rb"""^\{?\s*["']?plugin["']?\s*:\s*["']?(tf-inventory|tf_inventory\.core\.state)\b""", re.MULTILINE)
-
-
-def is_config(path: Path) -> bool:
-    try:
-        with path.open("rb") as file:
-            head = file.read(1 << 20)
-    except OSError:
-        return False
-    return b"\0" not in head and PLUGIN_LINE.search(head) is not None
-
-
-def only_config(sources: list[str]) -> str:
-    files = []
-    for source in map(Path, sources):
-        files += [path for path in source.rglob("*") if not path.name.startswith(".")] if source.is_dir() else [source]
-    configs = sorted({str(path.absolute()) for path in files if path.is_file() and is_config(path)})
-    if len(configs) != 1:
-        raise AnsibleError(f"Ansible's inventory sources hold {len(configs)} configs of tf-inventory; name one with config=FILE")
-    return configs[0]
+try:  # Before ansible-core 2.19, only this type keeps the text "True" or "[1]" from being evaluated.
+    from ansible.utils.native_jinja import NativeJinjaText
+except ImportError:
+    NativeJinjaText = str
 
 
 def all_text(value: Any) -> Any:
@@ -79,9 +68,18 @@ def all_text(value: Any) -> Any:
 class LookupModule(LookupBase):
     def run(self, terms: list[str], variables: dict[str, Any] | None = None, **kwargs: Any) -> list[Any]:
         self.set_options(var_options=variables, direct=kwargs)
-        config = self.get_option("config")
-        if config is None:
-            config = only_config((variables or {}).get("ansible_inventory_sources", []))
-        elif not Path(config).is_file():
+        config = self.get_option("config") or ""
+        if config and not Path(config).is_file():
             config = self.find_file_in_search_path(variables, "files", config, ignore_missing=True) or config
-        return [all_text(json.loads(run(["get", "--json", "--config", str(config), "--", str(term)]))) for term in terms]
+        ansible = multiprocessing.parent_process()
+        request = {
+            "references": [str(term) for term in terms],
+            "refresh": self.get_option("refresh"),
+            "config": str(config),
+            "sources": [str(source) for source in (variables or {}).get("ansible_inventory_sources", [])],
+            "directory": constants.DEFAULT_LOCAL_TMP,
+            "ansible": ansible.pid if ansible else os.getpid(),
+        }
+        answer = json.loads(run(["__lookup", json.dumps(request)]))
+        register_secrets(answer["secrets"])
+        return [as_text(NativeJinjaText(value)) if isinstance(value, str) else all_text(value) for value in answer["values"]]

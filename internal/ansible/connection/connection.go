@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/shell"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -41,7 +42,7 @@ func In(view *inventory.View, h *inventory.Host) Connection {
 // Of returns the connection of a host with these effective variables.
 func Of(name string, vars inventory.Map) Connection {
 	plugin := cmp.Or(vars.Text("ansible_connection"), "ssh")
-	if !inventory.LooksLikeTemplate(plugin) {
+	if !jsonvar.LooksLikeTemplate(plugin) {
 		plugin = plugin[strings.LastIndexByte(plugin, '.')+1:]
 	}
 	// The older spellings win, as they do in Ansible.
@@ -108,7 +109,7 @@ func (c Connection) Route() string {
 		switch {
 		case word == "-J" || word == "-F":
 			route = append(route, c.Args[i:min(i+2, len(c.Args))]...)
-		case strings.HasPrefix(word, "-J"), strings.HasPrefix(word, "-F"), inventory.LooksLikeTemplate(word),
+		case strings.HasPrefix(word, "-J"), strings.HasPrefix(word, "-F"), jsonvar.LooksLikeTemplate(word),
 			strings.HasPrefix(option, "proxy"), strings.HasPrefix(option, "hostname"), strings.HasPrefix(option, "port"):
 			route = append(route, word)
 		}

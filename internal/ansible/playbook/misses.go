@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -17,7 +17,7 @@ type Miss struct {
 // Misses returns the plays that match no host of inv, other than those on groups that are meant to be
 // empty. It gives the benefit of the doubt to a pattern that depends on variables, or on what a play creates.
 func (b *Book) Misses(inv *inventory.Inventory, meantEmpty ...string) []Miss {
-	m := NewMatcher(b.withUnions(inv))
+	m := b.Matcher(inv)
 	isMeantEmpty := map[string]bool{}
 	for _, name := range meantEmpty {
 		isMeantEmpty[name] = name != "" && !m.Any(name)
@@ -25,7 +25,7 @@ func (b *Book) Misses(inv *inventory.Inventory, meantEmpty ...string) []Miss {
 	var misses []Miss
 	for _, play := range b.Plays {
 		terms := play.Terms
-		if inventory.LooksLikeTemplate(play.Pattern) || slices.ContainsFunc(terms, b.mayBeMade) || m.Any(terms...) {
+		if b.DependsOnRun(play) || m.Any(terms...) {
 			continue
 		}
 		miss := Miss{Play: play}
@@ -60,6 +60,19 @@ func Unknown(misses []Miss) []string {
 func bareName(term string) string {
 	name, _, _ := strings.Cut(strings.TrimPrefix(term, "&"), "[")
 	return name
+}
+
+// Matcher returns a matcher for inv as the plays see it.
+func (b *Book) Matcher(inv *inventory.Inventory) *Matcher { return NewMatcher(b.withUnions(inv)) }
+
+// DependsOnRun reports whether a play's hosts depend on variables, or on what a play creates.
+func (b *Book) DependsOnRun(p Play) bool {
+	return p.IsTemplated() || slices.ContainsFunc(p.Terms, b.mayBeMade)
+}
+
+// MayMake reports whether a play may create a host or a group of that name.
+func (b *Book) MayMake(name string) bool {
+	return b.mayBeMade(name) || slices.ContainsFunc(b.unions, func(g *inventory.Group) bool { return g.Name == name })
 }
 
 func (b *Book) mayBeMade(term string) bool {

@@ -6,27 +6,23 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
+	"github.com/tf-inventory/tf-inventory/internal/files"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
-
-// Play is a play's place and its hosts line.
-type Play struct {
-	File    string
-	Line    int
-	Pattern string
-	Terms   []string // of the pattern
-}
-
-func (p Play) String() string { return fmt.Sprintf("%s:%d: hosts: %s", p.File, p.Line, p.Pattern) }
 
 // Book is the plays of some playbooks, those that they import included.
 type Book struct {
@@ -34,7 +30,7 @@ type Book struct {
 	Files []string // the playbooks that ReadAll found
 	// Unreadable has an error for each file that ReadAll took for a playbook, and could not read.
 	Unreadable []error
-	// Collections are the folders in which to look for a playbook of a collection.
+	// Collections are the directories in which to look for a playbook of a collection.
 	Collections []string
 
 	// madeAtRunTime holds the names that add_host and group_by create, or their starts and a *.
@@ -42,7 +38,40 @@ type Book struct {
 	unions        []*inventory.Group // that roles make of other groups
 	seen          map[string]bool
 	importers     map[string]bool // whose plays may have been read before
+
+	hasUnknownImport bool
 }
+
+// ReadBook reads playbooks that the user named.
+func ReadBook(ansible setup.Config, paths []string) (*Book, error) {
+	b := &Book{Files: paths, Collections: ansible.CollectionPaths()}
+	for _, path := range paths {
+		err := b.Read(path)
+		if errors.Is(err, fs.ErrNotExist) && !files.Exists(path) {
+			err = hint.For(err).Hint("name the playbook by the path that you give to ansible-playbook")
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if len(b.Plays) == 0 && len(paths) > 0 && !b.hasUnknownImport {
+		return nil, hint.Errorf("%s: no play was found", strings.Join(paths, ", ")).Hint("name the playbook that has the hosts lines")
+	}
+	return b, nil
+}
+
+// Dirs returns the directories of the playbooks, whose group_vars Ansible reads too.
+func (b *Book) Dirs() []string {
+	var dirs []string
+	for _, file := range b.Files {
+		dirs = append(dirs, filepath.Dir(file))
+	}
+	slices.Sort(dirs)
+	return slices.Compact(dirs)
+}
+
+// IsWhole reports whether every play is known, as no variable chooses a playbook to import.
+func (b *Book) IsWhole() bool { return !b.hasUnknownImport }
 
 // Read adds a playbook.
 func (b *Book) Read(path string) error {
@@ -89,7 +118,7 @@ func (b *Book) add(path string, play *yaml.Node) error {
 	if len(terms) == 0 {
 		return yamlfile.In(path, yamlfile.Errorf(play, "this play has no hosts line, so Ansible refuses the playbook"))
 	}
-	b.Plays = append(b.Plays, Play{File: path, Line: hosts.Line, Pattern: strings.Join(patterns, ","), Terms: terms})
+	b.Plays = append(b.Plays, Play{File: path, Line: hosts.Line, Pattern: strings.Join(patterns, ","), Terms: terms, node: play})
 	return b.findMakers(scope{playbookDir: filepath.Dir(path), file: path}, play)
 }
 
@@ -111,7 +140,8 @@ func (b *Book) follow(importer, name string) error {
 	}
 	_, missing := os.Stat(path)
 	switch {
-	case missing != nil && inventory.LooksLikeTemplate(name): // a variable chooses it
+	case missing != nil && jsonvar.LooksLikeTemplate(name): // a variable chooses it
+		b.hasUnknownImport = true
 		return nil
 	case missing == nil || !isOfCollection(name):
 		return b.Read(path)

@@ -12,6 +12,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/ansible/playbook"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
+	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
 )
@@ -28,7 +29,7 @@ func Find() *Project {
 	p := &Project{Ansible: setup.Load(), folders: below(".")}
 	p.Book.Collections = p.Ansible.CollectionPaths()
 	p.Book.ReadAll(p.folders)
-	if len(p.Book.Plays) == 0 && !exists(".git") {
+	if len(p.Book.Plays) == 0 && !files.Exists(".git") {
 		neighbours := nextDoor()
 		p.folders = append(p.folders, neighbours...)
 		p.Book.ReadAll(neighbours)
@@ -66,14 +67,14 @@ func isForeign(name string) bool {
 // nextDoor returns the Ansible half of a project whose Terraform half is the working directory.
 func nextDoor() []string {
 	var folders []string
-	if exists("../.git") || exists("../"+setup.ConfigName) || isNamedFor(absolute("."), "terraform", "tofu", "infra", "tf") {
+	if files.Exists("../.git") || files.Exists("../"+setup.ConfigName) || isNamedFor(absolute("."), "terraform", "tofu", "infra", "tf") {
 		folders = append(folders, "..")
 	}
 	entries, _ := os.ReadDir("..")
 	for _, entry := range entries {
 		dir := filepath.Join("..", entry.Name())
 		isForAnsible := isNamedFor(dir, "ansible", "playbook", "provision", "config", "inventor")
-		if !entry.IsDir() || !isForAnsible || exists(filepath.Join(dir, ".git")) || SameFile(dir, ".") {
+		if !entry.IsDir() || !isForAnsible || files.Exists(filepath.Join(dir, ".git")) || files.Same(dir, ".") {
 			continue
 		}
 		tree := below(dir)
@@ -101,16 +102,6 @@ func (p *Project) Playbook() string {
 	return slices.MinFunc(p.Book.Files, func(a, b string) int {
 		return cmp.Or(strings.Count(a, "/")-strings.Count(b, "/"), rank(b)-rank(a))
 	})
-}
-
-// PlaybookFolders returns the folders of the playbooks, whose group_vars Ansible reads too.
-func (p *Project) PlaybookFolders() []string {
-	var folders []string
-	for _, file := range p.Book.Files {
-		folders = append(folders, filepath.Dir(file))
-	}
-	slices.Sort(folders)
-	return slices.Compact(folders)
 }
 
 // OldInventories returns the static or convertible inventories that Ansible's config names, or else those of the project.
@@ -150,19 +141,7 @@ func hasHosts(path string) bool {
 	return err == nil && len(inv.Hosts) > 0
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
 func absolute(path string) string {
 	path, _ = filepath.Abs(path)
 	return path
-}
-
-// SameFile reports whether two paths lead to one file or folder.
-func SameFile(a, b string) bool {
-	first, errFirst := os.Stat(a)
-	second, errSecond := os.Stat(b)
-	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }

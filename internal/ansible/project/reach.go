@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
+	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -79,9 +80,9 @@ func (p *Project) PluginObstacles() []string {
 // strayVariables returns the group_vars and host_vars that are meant for these hosts, and out of Ansible's reach.
 func (p *Project) strayVariables(config string, inv *inventory.Inventory) []string {
 	home := filepath.Dir(config)
-	inReach := p.PlaybookFolders()
+	inReach := p.Book.Dirs()
 	isIn := func(folders []string, dir string) bool {
-		return slices.ContainsFunc(folders, func(folder string) bool { return SameFile(folder, dir) })
+		return slices.ContainsFunc(folders, func(folder string) bool { return files.Same(folder, dir) })
 	}
 	if len(variablesIn(home, nil)) > 0 && !isIn(inReach, home) {
 		return nil // it has its own, so the others are other inventories'
@@ -120,7 +121,9 @@ func variablesIn(dir string, inv *inventory.Inventory) []string {
 // loadedWith returns the sources that Ansible's config names, if they include the config or its folder.
 func (p *Project) loadedWith(config string) []string {
 	sources := p.Ansible.Inventories()
-	if slices.ContainsFunc(sources, func(source string) bool { return SameFile(source, config) || SameFile(source, filepath.Dir(config)) }) {
+	if slices.ContainsFunc(sources, func(source string) bool {
+		return files.Same(source, config) || files.Same(source, filepath.Dir(config))
+	}) {
 		return sources
 	}
 	return nil
@@ -129,19 +132,7 @@ func (p *Project) loadedWith(config string) []string {
 // WithCompanions returns inv together with the static inventories that Ansible loads with the config.
 // One that shares hosts with inv is left out, with a warning.
 func (p *Project) WithCompanions(config string, inv *inventory.Inventory) (whole *inventory.Inventory, warnings []string) {
-	whole = &inventory.Inventory{Hosts: slices.Clone(inv.Hosts)}
-	groups := map[string]*inventory.Group{}
-	join := func(added []*inventory.Group) {
-		for _, g := range added {
-			if groups[g.Name] == nil {
-				groups[g.Name] = &inventory.Group{Name: g.Name}
-				whole.Groups = append(whole.Groups, groups[g.Name])
-			}
-			groups[g.Name].Hosts = append(groups[g.Name].Hosts, g.Hosts...)
-			groups[g.Name].Children = append(groups[g.Name].Children, g.Children...)
-		}
-	}
-	join(inv.Groups)
+	inventories := []*inventory.Inventory{inv}
 	isOurs := map[string]bool{}
 	for _, h := range inv.Hosts {
 		isOurs[h.Name] = true
@@ -157,26 +148,43 @@ func (p *Project) WithCompanions(config string, inv *inventory.Inventory) (whole
 			warnings = append(warnings, fmt.Sprintf("Ansible loads %s with the config, and both have %s, so it can override the state's addresses; "+
 				"remove those hosts from it", file, other.Hosts[shared].Name))
 		case filepath.Ext(file) != ".ini" || p.isNamed(file): // in a folder, Ansible 2.14 passes over *.ini
-			whole.Hosts = append(whole.Hosts, other.Hosts...)
-			join(other.Groups)
+			inventories = append(inventories, other)
 		}
 	}
-	return whole, warnings
+	return Join(inventories...), warnings
+}
+
+// Join returns the hosts and the groups of several inventories, without the groups' variables.
+func Join(inventories ...*inventory.Inventory) *inventory.Inventory {
+	whole := &inventory.Inventory{}
+	groups := map[string]*inventory.Group{}
+	for _, inv := range inventories {
+		whole.Hosts = append(whole.Hosts, inv.Hosts...)
+		for _, g := range inv.Groups {
+			if groups[g.Name] == nil {
+				groups[g.Name] = &inventory.Group{Name: g.Name}
+				whole.Groups = append(whole.Groups, groups[g.Name])
+			}
+			groups[g.Name].Hosts = append(groups[g.Name].Hosts, g.Hosts...)
+			groups[g.Name].Children = append(groups[g.Name].Children, g.Children...)
+		}
+	}
+	return whole
 }
 
 func (p *Project) isNamed(file string) bool { return slices.Contains(p.Ansible.Inventories(), file) }
 
 func (p *Project) companions(config string) []string {
-	var files []string
+	var paths []string
 	for _, source := range p.loadedWith(config) {
 		info, err := os.Stat(source)
 		switch {
 		case err != nil:
 		case info.IsDir():
-			files = append(files, static.FilesIn(source)...)
+			paths = append(paths, static.FilesIn(source)...)
 		default:
-			files = append(files, source)
+			paths = append(paths, source)
 		}
 	}
-	return slices.DeleteFunc(files, func(file string) bool { return SameFile(file, config) })
+	return slices.DeleteFunc(paths, func(file string) bool { return files.Same(file, config) })
 }

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/source/backend"
+	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -21,11 +21,11 @@ const ConfigName = "ansible.cfg"
 
 // ConfigFile returns the one config that Ansible reads here, or "".
 func ConfigFile() string {
-	named := backend.Resolve("", os.Getenv("ANSIBLE_CONFIG"))
+	named := files.Resolve("", os.Getenv("ANSIBLE_CONFIG"))
 	if info, err := os.Stat(named); err == nil && info.IsDir() {
 		named = filepath.Join(named, ConfigName)
 	}
-	for _, path := range []string{named, ConfigName, backend.Resolve("", "~/.ansible.cfg"), "/etc/ansible/ansible.cfg"} {
+	for _, path := range []string{named, ConfigName, files.Resolve("", "~/.ansible.cfg"), "/etc/ansible/ansible.cfg"} {
 		if _, err := os.Stat(path); err == nil && (path == named || path != ConfigName || !IgnoresLocalConfig()) {
 			return path
 		}
@@ -173,7 +173,7 @@ func (c Config) resolve(variable, path string) string {
 	path = os.Expand(strings.ReplaceAll(path, "{{CWD}}", here), func(name string) string {
 		return cmp.Or(os.Getenv(name), "$"+name)
 	})
-	return filepath.Clean(backend.Resolve(dir, path))
+	return filepath.Clean(files.Resolve(dir, path))
 }
 
 // connectionDefaults returns the settings that stand behind connection variables.
@@ -203,7 +203,7 @@ func (c Config) connectionDefaults() inventory.Map {
 
 // Home returns the folder of the user's own plugins and collections.
 func (c Config) Home() string {
-	return backend.Resolve("", cmp.Or(c.Value("ANSIBLE_HOME", "defaults.home"), "~/.ansible"))
+	return files.Resolve("", cmp.Or(c.Value("ANSIBLE_HOME", "defaults.home"), "~/.ansible"))
 }
 
 // HasCollection reports whether a collection such as community.general is installed.
@@ -217,10 +217,25 @@ func (c Config) HasCollection(name string) bool {
 
 const enabledVariable = "ANSIBLE_INVENTORY_ENABLED"
 
+// EnabledPlugins lists the inventory plugins that Ansible tries, with commas between.
+func (c Config) EnabledPlugins() string {
+	return cmp.Or(c.Value(enabledVariable, "inventory.enable_plugins"), "host_list,script,auto,yaml,ini,toml")
+}
+
+// PluginVariable returns the variable that lists the directories of a kind of plugin, such as callback.
+func PluginVariable(kind string) string { return "ANSIBLE_" + strings.ToUpper(kind) + "_PLUGINS" }
+
+// PluginPaths returns those directories.
+func (c Config) PluginPaths(kind string) []string {
+	if paths := c.paths(PluginVariable(kind), "defaults."+kind+"_plugins", ":"); paths != nil {
+		return paths
+	}
+	return []string{filepath.Join(c.Home(), "plugins", kind), "/usr/share/ansible/plugins/" + kind}
+}
+
 // Enables reports whether Ansible tries any of these inventory plugins, as it does script and auto by default.
 func (c Config) Enables(names ...string) bool {
-	enabled := cmp.Or(c.Value(enabledVariable, "inventory.enable_plugins"), "script, auto")
-	for name := range strings.SplitSeq(enabled, ",") {
+	for name := range strings.SplitSeq(c.EnabledPlugins(), ",") {
 		name = strings.TrimPrefix(strings.TrimPrefix(unquote(strings.TrimSpace(name)), "ansible.builtin."), "ansible.legacy.")
 		if slices.Contains(names, name) {
 			return true

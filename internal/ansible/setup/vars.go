@@ -4,73 +4,122 @@ import (
 	"bytes"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
 // Surroundings returns the connection variables from Ansible's config and from the group_vars and host_vars in dirs. A vault shows none.
-func Surroundings(dirs ...string) inventory.Surroundings {
-	return varsReader{wants: isConnectionVariable}.surroundings(dirs)
-}
+func Surroundings(dirs ...string) inventory.Surroundings { return surroundings(dirs, "") }
 
 // Endpoints is Surroundings for a run that only checks where hosts are. It
 // saves the time of parsing the files that cannot set a connection variable.
-func Endpoints(dirs ...string) inventory.Surroundings {
-	return varsReader{wants: isConnectionVariable, mark: "ansible_"}.surroundings(dirs)
-}
+func Endpoints(dirs ...string) inventory.Surroundings { return surroundings(dirs, connectionPrefix) }
 
-// A varsReader reads files of variables.
-type varsReader struct {
-	wants func(name string) bool
-	mark  string // a file without this text is skipped
-}
+const connectionPrefix = "ansible_"
 
-func (r varsReader) surroundings(dirs []string) inventory.Surroundings {
+func surroundings(dirs []string, mark string) inventory.Surroundings {
 	s := inventory.Surroundings{Groups: map[string]inventory.Map{}, Hosts: map[string]inventory.Map{}, Unreadable: map[string]error{}}
 	config := Load()
 	s.Defaults = config.connectionDefaults()
 	if config.fault != nil {
 		s.Unreadable[inventory.All] = config.fault
 	}
-	for _, dir := range slices.Compact(dirs) {
-		r.readDir(filepath.Join(dir, "group_vars"), s.Groups, s.Unreadable)
-		r.readDir(filepath.Join(dir, "host_vars"), s.Hosts, s.Unreadable)
+	for _, entry := range (varsReader{prefix: connectionPrefix, mark: mark}).entries(dirs) {
+		into := s.Hosts
+		if entry.IsOfGroup {
+			into = s.Groups
+		}
+		vars := into[entry.Owner]
+		for _, v := range entry.Variables {
+			vars.Set(v.Key, v.Value)
+		}
+		into[entry.Owner] = vars
+		if entry.fault != nil {
+			s.Unreadable[entry.Owner] = entry.fault
+		}
 	}
 	return s
 }
 
-func isConnectionVariable(name string) bool { return strings.HasPrefix(name, "ansible_") }
+// A VarsEntry is the file or the directory of one group or host, in group_vars or host_vars.
+type VarsEntry struct {
+	Path, Owner string
+	IsOfGroup   bool
+	Variables   []Variable // a vault shows none
 
-// GroupVariables names the variables of each group that has a file in the group_vars of dirs. A vault shows none.
-func GroupVariables(dirs ...string) map[string][]string {
-	byGroup := map[string]inventory.Map{}
-	for _, dir := range dirs {
-		varsReader{wants: func(string) bool { return true }}.readDir(filepath.Join(dir, "group_vars"), byGroup, map[string]error{})
-	}
-	names := map[string][]string{}
-	for group, vars := range byGroup {
-		names[group] = nil
-		for _, f := range vars {
-			names[group] = append(names[group], f.Key)
+	fault error
+}
+
+// A Variable is one that a file sets.
+type Variable struct {
+	inventory.Field
+	File string
+	Line int
+}
+
+// VarsEntries reads all of the group_vars and host_vars in dirs.
+func VarsEntries(dirs ...string) ([]VarsEntry, error) {
+	entries := varsReader{}.entries(dirs)
+	for _, entry := range entries {
+		if entry.fault != nil {
+			return nil, entry.fault
 		}
 	}
-	return names
+	return entries, nil
+}
+
+// GroupVariables names the variables of each group that has an entry in the group_vars of dirs.
+func GroupVariables(dirs ...string) (map[string][]string, error) {
+	names := map[string][]string{}
+	for _, entry := range (varsReader{}).entries(dirs) {
+		if !entry.IsOfGroup {
+			continue
+		}
+		if entry.fault != nil {
+			return nil, entry.fault
+		}
+		known := names[entry.Owner]
+		for _, v := range entry.Variables {
+			known = append(known, v.Key)
+		}
+		names[entry.Owner] = known
+	}
+	return names, nil
+}
+
+// A varsReader reads files of variables.
+type varsReader struct {
+	prefix string // of the variables that it wants
+	mark   string // a file without this text is skipped
+}
+
+func (r varsReader) entries(dirs []string) []VarsEntry {
+	var entries []VarsEntry
+	for i, dir := range dirs {
+		if !slices.ContainsFunc(dirs[:i], func(earlier string) bool { return earlier == dir || files.Same(earlier, dir) }) {
+			entries = append(entries, r.readDir(filepath.Join(dir, "group_vars"), true)...)
+			entries = append(entries, r.readDir(filepath.Join(dir, "host_vars"), false)...)
+		}
+	}
+	return entries
 }
 
 // extensions are those of a file of variables, in the order in which Ansible tries them.
 var extensions = []string{"", ".yml", ".yaml", ".json"}
 
 // readDir reads a directory whose entries are named after groups or hosts. Each takes only the first entry that it has.
-func (r varsReader) readDir(dir string, into map[string]inventory.Map, unreadable map[string]error) {
+func (r varsReader) readDir(dir string, isOfGroups bool) []VarsEntry {
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrPermission) { // most projects have no such directory
-		unreadable[inventory.All] = err
+		return []VarsEntry{{Path: dir, Owner: inventory.All, IsOfGroup: true, fault: err}}
 	}
 	chosen := map[string]string{}
 	for _, extension := range slices.Backward(extensions) {
@@ -82,24 +131,24 @@ func (r varsReader) readDir(dir string, into map[string]inventory.Map, unreadabl
 			}
 		}
 	}
-	for owner, path := range chosen {
-		vars := into[owner]
-		for _, file := range filesAt(path, nil) {
-			found, err := r.readFile(file)
+	var found []VarsEntry
+	for _, owner := range slices.Sorted(maps.Keys(chosen)) {
+		entry := VarsEntry{Path: chosen[owner], Owner: owner, IsOfGroup: isOfGroups}
+		for _, file := range filesAt(entry.Path, nil) {
+			vars, err := r.readFile(file)
 			if err != nil {
-				unreadable[owner] = hint.For(yamlfile.In(file, err)).Hint("Ansible reads this file too, so repair it or move it away")
+				entry.fault = hint.For(yamlfile.In(file, err)).Hint("Ansible reads this file too, so repair it or move it away")
 			}
-			for _, f := range found {
-				vars.Set(f.Key, f.Value)
-			}
+			entry.Variables = append(entry.Variables, vars...)
 		}
-		into[owner] = vars
+		found = append(found, entry)
 	}
+	return found
 }
 
 func isIgnored(name string) bool { return strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") }
 
-// filesAt returns a file, or those of a folder at any depth. It follows links, but not back to a folder above.
+// filesAt returns a file, or those of a directory at any depth. It follows links, but not back to a directory above.
 func filesAt(path string, above []os.FileInfo) []string {
 	info, err := os.Stat(path)
 	switch {
@@ -112,20 +161,20 @@ func filesAt(path string, above []os.FileInfo) []string {
 	case !info.IsDir() || slices.ContainsFunc(above, func(dir os.FileInfo) bool { return os.SameFile(dir, info) }):
 		return nil
 	}
-	var files []string
+	var paths []string
 	entries, err := os.ReadDir(path)
 	if err != nil {
 		return []string{path}
 	}
 	for _, entry := range entries {
 		if !isIgnored(entry.Name()) && slices.Contains(extensions, filepath.Ext(entry.Name())) {
-			files = append(files, filesAt(filepath.Join(path, entry.Name()), append(above, info))...)
+			paths = append(paths, filesAt(filepath.Join(path, entry.Name()), append(above, info))...)
 		}
 	}
-	return files
+	return paths
 }
 
-func (r varsReader) readFile(file string) (inventory.Map, error) {
+func (r varsReader) readFile(file string) ([]Variable, error) {
 	text, err := yamlfile.ReadText(file)
 	if err != nil || yamlfile.IsVault(text) || !bytes.Contains(text, []byte(r.mark)) {
 		return nil, err
@@ -139,9 +188,9 @@ func (r varsReader) readFile(file string) (inventory.Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	var vars inventory.Map
+	var vars []Variable
 	for _, pair := range pairs {
-		if !r.wants(pair.Key.Value) {
+		if !strings.HasPrefix(pair.Key.Value, r.prefix) {
 			continue
 		}
 		value, err := yamlfile.Value(pair.Value)
@@ -151,7 +200,7 @@ func (r varsReader) readFile(file string) (inventory.Map, error) {
 		if err != nil {
 			return nil, err
 		}
-		vars.Set(pair.Key.Value, value)
+		vars = append(vars, Variable{inventory.Field{Key: pair.Key.Value, Value: value}, file, pair.Key.Line})
 	}
 	return vars, nil
 }

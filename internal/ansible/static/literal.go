@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -120,7 +121,7 @@ func (l *literal) dictionary() any {
 		if !l.accept(":") {
 			l.fail()
 		}
-		m.Set(inventory.Text(key), l.value())
+		m.Set(jsonvar.Text(key), l.value())
 	})
 	return m
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/internal/address"
 )
 
 const (

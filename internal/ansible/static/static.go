@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -227,5 +228,5 @@ func IsNamedLike(path string) bool {
 
 // IsVaulted reports whether a value is encrypted with ansible-vault.
 func IsVaulted(value any) bool {
-	return strings.HasPrefix(strings.TrimSpace(inventory.Text(value)), "$ANSIBLE_VAULT;")
+	return strings.HasPrefix(strings.TrimSpace(jsonvar.Text(value)), "$ANSIBLE_VAULT;")
 }

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
-	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 )
 
 // The tests in e2e compare generated inventories with Ansible's own reading.
@@ -21,10 +21,10 @@ func spell(text string) string {
 	}
 	var parts []string
 	for _, h := range inv.Hosts {
-		parts = append(parts, h.Name+strings.TrimSuffix(string(inventory.AppendJSON(nil, h.Vars)), "{}"))
+		parts = append(parts, h.Name+strings.TrimSuffix(string(jsonvar.Append(nil, h.Vars)), "{}"))
 	}
 	for _, g := range inv.Groups {
-		parts = append(parts, fmt.Sprint("@", g.Name, slices.Concat(g.Hosts, g.Children), strings.TrimSuffix(string(inventory.AppendJSON(nil, g.Vars)), "{}")))
+		parts = append(parts, fmt.Sprint("@", g.Name, slices.Concat(g.Hosts, g.Children), strings.TrimSuffix(string(jsonvar.Append(nil, g.Vars)), "{}")))
 	}
 	return strings.Join(parts, " ")
 }
@@ -50,7 +50,7 @@ func TestValues(t *testing.T) {
 		"1,2": "[1,2]", "(1)": "1", "[1, ('a',), {'k': None},]": `[1,["a"],{"k":null}]`, "[a]": `"[a]"`, "1 # why": "1", "a # why": `"a # why"`,
 		"99999999999999999999": "99999999999999999999", "'{{ x }}'": `"{{ x }}"`, "{{ x }}": `"{{ x }}"`, "user": `"user"`,
 	} {
-		testenv.Equal(t, string(inventory.AppendJSON(nil, parseValue(text))), want)
+		testenv.Equal(t, string(jsonvar.Append(nil, parseValue(text))), want)
 	}
 }
 

@@ -2,6 +2,7 @@
 package settings
 
 import (
+	"github.com/tf-inventory/tf-inventory/internal/mapper/style"
 	"github.com/tf-inventory/tf-inventory/internal/source"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -16,9 +17,7 @@ type Settings struct {
 	// PluginOptions are the keys of the cloud's plugin that the mode stands in for.
 	PluginOptions inventory.Map
 
-	// RootModuleOnly leaves out the resources of child modules.
-	RootModuleOnly bool
+	Style          *style.Style // nil for the built-in rules
+	RootModuleOnly bool         // leave out the resources of child modules
+	OptInTags      []string     // replace those that some types need by default, unless nil
 }
-
-// Defaults returns the settings of a user who set none.
-func Defaults() Settings { return Settings{Options: source.Defaults()} }

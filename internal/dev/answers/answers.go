@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -35,7 +36,7 @@ func Value(expression string, inv *inventory.Inventory, variable string) string 
 	for _, h := range inv.Hosts {
 		value, isSet := h.Vars.Get(variable)
 		if isSet {
-			line += "\t" + string(inventory.AppendJSON(nil, inventory.ParseValue(string(inventory.AppendJSON(nil, value))))) // with sorted keys
+			line += "\t" + string(jsonvar.Append(nil, jsonvar.Parse(string(jsonvar.Append(nil, value))))) // with sorted keys
 		} else {
 			line += "\t(skipped)"
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
@@ -56,7 +57,7 @@ func Parse(r *tfstate.Resource) (Declaration, bool) {
 	if key := r.Get("key").Text(); key != "" {
 		d.Vars, d.Priority = inventory.Map{{Key: key, Value: r.Get("value").Text()}}, DefaultPriority+10
 	} else {
-		d.Vars, _ = inventory.ParseValue(cmp.Or(r.Get("variables").JSON(), r.Get("vars").JSON())).(inventory.Map)
+		d.Vars, _ = jsonvar.Parse(cmp.Or(r.Get("variables").JSON(), r.Get("vars").JSON())).(inventory.Map)
 	}
 	if priority, err := strconv.Atoi(r.Get("variable_priority").Text()); err == nil {
 		d.Priority = priority

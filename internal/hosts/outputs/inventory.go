@@ -1,6 +1,7 @@
 package outputs
 
 import (
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
@@ -116,7 +117,7 @@ func variables(v tfstate.Value) inventory.Map {
 	if v.Kind() != tfstate.Object {
 		return nil
 	}
-	all, _ := inventory.ParseValue(v.JSON()).(inventory.Map)
+	all, _ := jsonvar.Parse(v.JSON()).(inventory.Map)
 	var set inventory.Map
 	for _, f := range all {
 		if text, isText := f.Value.(string); f.Value != nil && (!isText || text != "" || f.Key != "ansible_host") {
@@ -131,7 +132,7 @@ func unwrap(value any) any {
 	switch v := value.(type) {
 	case inventory.Map:
 		if len(v) == 1 && v[0].Key == "__ansible_unsafe" {
-			return inventory.Text(v[0].Value)
+			return jsonvar.Text(v[0].Value)
 		}
 		for i := range v {
 			v[i].Value = unwrap(v[i].Value)

@@ -5,7 +5,8 @@ import (
 	"net/netip"
 	"slices"
 
-	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/internal/address"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
@@ -148,5 +149,5 @@ func (e *Entry) Address() string {
 	if len(e.Addresses) > 0 {
 		return e.Addresses[0].Text
 	}
-	return inventory.Text(e.Host)
+	return jsonvar.Text(e.Host)
 }

@@ -9,7 +9,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/internal/address"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -58,7 +59,7 @@ func (p *parser) record(v tfstate.Value) (Entry, bool) {
 		p.err = errors.New("a record's host is neither an IP address nor a DNS name")
 	case e.Host == nil && len(e.Addresses) == 0:
 		return Entry{}, false
-	case meantAsHost && port != "" && (e.Port < 1 || e.Port > 65535) && !inventory.LooksLikeTemplate(port):
+	case meantAsHost && port != "" && (e.Port < 1 || e.Port > 65535) && !jsonvar.LooksLikeTemplate(port):
 		p.err = errors.New("a record's port is not a number from 1 to 65535")
 	}
 
@@ -80,7 +81,7 @@ func (e *Entry) setHost(text string) {
 	if a, ok := address.Parse(text, kind); ok {
 		a.From = "host"
 		e.Host, e.Addresses = a.Text, append(e.Addresses, a)
-	} else if e.HasAnsibleHost && inventory.LooksLikeTemplate(text) {
+	} else if e.HasAnsibleHost && jsonvar.LooksLikeTemplate(text) {
 		e.Host = text
 	}
 }
@@ -116,9 +117,9 @@ func (e *Entry) take(key string, field tfstate.Value) {
 			}
 		}
 	case strings.HasPrefix(key, "ansible_"): // written for Ansible, so it leaves even if it is secret
-		e.Vars.Set(key, inventory.ParseValue(field.JSON()))
+		e.Vars.Set(key, jsonvar.Parse(field.JSON()))
 	case isVariableName(key):
-		if value, ok := (secret.Filter{}).Apply([]string{key}, inventory.ParseValue(field.JSON())); ok {
+		if value, ok := (secret.Filter{}).Apply([]string{key}, jsonvar.Parse(field.JSON())); ok {
 			e.Vars = append(e.Vars, inventory.Field{Key: key, Value: value})
 		}
 	}

@@ -137,19 +137,42 @@ func (r *Reference) attributeSteps() []string {
 	return r.steps
 }
 
-// Keeps reports whether it names that attribute.
-func (r *Reference) Keeps(resourceType, attribute string) bool {
-	steps := r.attributeSteps()
-	return !r.isOutput && resourceType == r.resourceType && len(steps) > 0 && steps[0] == attribute
+// A Set of references says which parts of a state they need. Its zero value is empty.
+type Set struct {
+	attributes map[[2]string]bool      // by type and name
+	wholes     map[string][]*Reference // by type
 }
 
-// KeepsWhole reports whether it may name all of a resource, of which a reader may not know the name or the module yet.
-func (r *Reference) KeepsWhole(header *tfstate.Resource) bool {
-	if r.isOutput || header.Type != r.resourceType || len(r.attributeSteps()) > 0 {
-		return false
+// Add adds a reference.
+func (s *Set) Add(r *Reference) {
+	if r.isOutput {
+		return
 	}
-	mayHaveName := header.Name == "" || header.Name == r.name
-	return mayHaveName && (header.Module == "" || r.isInModuleOf(header))
+	if s.attributes == nil {
+		s.attributes = map[[2]string]bool{}
+		s.wholes = map[string][]*Reference{}
+	}
+	if steps := r.attributeSteps(); len(steps) > 0 {
+		s.attributes[[2]string{r.resourceType, steps[0]}] = true
+	} else {
+		s.wholes[r.resourceType] = append(s.wholes[r.resourceType], r)
+	}
+}
+
+// NeedsResources reports whether one leads into a resource.
+func (s *Set) NeedsResources() bool { return s.attributes != nil }
+
+// Keeps reports whether one names that attribute.
+func (s *Set) Keeps(resourceType, attribute string) bool {
+	return s.attributes[[2]string{resourceType, attribute}]
+}
+
+// KeepsWhole reports whether one may name all of a resource, of which a reader may not know the name or the module yet.
+func (s *Set) KeepsWhole(header *tfstate.Resource) bool {
+	return slices.ContainsFunc(s.wholes[header.Type], func(r *Reference) bool {
+		mayHaveName := header.Name == "" || header.Name == r.name
+		return mayHaveName && (header.Module == "" || r.isInModuleOf(header))
+	})
 }
 
 // isInModuleOf rules most resources out before it takes their address apart.

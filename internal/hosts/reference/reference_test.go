@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"testing"
 
+	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/catalog"
-	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -31,16 +31,18 @@ func get(t *testing.T, f fleet.Fleet, format fleet.Format, text string) string {
 	if err != nil {
 		return err.Error()
 	}
-	state, err := tfstate.Reader{Keep: ref.Keeps, KeepWhole: ref.KeepsWhole}.Read(bytes.NewReader(f.Bytes(format)))
+	var set Set
+	set.Add(ref)
+	state, err := tfstate.Read(bytes.NewReader(f.Bytes(format)), &tfstate.Keep{Attribute: set.Keeps, Whole: set.KeepsWhole})
 	testenv.Check(t, err)
-	if !ref.IsIn(state) {
+	if !ref.IsIn(NewIndex(state)) {
 		return ref.NotFound([]*tfstate.State{state}).Error()
 	}
-	found, err := ref.Resolve(state, catalog.New())
+	found, err := ref.Resolve(NewIndex(state), catalog.New())
 	if err != nil {
 		return err.Error()
 	}
-	return string(inventory.AppendJSON(nil, found.Value)) + map[bool]string{true: " sensitive"}[found.IsSensitive]
+	return string(jsonvar.Append(nil, found.Value)) + map[bool]string{true: " sensitive"}[found.IsSensitive]
 }
 
 func TestInEveryFormat(t *testing.T) {

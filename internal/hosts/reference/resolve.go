@@ -7,7 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/hosts/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
@@ -21,23 +22,46 @@ type Value struct {
 	IsSensitive bool
 }
 
-// IsIn reports whether a state has the output or the resource.
-func (r *Reference) IsIn(state *tfstate.State) bool {
-	if r.isOutput {
-		return slices.ContainsFunc(state.Outputs, func(out tfstate.Output) bool { return out.Name == r.name })
-	}
-	return len(r.instances(state)) > 0
+// An Index finds the outputs and the resources of a state.
+type Index struct {
+	State   *tfstate.State
+	outputs map[string]tfstate.Output
+	blocks  map[string]*block // by address
 }
 
-func (r *Reference) instances(state *tfstate.State) []*tfstate.Resource {
-	var found []*tfstate.Resource
+// A block is a resource with its instances.
+type block struct {
+	instances []*tfstate.Resource
+	byKey     map[string]*tfstate.Resource
+}
+
+// NewIndex indexes a state.
+func NewIndex(state *tfstate.State) *Index {
+	x := &Index{State: state, outputs: map[string]tfstate.Output{}, blocks: map[string]*block{}}
+	for _, out := range state.Outputs {
+		x.outputs[out.Name] = out
+	}
 	for i := range state.Resources {
 		in := &state.Resources[i]
-		if in.Type == r.resourceType && in.Name == r.name && in.Data == r.isData && r.isInModuleOf(in) {
-			found = append(found, in)
+		address := (&Reference{modules: in.Path(), isData: in.Data, resourceType: in.Type, name: in.Name}).head()
+		b := x.blocks[address]
+		if b == nil {
+			b = &block{byKey: map[string]*tfstate.Resource{}}
+			x.blocks[address] = b
 		}
+		b.instances = append(b.instances, in)
+		b.byKey[cmp.Or(in.Key.Text(), "0")] = in // an old state does not tell a count of one from none
 	}
-	return found
+	return x
+}
+
+// IsIn reports whether a state has the output or the resource.
+func (r *Reference) IsIn(x *Index) bool {
+	if r.isOutput {
+		_, exists := x.outputs[r.name]
+		return exists
+	}
+	return x.blocks[r.head()] != nil
 }
 
 // NotFound is the error of a reference that is in none of the states.
@@ -82,18 +106,19 @@ func bracketed(key string) string {
 }
 
 // Resolve returns the value in a state that IsIn holds for. No error quotes a value.
-func (r *Reference) Resolve(state *tfstate.State, known *catalog.Catalog) (Value, error) {
+func (r *Reference) Resolve(x *Index, known *catalog.Catalog) (Value, error) {
+	state := x.State
 	if r.isOutput {
-		i := slices.IndexFunc(state.Outputs, func(out tfstate.Output) bool { return out.Name == r.name })
-		out := state.Outputs[i]
+		out := x.outputs[r.name]
 		filter := secret.Filter{Marked: func([]string) bool { return out.Sensitive }}
-		return descend(r.head(), inventory.ParseValue(out.Value.JSON()), filter, []string{out.Name}, r.steps)
+		return descend(r.head(), jsonvar.Parse(out.Value.JSON()), filter, []string{out.Name}, r.steps)
 	}
-	instances := r.instances(state)
+	b := x.blocks[r.head()]
+	instances := b.instances
 	hasKeys := instances[0].Key.Exists()
 	switch {
 	case r.startsWithKey:
-		in, err := r.instance(instances)
+		in, err := r.instance(b)
 		if err != nil {
 			return Value{}, err
 		}
@@ -106,13 +131,12 @@ func (r *Reference) Resolve(state *tfstate.State, known *catalog.Catalog) (Value
 	return r.collection(instances, state, known)
 }
 
-func (r *Reference) instance(instances []*tfstate.Resource) (*tfstate.Resource, error) {
+func (r *Reference) instance(b *block) (*tfstate.Resource, error) {
+	if in := b.byKey[r.steps[0]]; in != nil {
+		return in, nil
+	}
 	var addresses []string
-	for _, in := range instances {
-		// An old state does not tell a count of one from none.
-		if cmp.Or(in.Key.Text(), "0") == r.steps[0] {
-			return in, nil
-		}
+	for _, in := range b.instances {
 		addresses = append(addresses, in.Address())
 	}
 	wanted := r.head() + bracketed(r.steps[0])
@@ -148,7 +172,7 @@ func (r *Reference) within(in *tfstate.Resource, state *tfstate.State, known *ca
 	}
 	attributes := inventory.Map{}
 	for _, a := range in.Attributes {
-		attributes = append(attributes, inventory.Field{Key: a.Name, Value: inventory.ParseValue(unwrapped(a.Value, state).JSON())})
+		attributes = append(attributes, inventory.Field{Key: a.Name, Value: jsonvar.Parse(unwrapped(a.Value, state).JSON())})
 	}
 	slices.SortFunc(attributes, func(a, b inventory.Field) int { return cmp.Compare(a.Key, b.Key) })
 	filter := secret.Filter{Marked: func(path []string) bool { return len(path) > 0 && known.IsSecret(in, path) }}

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
-	"github.com/tf-inventory/tf-inventory/internal/ansible/values"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
-	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/internal/config"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 )
 
 // keepAddresses chooses the address list that reaches the most hosts as before. keepVariables sees to the rest.
@@ -20,13 +20,13 @@ func (p *plan) keepAddresses() error {
 		}
 	}
 	p.jump = p.findJump()
-	direct := those(p.pairs, func(pr *pair) bool { return pr.reached != "" && (p.jump == nil || pr.machine == p.jump.via) })
-	best := len(those(direct, func(pr *pair) bool { return p.addressNow(pr) == pr.reached }))
+	direct := filter(p.pairs, func(pr *pair) bool { return pr.reached != "" && (p.jump == nil || pr.machine == p.jump.via) })
+	best := len(filter(direct, func(pr *pair) bool { return p.addressNow(pr) == pr.reached }))
 	for _, items := range addressLists(direct) {
 		fitting := p.fitting(items, direct)
 		if fitting > best {
 			best = fitting
-			p.config.set("address", values.List(items...), "As in "+p.Name+".")
+			p.Config.Set("address", jsonvar.List(items...), "As in "+p.Name+".")
 		}
 	}
 	return nil
@@ -41,7 +41,7 @@ func (pr *pair) addressToKeep() string {
 	switch {
 	case known.Text != "":
 		return known.Text
-	case inventory.LooksLikeTemplate(old) || pr.was.Plugin == "local":
+	case jsonvar.LooksLikeTemplate(old) || pr.was.Plugin == "local":
 		return ""
 	case !address.IsIP(old) || len(pr.addresses) == 0:
 		return old
@@ -71,7 +71,7 @@ func addressLists(pairs []*pair) [][]string {
 	var lists [][]string
 	for _, rest := range [][]string{nil, {"private"}, {"public"}, {"public", "private", "name"}} {
 		for _, first := range append(firsts, ranges...) {
-			others := those(rest, func(kind string) bool { return kind != first })
+			others := filter(rest, func(kind string) bool { return kind != first })
 			lists = append(lists, append([]string{first}, others...))
 		}
 	}
@@ -92,7 +92,7 @@ func (p *plan) fitting(items []string, direct []*pair) int {
 	if !every(p.pairs, canServe) {
 		return 0
 	}
-	return len(those(direct, func(pr *pair) bool {
+	return len(filter(direct, func(pr *pair) bool {
 		chosen, _ := choose(pr)
 		return chosen.Text == pr.reached
 	}))
@@ -122,7 +122,7 @@ func (p *plan) addressExpression(pairs []*pair, wanted func(*pair) string) strin
 
 // correctAddresses sets ansible_host where no address list could.
 func (p *plan) correctAddresses() {
-	wrong := those(p.pairs, func(pr *pair) bool {
+	wrong := filter(p.pairs, func(pr *pair) bool {
 		isBehindJump := p.jump != nil && pr.machine != p.jump.via
 		return pr.reached != "" && !isBehindJump && p.addressNow(pr) != pr.reached
 	})
@@ -131,7 +131,7 @@ func (p *plan) correctAddresses() {
 	}
 	expression := p.addressRule(wrong)
 	if expression != "" {
-		p.config.add("compose", entry{key: "ansible_host", value: expression, comment: "as in " + p.Name})
+		p.Config.Add("compose", config.Entry{Key: "ansible_host", Value: expression, Comment: "as in " + p.Name})
 		return
 	}
 	for _, pr := range wrong {

@@ -9,6 +9,7 @@ package adopt
 import (
 	"fmt"
 
+	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -21,12 +22,12 @@ type Job struct {
 	Old    *inventory.Inventory
 	States []*tfstate.State
 
-	// Head starts the config. A key that it sets is left as it is.
-	Head string
+	// Config is the config so far, which Adopt completes. A pinned key is left as it is.
+	Config *config.Document
 	// Vars go into the config's vars, and beat the old inventory's.
 	Vars inventory.Map
 	// Build returns the inventory, with its profiles, that a config gives for the states. It may be empty.
-	Build func(config string) (*mapping.Result, error)
+	Build func(*config.Document) (*mapping.Result, error)
 
 	// Around is what Ansible finds outside the inventory, and FileVars names the variables of each group in group_vars/.
 	Around   inventory.Surroundings
@@ -35,9 +36,9 @@ type Job struct {
 	Idle []string
 }
 
-// An Outcome is a config, and what its user should know.
+// An Outcome is the config, what it gives, and what its user should know.
 type Outcome struct {
-	Config     string
+	Config     *config.Document
 	Result     *mapping.Result
 	Report     string
 	MeantEmpty []string // the groups that the config leaves without hosts on purpose
@@ -46,7 +47,6 @@ type Outcome struct {
 // A plan is a job under way.
 type plan struct {
 	Job
-	config  *document
 	oldView *inventory.View
 
 	machines  []*machine
@@ -63,21 +63,32 @@ type plan struct {
 	notes     notes
 }
 
+var paragraphs = [][]string{
+	{"include_stopped", "require_tags", "filter"},
+	{"address", "bastion"},
+	{"hostnames", "rename"},
+	{"auto_groups", "members", "children"},
+	{"vars", "state_vars", "compose"},
+	{"group_vars"},
+	{"host_vars"},
+}
+
 // Adopt does the job. It writes nothing.
 func Adopt(job Job) (*Outcome, error) {
-	p := &plan{Job: job, config: newDocument(job.Head), oldView: inventory.NewView(job.Old, inventory.Surroundings{})}
+	job.Config.Paragraphs = paragraphs
+	p := &plan{Job: job, oldView: inventory.NewView(job.Old, inventory.Surroundings{})}
 	steps := []func() error{p.pairHosts, p.leaveOutExtras, p.keepAddresses, p.keepNames, p.keepGroups, p.keepVariables}
 	for _, step := range steps {
 		if err := step(); err != nil {
 			return nil, err
 		}
 	}
-	return &Outcome{Config: p.config.String(), Result: p.built, Report: p.report(p.differences()), MeantEmpty: p.meantEmpty()}, nil
+	return &Outcome{Config: p.Config, Result: p.built, Report: p.report(p.differences()), MeantEmpty: p.meantEmpty()}, nil
 }
 
 // rebuild looks at what the config gives so far.
 func (p *plan) rebuild() error {
-	built, err := p.Build(p.config.String())
+	built, err := p.Build(p.Config)
 	if err != nil {
 		return err
 	}

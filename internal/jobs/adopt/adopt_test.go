@@ -3,22 +3,20 @@ package adopt
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	tfinventory "github.com/tf-inventory/tf-inventory"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
+	"github.com/tf-inventory/tf-inventory/internal/build"
+	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
+	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
-
-const head = "plugin: tf-inventory\n"
 
 // ec2 returns a machine at 192.0.2.N and 10.0.0.N.
 func ec2(resource string, key any, name string, n int) fleet.Instance {
@@ -41,22 +39,33 @@ func jobOf(t *testing.T, f fleet.Fleet, old string) Job {
 	inv, err := static.Parse([]byte(old))
 	testenv.Check(t, err)
 	state := f.State(t, fleet.V4)
-	path := filepath.Join(t.TempDir(), "config.yml")
-	return Job{Name: "hosts", Old: inv, States: []*tfstate.State{state}, Head: head, Build: func(text string) (*mapping.Result, error) {
-		testenv.Check(t, os.WriteFile(path, []byte(text), 0o600))
-		config, err := tfinventory.LoadConfig(path)
+	job := Job{Name: "hosts", Old: inv, States: []*tfstate.State{state}, Config: config.NewDocument(false)}
+	job.Build = func(document *config.Document) (*mapping.Result, error) {
+		c, err := config.Parse([]byte(document.String()), "config.yml", nil, nil)
 		if err != nil {
-			return nil, fmt.Errorf("%w\n%s", err, text)
+			return nil, fmt.Errorf("%w\n%s", err, document)
 		}
-		config.Rules.AllowEmpty = true
-		return config.Map([]tfinventory.State{{State: state}}, func(mapping.Decision) {})
-	}}
+		built, err := build.MapWith(build.AllowingEmpty(c), []stack.Stack{{State: state}}, inventory.Surroundings{}, func(mapping.Decision) {})
+		if err != nil {
+			return nil, err
+		}
+		return built.Result, built.Refused()
+	}
+	return job
+}
+
+// pin sets keys as flags would.
+func pin(job Job, lines string) {
+	for _, setting := range config.LinesAsSettings([]string{lines}) {
+		job.Config.Set(setting.Key, setting.Value, "")
+	}
+	job.Config.Pin()
 }
 
 // live returns a config's lines less its head, its comments and its indents.
-func live(config string) string {
+func live(document *config.Document) string {
 	var lines []string
-	for line := range strings.Lines(strings.TrimPrefix(config, head)) {
+	for line := range strings.Lines(strings.TrimPrefix(document.String(), config.NewDocument(false).String())) {
 		line, _, _ = strings.Cut(line, "# ")
 		if line = strings.TrimSpace(line); line != "" {
 			lines = append(lines, line)
@@ -79,7 +88,7 @@ func TestConfigs(t *testing.T) {
 		{"or loses its first", all + "[web]\nweb-[2:3]", `members: web: ["!web-1"]`, same},
 		{"names with a domain", "gate-1.lan\nweb-[1:3].lan", `hostnames: ["inventory_hostname ~ '.lan'"] compose: ansible_host: inventory_hostname`, same},
 		{"DNS names of the state", "ip1.internal\nip[11:13].internal", "address: [dns] hostnames: [ansible_host]", same},
-		{"an alias", strings.Replace(all, "web-2", "beta", 1), `rename: "aws_instance.web[1]": beta`, same},
+		{"an alias", strings.Replace(all, "web-2", "beta", 1), `rename: web-2: beta`, same},
 		{"a user in the address", strings.ReplaceAll(all, "=", "=me@"), "vars: ansible_user: me", same},
 		{
 			"addresses of two kinds, as names", "[one]\n10.0.0.11\n[more]\n192.0.2.1\n10.0.0.12\n10.0.0.13",
@@ -201,14 +210,14 @@ func TestHostsOfOutputs(t *testing.T) {
 
 func TestASharedAddressPairsNothing(t *testing.T) {
 	job := jobOf(t, fleet.Of(ec2("a", nil, "one", 1), ec2("b", nil, "two", 1)), "192.0.2.1")
-	job.Head += "host_vars: {one: {ansible_port: 1}, two: {ansible_port: 2}}\n"
+	pin(job, "host_vars: {one: {ansible_port: 1}, two: {ansible_port: 2}}\n")
 	_, err := Adopt(job)
 	testenv.Has(t, err, "no host of hosts has the address or the name")
 }
 
 func TestTheProofTrustsNoStep(t *testing.T) {
 	job := jobOf(t, site(), "[g]\nweb-2 ansible_host=192.0.2.12 x=1\nweb-1 ansible_host=192.0.2.11\n[h]\nweb-1")
-	job.Head += "filter: 'true'\nmembers: {g: [web-1, web-2], h: [gate]}\nhost_vars: {web-2: {x: 2, ansible_user: me}}\n"
+	pin(job, "filter: 'true'\nmembers: {g: [web-1, web-2], h: [gate]}\nhost_vars: {web-2: {x: 2, ansible_user: me}}\n")
 	adopted, err := Adopt(job)
 	testenv.Check(t, err)
 	for _, line := range []string{"variable x of web-2", "g started with web-2", "h had web-1, and has gate-1", "web-3 is new", "now by ssh as me"} {
@@ -244,7 +253,7 @@ func TestAnyGroupingIsKept(t *testing.T) {
 		testenv.Check(t, err)
 		before, after := inventory.NewView(job.Old, inventory.Surroundings{}), inventory.NewView(adopted.Result.Inventory, inventory.Surroundings{})
 		isKept := func(g *inventory.Group) bool { return sameSet(before.Members(g.Name), after.Members(g.Name)) }
-		hasAddress := slices.ContainsFunc([]string{"192.0.2.", "10.0.0."}, func(start string) bool { return strings.Contains(adopted.Config, start) })
+		hasAddress := slices.ContainsFunc([]string{"192.0.2.", "10.0.0."}, func(start string) bool { return strings.Contains(adopted.Config.String(), start) })
 		if !every(job.Old.Groups, isKept) || hasAddress || !strings.Contains(adopted.Report, "are as before.") {
 			t.Fatalf("%s\n\nbecame\n\n%s\n%s", old, adopted.Config, adopted.Report)
 		}

@@ -4,7 +4,8 @@ import (
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
-	"github.com/tf-inventory/tf-inventory/internal/ansible/values"
+	"github.com/tf-inventory/tf-inventory/internal/config"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -43,7 +44,7 @@ func (p *plan) keepGroups() error {
 		if err := p.rebuildWhole(); err != nil {
 			return err
 		}
-		if len(those(fillings, mend)) == 0 {
+		if len(filter(fillings, mend)) == 0 {
 			continue
 		}
 		p.writeGroups(fillings, chooser)
@@ -59,39 +60,39 @@ func (p *plan) keepLogins() {
 		return !isWritten && user != "" && user != pr.was.User
 	}
 	if slices.ContainsFunc(p.pairs, gainsLogin) {
-		p.config.set("auto_groups", values.List("resource", "tags", "type", "zone", "module", "workspace", "windows"),
+		p.Config.Set("auto_groups", jsonvar.List("resource", "tags", "type", "zone", "module", "workspace", "windows"),
 			"Without login, which would set an ansible_user where "+p.Name+" sets none.")
 	}
 }
 
 func (p *plan) writeGroups(fillings []*filling, c *chooser) {
-	p.config.remove("members")
-	p.config.remove("children")
+	p.Config.Remove("members")
+	p.Config.Remove("children")
 	var asTheyAre []string
 	for _, f := range fillings {
 		hasNoHosts := len(f.Hosts)+len(f.Children) == 0
 		switch {
 		case len(f.globs) > 0 || hasNoHosts:
-			p.config.add("members", entry{key: f.Name, value: values.List(f.globs...), comment: f.comment})
+			p.Config.Add("members", config.Entry{Key: f.Name, Value: jsonvar.List(f.globs...), Comment: f.comment})
 		case len(f.own) > 0:
 			asTheyAre = append(asTheyAre, f.Name)
 		case len(f.Children) == 0: // under members, it would pass for one that is meant to be empty
-			p.config.add("children", entry{key: f.Name, value: values.List(), comment: "its hosts are not in the state"})
+			p.Config.Add("children", config.Entry{Key: f.Name, Value: jsonvar.List(), Comment: "its hosts are not in the state"})
 		}
 		if len(f.Children) > 0 {
-			p.config.add("children", entry{key: f.Name, value: values.List(f.Children...)})
+			p.Config.Add("children", config.Entry{Key: f.Name, Value: jsonvar.List(f.Children...)})
 		}
 	}
 	for _, name := range c.silenced {
-		p.config.add("members", entry{key: name, value: values.List("!*"), comment: "not in " + p.Name + ", though plays or group_vars/ name it"})
+		p.Config.Add("members", config.Entry{Key: name, Value: jsonvar.List("!*"), Comment: "not in " + p.Name + ", though plays or group_vars/ name it"})
 	}
 	for _, name := range p.Idle {
 		if p.isOptional(name) && c.derived[name] == nil && !c.isHost[name] {
-			p.config.add("members", entry{key: name, value: values.List(), comment: "optional, and not in " + p.Name})
+			p.Config.Add("members", config.Entry{Key: name, Value: jsonvar.List(), Comment: "optional, and not in " + p.Name})
 		}
 	}
 	if len(asTheyAre) > 0 {
-		p.config.section("members").comment = "The state gives these groups as they are: " + words.List(asTheyAre, 10) + "."
+		p.Config.Explain("members", "The state gives these groups as they are: "+words.List(asTheyAre, 10)+".")
 	}
 }
 
@@ -119,7 +120,7 @@ func (p *plan) mendOrder(f *filling) (changed bool) {
 		return false
 	}
 	first := f.own[0].glob()
-	globs := those(f.globs, func(glob string) bool { return glob != first })
+	globs := filter(f.globs, func(glob string) bool { return glob != first })
 	place := 0
 	if slices.Contains(globs, "!*") {
 		place = 1
@@ -146,10 +147,10 @@ func sameSet(a, b []string) bool {
 
 func (p *plan) meantEmpty() []string {
 	var names []string
-	for _, e := range p.config.section("members").entries {
-		globs, _ := e.value.([]any)
+	for _, e := range p.Config.Entries("members") {
+		globs, _ := e.Value.([]any)
 		if len(globs) == 0 || len(globs) == 1 && globs[0] == "!*" {
-			names = append(names, e.key)
+			names = append(names, e.Key)
 		}
 	}
 	return names

@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
-	"github.com/tf-inventory/tf-inventory/internal/ansible/values"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/internal/config"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/shell"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -45,7 +46,7 @@ func (p *plan) findJump() *jump {
 			found = &jump{hops[pr], byAddress[hops[pr].host]}
 		}
 	}
-	if found == nil || p.config.isGiven("bastion") || found.via.host == nil || !found.fitsItsHost() {
+	if found == nil || p.Config.IsPinned("bastion") || found.via.host == nil || !found.fitsItsHost() {
 		return nil
 	}
 	jumps := func(pr *pair) bool {
@@ -146,7 +147,7 @@ func (p *plan) withoutJump(name string, value any) (any, bool) {
 	if p.jump == nil || !slices.Contains(argsVariables, name) {
 		return value, true
 	}
-	h, rest := cutHop(shell.Split(inventory.Text(value)))
+	h, rest := cutHop(shell.Split(jsonvar.Text(value)))
 	if h != p.jump.hop {
 		return value, true
 	}
@@ -154,7 +155,7 @@ func (p *plan) withoutJump(name string, value any) (any, bool) {
 		rest[i] = shell.Quote(word)
 	}
 	text := strings.Join(rest, " ")
-	if isTemplate(value) && inventory.LooksLikeTemplate(text) {
+	if isTemplate(value) && jsonvar.LooksLikeTemplate(text) {
 		return inventory.Template(text), true
 	}
 	return text, text != ""
@@ -177,20 +178,20 @@ func (p *plan) writeBastion() {
 	if !hasOptions {
 		said.Set("ansible_ssh_extra_args", j.options)
 	}
-	said = those(said, func(f inventory.Field) bool { return f.Value != "" })
+	said = filter(said, func(f inventory.Field) bool { return f.Value != "" })
 	if j.via.isAddress(name) {
-		p.config.add("members", entry{key: "jump_host", value: values.List(j.via.exactGlob())})
+		p.Config.Add("members", config.Entry{Key: "jump_host", Value: jsonvar.List(j.via.exactGlob())})
 		name = "jump_host"
-	} else if j.via.pair == nil && p.config.sections["hostnames"] != nil {
-		p.config.add("rename", entry{key: j.via.Subject, value: name})
+	} else if j.via.pair == nil && p.Config.Has("hostnames") {
+		p.Config.Add("rename", config.Entry{Key: j.via.Subject, Value: name})
 	}
-	p.config.set("bastion", name, "The other hosts are reached through it, at their private addresses.")
+	p.Config.Set("bastion", name, "The other hosts are reached through it, at their private addresses.")
 	switch {
 	case j.via.pair != nil:
 		for _, f := range said {
 			p.templates.setOwn(j.via.pair, f.Key, f.Value)
 		}
 	case len(said) > 0:
-		p.config.add("host_vars", entry{key: j.via.exactGlob(), value: said, comment: "for the jump"})
+		p.Config.Add("host_vars", config.Entry{Key: j.via.exactGlob(), Value: said, Comment: "for the jump"})
 	}
 }

@@ -4,9 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
-	"github.com/tf-inventory/tf-inventory/internal/ansible/expr"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/internal/expr"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -35,7 +36,7 @@ func machinesOf(built *mapping.Result, view *inventory.View) []*machine {
 	var machines []*machine
 	uses := map[string]int{}
 	for _, h := range built.Inventory.Hosts {
-		m := &machine{Profile: built.Profiles[h.Name], firstName: h.Name, host: h, tf: inventory.Member[inventory.Map](h.Vars, "tf")}
+		m := &machine{Profile: built.Profiles[h.Name], firstName: h.Name, host: h, tf: jsonvar.Member[inventory.Map](h.Vars, "tf")}
 		for _, a := range m.Addresses {
 			m.addAddress(a.Text, kinds[a.Kind], a.From)
 		}

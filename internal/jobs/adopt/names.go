@@ -3,8 +3,10 @@ package adopt
 import (
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/ansible/values"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/internal/address"
+	"github.com/tf-inventory/tf-inventory/internal/config"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/mapper"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -16,24 +18,25 @@ func (p *plan) keepNames() error {
 	p.yieldToGroups()
 	rule := p.namingRule()
 	if rule != "" {
-		p.config.set("hostnames", values.List(rule), "Hosts are named as in "+p.Name+".")
+		p.Config.Set("hostnames", jsonvar.List(rule), "Hosts are named as in "+p.Name+".")
 		if err := p.rebuildWhole(); err != nil {
 			return err
 		}
 	}
 	isGroup := p.oldGroups()
+	ownNames := mapper.OwnNames(p.built.Profiles)
 	for _, pr := range p.pairs {
 		// Only rename lets a host keep the name of its group.
 		needsRename := pr.host.Name != pr.name || isGroup[pr.name] != nil
 		key := pr.handle()
-		if pr.isAlone {
+		if pr.isAlone && (ownNames[pr.Subject] == "" || key == "") { // an index may come to mean another machine
 			key = pr.Subject
 		}
 		if needsRename && key != "" && !pr.isAddress(pr.name) {
-			p.config.add("rename", entry{key: key, value: pr.name})
+			p.Config.Add("rename", config.Entry{Key: key, Value: pr.name})
 		}
 	}
-	p.config.section("rename").comment = "The names from " + p.Name + ". A machine that is not here keeps its own."
+	p.Config.Explain("rename", "The names from "+p.Name+". A machine that is not here keeps its own.")
 	return p.rebuildWhole()
 }
 
@@ -68,13 +71,13 @@ func (p *plan) namingRule() string {
 		return ""
 	}
 	// An address must not stand in rename, so it takes a rule even if only some hosts have one as their name.
-	byAddress := those(p.pairs, func(pr *pair) bool { return pr.isAddress(pr.name) })
+	byAddress := filter(p.pairs, func(pr *pair) bool { return pr.isAddress(pr.name) })
 	if len(byAddress) > 0 {
 		return p.addressExpression(byAddress, func(pr *pair) string { return pr.name })
 	}
 	first := p.pairs[0]
-	for _, tag := range inventory.Member[inventory.Map](first.tf, "tags") {
-		if gives(func(pr *pair) string { return inventory.Member[inventory.Map](pr.tf, "tags").Text(tag.Key) }) {
+	for _, tag := range jsonvar.Member[inventory.Map](first.tf, "tags") {
+		if gives(func(pr *pair) string { return jsonvar.Member[inventory.Map](pr.tf, "tags").Text(tag.Key) }) {
 			return "tag:" + tag.Key
 		}
 	}

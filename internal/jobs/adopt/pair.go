@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
-	"github.com/tf-inventory/tf-inventory/internal/ansible/expr"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/internal/expr"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -28,7 +29,7 @@ type pair struct {
 func newPair(old *inventory.Host, was connection.Connection) *pair {
 	pr := &pair{old: old, name: old.Name, was: was}
 	user, host, hasUser := strings.Cut(was.Address, "@")
-	if !hasUser || inventory.LooksLikeTemplate(was.Address) {
+	if !hasUser || jsonvar.LooksLikeTemplate(was.Address) {
 		return pr
 	}
 	pr.was.Address = host
@@ -53,7 +54,7 @@ func (p *plan) pairHosts() error {
 		{"require_tags", []any{}, p.Name + " has machines without the tag that is required by default."},
 	}
 	for _, w := range widenings {
-		p.config.set(w.key, w.value, w.comment)
+		p.Config.Set(w.key, w.value, w.comment)
 	}
 	if err := p.rebuild(); err != nil {
 		return err
@@ -64,12 +65,12 @@ func (p *plan) pairHosts() error {
 		return p.nothingPairs()
 	}
 	for _, w := range widenings {
-		p.config.remove(w.key)
+		p.Config.Remove(w.key)
 		if err := p.rebuild(); err != nil {
 			return err
 		}
 		if slices.ContainsFunc(p.pairs, func(pr *pair) bool { return pr.host == nil }) {
-			p.config.set(w.key, w.value, w.comment)
+			p.Config.Set(w.key, w.value, w.comment)
 		}
 	}
 	return p.rebuildWhole()
@@ -187,7 +188,7 @@ func (pr *pair) isAlso(other *pair) bool {
 
 // leaveOutExtras keeps the group all as it was.
 func (p *plan) leaveOutExtras() error {
-	p.extras = those(p.machines, func(m *machine) bool { return m.pair == nil && m.host != nil })
+	p.extras = filter(p.machines, func(m *machine) bool { return m.pair == nil && m.host != nil })
 	var subjects, names []any
 	for _, m := range p.extras {
 		switch {
@@ -205,7 +206,7 @@ func (p *plan) leaveOutExtras() error {
 		terms = append(terms, "inventory_hostname not in "+expr.Repr(names))
 	}
 	if len(terms) > 0 {
-		p.config.set("filter", strings.Join(terms, " and "), p.Name+" lacks these machines. Remove the filter to let them in.")
+		p.Config.Set("filter", strings.Join(terms, " and "), p.Name+" lacks these machines. Remove the filter to let them in.")
 	}
 	return nil
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
-	"github.com/tf-inventory/tf-inventory/internal/ansible/expr"
-	"github.com/tf-inventory/tf-inventory/internal/ansible/values"
+	"github.com/tf-inventory/tf-inventory/internal/expr"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -60,7 +60,7 @@ func (f *proof) compareHost(pr *pair) {
 		f.say("%s is the same machine as %s, which takes its groups and variables", alias.Name, name)
 	}
 	now := connection.In(f.after, pr.host)
-	now.Address = inventory.Text(f.expand(inventory.Template(now.Address), pr))
+	now.Address = jsonvar.Text(f.expand(inventory.Template(now.Address), pr))
 	if now.Address != pr.was.Address {
 		f.say("%s was at %s, and the state has it at %s", name, pr.was.Address, now.Address)
 	}
@@ -148,7 +148,7 @@ func (f *proof) evaluate(text string, self *pair) string {
 	if err != nil {
 		return text
 	}
-	return inventory.Text(value)
+	return jsonvar.Text(value)
 }
 
 // groupsIn returns Ansible's variable groups, with those that an expression names.
@@ -156,7 +156,7 @@ func (f *proof) groupsIn(e *expr.Expr) inventory.Map {
 	var groups inventory.Map
 	for _, path := range e.Paths {
 		if path[0] == "groups" && len(path) > 1 {
-			groups.Set(path[1], values.List(f.after.Members(path[1])...))
+			groups.Set(path[1], jsonvar.List(f.after.Members(path[1])...))
 		}
 	}
 	return groups

@@ -73,7 +73,7 @@ func (p *plan) butForNotes() string {
 
 func (p *plan) filteredOut() []string {
 	var lines []string
-	for _, m := range those(p.extras, func(m *machine) bool { return m.host == nil }) {
+	for _, m := range filter(p.extras, func(m *machine) bool { return m.host == nil }) {
 		lines = append(lines, m.firstName+" ("+m.Subject+")")
 	}
 	return lines
@@ -82,7 +82,7 @@ func (p *plan) filteredOut() []string {
 func (p *plan) namesakes() []string {
 	groups := p.oldGroups()
 	var lines []string
-	for _, pr := range those(p.pairs, func(pr *pair) bool { return groups[pr.host.Name] != nil }) {
+	for _, pr := range filter(p.pairs, func(pr *pair) bool { return groups[pr.host.Name] != nil }) {
 		var names []string
 		for _, f := range pr.host.Vars {
 			if f.Key != "tf" {

@@ -142,7 +142,7 @@ func without(pairs, others []*pair) []*pair {
 	for _, pr := range others {
 		isOther[pr] = true
 	}
-	return those(pairs, func(pr *pair) bool { return !isOther[pr] })
+	return filter(pairs, func(pr *pair) bool { return !isOther[pr] })
 }
 
 // cover returns the globs for a set: one rule if it can, and else one for each resource.

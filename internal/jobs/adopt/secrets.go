@@ -4,10 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/rendered"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -42,7 +43,7 @@ func (s secrets) addResource(r *tfstate.Resource) {
 	if rendered.IsSensitive(r) {
 		s.addInventory(rendered.Content(r))
 	}
-	for _, path := range those(r.Sensitive, func(path []string) bool { return len(path) > 0 }) {
+	for _, path := range filter(r.Sensitive, func(path []string) bool { return len(path) > 0 }) {
 		value := r.Get(path[0])
 		for _, step := range path[1:] {
 			value = value.Get(step)
@@ -78,14 +79,14 @@ func (s secrets) addInventory(text []byte) {
 }
 
 func setting(name string, value any) string {
-	return string(inventory.AppendJSON([]byte(name+"="), value))
+	return string(jsonvar.Append([]byte(name+"="), value))
 }
 
 // isPlainlyOpen knows the variables that say where a host is and how Ansible runs there.
 func isPlainlyOpen(f inventory.Field) bool {
 	_, isSwitch := f.Value.(bool)
 	isAnsibles := slices.Contains(connection.Variables, f.Key) || f.Key == "ansible_python_interpreter" || strings.HasPrefix(f.Key, "ansible_become")
-	return isSwitch || isAnsibles || address.IsIP(inventory.Text(f.Value))
+	return isSwitch || isAnsibles || address.IsIP(jsonvar.Text(f.Value))
 }
 
 // areIn reports whether a variable holds a secret, by its name, its looks or the states' word.

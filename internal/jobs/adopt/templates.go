@@ -7,8 +7,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tf-inventory/tf-inventory/internal/ansible/expr"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/internal/address"
+	"github.com/tf-inventory/tf-inventory/internal/config"
+	"github.com/tf-inventory/tf-inventory/internal/expr"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
@@ -163,13 +165,13 @@ func (t *templates) rewrite(value any, self *pair) (_ any, ok bool) {
 }
 
 func (t *templates) rewriteText(value any, self *pair) (_ any, ok bool) {
-	text := inventory.Text(value)
+	text := jsonvar.Text(value)
 	switch {
 	case !t.holdsAddress(text) && t.outputs[text] != "":
 		return inventory.Template(t.write(t.fromState("output."+t.outputs[text], "tf_"+t.outputs[text]), nil)), true
 	case !t.holdsAddress(text):
 		return value, true
-	case !isTemplate(value) && inventory.LooksLikeTemplate(text): // it must not become one
+	case !isTemplate(value) && jsonvar.LooksLikeTemplate(text): // it must not become one
 		return nil, false
 	case slices.ContainsFunc(braces().FindAllString(text, -1), t.holdsAddress):
 		return nil, false
@@ -264,7 +266,7 @@ func (t *templates) fromState(reference, name string) string {
 		}
 		t.isTaken[name] = true
 		t.stateVar[reference] = name
-		t.plan.config.add("state_vars", entry{key: t.stateVar[reference], value: reference})
+		t.plan.Config.Add("state_vars", config.Entry{Key: t.stateVar[reference], Value: reference})
 	}
 	return t.stateVar[reference]
 }

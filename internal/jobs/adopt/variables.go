@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/tf-inventory/tf-inventory/internal/config"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -74,7 +76,7 @@ func (s *sorter) admit(owner string, vars inventory.Map) inventory.Map {
 		switch {
 		case s.secrets.areIn(f.Key, f.Value):
 			s.notes.secrets.add(f.Key, owner)
-		case isAddressVariable(f.Key) && s.templates.holdsAddress(inventory.Text(value)):
+		case isAddressVariable(f.Key) && s.templates.holdsAddress(jsonvar.Text(value)):
 		case isLeft:
 			kept = append(kept, inventory.Field{Key: f.Key, Value: value})
 		}
@@ -93,7 +95,7 @@ func (s *sorter) composeOwnFacts() {
 	for _, f := range slices.Clone(s.ofHost[s.pairs[0]]) {
 		for _, expression := range s.facts(s.pairs[0], f.Key) {
 			if every(s.pairs, func(pr *pair) bool { return slices.Contains(s.facts(pr, f.Key), expression) }) {
-				s.config.add("compose", entry{key: f.Key, value: expression})
+				s.Config.Add("compose", config.Entry{Key: f.Key, Value: expression})
 				s.take(s.pairs, f.Key)
 				break
 			}
@@ -200,13 +202,13 @@ func (s *sorter) writeGroupVars() {
 		switch {
 		case isGiven:
 		case output != "" && !s.templates.holdsAddress(text) && identifier().MatchString(f.Key):
-			s.config.add("state_vars", entry{key: f.Key, value: "output." + output})
+			s.Config.Add("state_vars", config.Entry{Key: f.Key, Value: "output." + output})
 		default:
 			shared = append(shared, f)
 		}
 	}
 	for _, f := range append(s.rewritten("the group all", shared, nil), s.Vars...) {
-		s.config.add("vars", entry{key: f.Key, value: f.Value})
+		s.Config.Add("vars", config.Entry{Key: f.Key, Value: f.Value})
 	}
 	for _, g := range s.Old.Groups {
 		if g.Name == inventory.All {
@@ -214,7 +216,7 @@ func (s *sorter) writeGroupVars() {
 		}
 		vars := s.rewritten("the group "+g.Name, s.ofGroup[g.Name], nil)
 		if len(vars) > 0 {
-			s.config.add("group_vars", entry{key: g.Name, value: vars})
+			s.Config.Add("group_vars", config.Entry{Key: g.Name, Value: vars})
 		}
 	}
 }
@@ -238,7 +240,7 @@ func (s *sorter) writeHostVars() {
 			key = pr.Subject
 		}
 		if len(vars) > 0 && key != "" {
-			s.config.add("host_vars", entry{key: key, value: vars})
+			s.Config.Add("host_vars", config.Entry{Key: key, Value: vars})
 		}
 	}
 }

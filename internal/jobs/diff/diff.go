@@ -3,9 +3,12 @@ package diff
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 	"strconv"
 
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/plan"
 	"github.com/tf-inventory/tf-inventory/internal/text/natural"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -79,7 +82,7 @@ func subjects(inv *inventory.Inventory, view *inventory.View, roles Roles) []*su
 		vars := view.Pick(h, "ansible_host", "tf")
 		s := &subject{name: h.Name, address: vars.Text("ansible_host"), host: h, view: view, marks: slices.Clip(h.Sensitive)}
 		s.role = roles[h.Name]
-		tf := inventory.Member[inventory.Map](vars, "tf")
+		tf := jsonvar.Member[inventory.Map](vars, "tf")
 		if tf.Text("id") != "" {
 			s.id = tf.Text("type") + " " + tf.Text("id")
 		}
@@ -201,10 +204,49 @@ func (s *subject) change(values *comparer) Host {
 
 func (h *Host) differs() bool { return len(h.Joined)+len(h.Left)+len(h.Variables) > 0 }
 
-// Only keeps the hosts with these kinds of change.
+// IsReaddressed reports whether the host's address differs.
+func (h *Host) IsReaddressed() bool {
+	return slices.ContainsFunc(h.Variables, func(v Variable) bool { return v.Name == "ansible_host" })
+}
+
+// MarkReplaced records that these hosts are new machines, whatever their ids say.
+func (r *Report) MarkReplaced(hosts map[string]bool) {
+	unlisted := maps.Clone(hosts)
+	for i, h := range r.Hosts {
+		if hosts[h.Name] && h.Change != Added && h.Change != Removed {
+			r.Hosts[i].Change = Replaced
+		}
+		delete(unlisted, h.Name)
+	}
+	for name := range unlisted {
+		r.Hosts = append(r.Hosts, Host{Name: name, Change: Replaced})
+	}
+	slices.SortStableFunc(r.Hosts, func(a, b Host) int { return natural.Compare(a.Name, b.Name) })
+}
+
+// Only keeps the hosts with these kinds of change, or all if none is given.
 func (r *Report) Only(kinds []string) {
+	if len(kinds) == 0 {
+		return
+	}
 	r.Hosts = slices.DeleteFunc(r.Hosts, func(h Host) bool { return !slices.Contains(kinds, h.Change) })
 	if !slices.Contains(kinds, Changed) {
 		r.FirstHosts = r.FirstHosts[:0]
+	}
+}
+
+// markUnknownAddresses is for a plan's report: a machine that does not exist
+// yet has no address to show, and its name must not pass for one.
+func (r *Report) markUnknownAddresses() {
+	for i := range r.Hosts {
+		h := &r.Hosts[i]
+		if (h.Change == Added || h.Change == Replaced) && h.Address == h.Name {
+			h.Address = plan.UnknownText
+			for j := range h.Variables {
+				if h.Variables[j].Name == "ansible_host" {
+					h.Variables[j].New = json.RawMessage(`"` + plan.UnknownText + `"`)
+				}
+			}
+		}
 	}
 }

@@ -66,7 +66,7 @@ func TestLimit(t *testing.T) {
 		for name := range strings.FieldsSeq(names) {
 			report.Hosts = append(report.Hosts, Host{Name: name, Change: Added})
 		}
-		limit, err := report.Limit(false)
+		limit, err := report.Limit(nil)
 		testenv.Has(t, fmt.Sprint(limit, err), want)
 	}
 }

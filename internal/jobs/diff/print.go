@@ -5,9 +5,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/internal/address"
+	"github.com/tf-inventory/tf-inventory/internal/plan"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 )
 
@@ -17,7 +19,7 @@ func (r *Report) Text(colour bool) string {
 	counts := map[string]int{}
 	shown := shownChanges{}
 	line := func(style, format string, args ...any) {
-		b.WriteString(words.Paint(colour && style != "", style, words.Line(showUnknown(fmt.Sprintf(format, args...)))) + "\n")
+		b.WriteString(words.Paint(colour && style != "", style, words.Line(plan.ShowUnknown(fmt.Sprintf(format, args...)))) + "\n")
 	}
 	for _, h := range r.Hosts {
 		counts[h.Change]++
@@ -92,19 +94,25 @@ func (s shownChanges) fresh(changes []Variable) []Variable {
 // JSON returns the report for programs.
 func (r *Report) JSON() (string, error) {
 	text, err := json.MarshalIndent(r, "", "  ")
-	return showUnknown(string(text)) + "\n", err
+	return plan.ShowUnknown(string(text)) + "\n", err
 }
 
-// Limit returns the hosts that a playbook should run on, for its --limit.
-// Never nothing: an empty limit means every host.
-func (r *Report) Limit(withRenamed bool) (string, error) {
+// NeedsPlay reports whether a playbook should run on a host, for a user who asked for these kinds of change, or for none.
+func (h *Host) NeedsPlay(asked []string) bool {
+	isOnlyRenamed := h.Change == Renamed && !h.differs()
+	return slices.Contains(asked, h.Change) || (h.Change != Removed && !isOnlyRenamed)
+}
+
+// Limit returns the hosts that need a play, for its --limit. Never nothing: an empty limit means every host.
+func (r *Report) Limit(asked []string) (string, error) {
 	var names []string
 	for _, h := range r.Hosts {
-		if h.Change == Removed || h.Change == Renamed && !withRenamed && !h.differs() {
+		if !h.NeedsPlay(asked) {
 			continue
 		}
-		if showUnknown(h.Name) != h.Name || h.Name != words.Line(h.Name) || strings.ContainsAny(h.Name, ", *?[") || strings.ContainsAny(h.Name[:1], "!&~@") {
-			return "", fmt.Errorf("--limit cannot name the host %q", showUnknown(h.Name))
+		isPattern := strings.ContainsAny(h.Name, ", *?[") || strings.ContainsAny(h.Name[:1], "!&~@")
+		if isPattern || plan.HasUnknown(h.Name) || h.Name != words.Line(h.Name) {
+			return "", fmt.Errorf("--limit cannot name the host %q", plan.ShowUnknown(h.Name))
 		}
 		names = append(names, h.Name)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -205,9 +206,9 @@ func (s slot) json() json.RawMessage {
 	}
 	text, isText := s.value.(string)
 	if isText { // it is shown and never evaluated, so it needs no wrapper
-		return inventory.AppendJSON(nil, inventory.Template(text))
+		return jsonvar.Append(nil, inventory.Template(text))
 	}
-	return inventory.AppendJSON(nil, s.value)
+	return jsonvar.Append(nil, s.value)
 }
 
 func (s slot) looksSecret(path []string) bool {

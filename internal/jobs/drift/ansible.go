@@ -2,17 +2,19 @@ package drift
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	_ "embed"
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/child"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/playbook"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/runner"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
+	"github.com/tf-inventory/tf-inventory/internal/build"
+	"github.com/tf-inventory/tf-inventory/internal/jobs/check"
+	"github.com/tf-inventory/tf-inventory/internal/jobs/plugin"
 	"github.com/tf-inventory/tf-inventory/internal/text/natural"
 )
 
@@ -21,45 +23,39 @@ import (
 //go:embed callback.py
 var callback []byte
 
-// Inventory is an inventory in the YAML layout, and the folder whose
-// group_vars and host_vars belong to it.
-type Inventory struct {
-	YAML []byte
-	Dir  string
-}
-
 // An event is a line that the callback prints.
 type event struct{ Event, Host, Task string }
 
 // Check adds the tasks of a playbook that would change a host.
-func (r *Report) Check(ctx context.Context, inv Inventory, playbook string, args []string) error {
-	scratch, remove, err := child.TempDir("")
+func (r *Report) Check(ctx context.Context, built *build.Outcome, path string, args []string) error {
+	book, err := playbook.ReadBook(setup.Load(), []string{path})
 	if err != nil {
 		return err
 	}
-	defer remove()
-	file := filepath.Join(scratch, "inventory.yml")
-	err = cmp.Or(os.WriteFile(file, inv.YAML, 0o600), os.WriteFile(filepath.Join(scratch, "tf_inventory_drift.py"), callback, 0o600))
-	for _, name := range []string{"group_vars", "host_vars"} {
-		theirs, _ := filepath.Abs(filepath.Join(inv.Dir, name))
-		if _, missing := os.Stat(theirs); missing == nil {
-			err = cmp.Or(err, os.Symlink(theirs, filepath.Join(scratch, name)))
-		}
+	if err := check.Refuse(check.PlaysWithoutHosts(book, built.Inventory, built.Config)); err != nil {
+		return err
 	}
+	var listing bytes.Buffer
+	if err := plugin.WriteListing(&listing, built.Inventory); err != nil {
+		return err
+	}
+	ansible, err := runner.New(built.Config, listing.Bytes())
 	if err != nil {
 		return err
 	}
-	cmd := child.Command(ctx, []string{
-		"ANSIBLE_CALLBACK_PLUGINS=" + strings.TrimSuffix(scratch+":"+os.Getenv("ANSIBLE_CALLBACK_PLUGINS"), ":"),
-		"ANSIBLE_STDOUT_CALLBACK=tf_inventory_drift", "ANSIBLE_INVENTORY_ENABLED=yaml", "ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED=true",
-		"ANSIBLE_RETRY_FILES_ENABLED=false", "ANSIBLE_NOCOLOR=true",
-	}, "ansible-playbook", slices.Concat([]string{"--check", "-i", file}, args, []string{"--", playbook})...)
-	var stdout, stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	err = child.Run(ctx, cmd)
+	defer ansible.Close()
+	if err := ansible.AddPlugin("callback", "tf_inventory_drift", callback); err != nil {
+		return err
+	}
+	ansible.Env = append(ansible.Env, "ANSIBLE_STDOUT_CALLBACK=tf_inventory_drift", "ANSIBLE_RETRY_FILES_ENABLED=false", "ANSIBLE_NOCOLOR=true")
+	stdout, stderr, err := ansible.Capture(ctx, slices.Concat([]string{"--check"}, args, []string{"--", path})...)
+	return r.addEvents(path, stdout, stderr, err)
+}
 
+// addEvents reads what the callback printed. err is how Ansible ended.
+func (r *Report) addEvents(playbook string, stdout, stderr []byte, err error) error {
 	var events []event
-	for line := range bytes.Lines(stdout.Bytes()) {
+	for line := range bytes.Lines(stdout) {
 		var e event
 		if json.Unmarshal(line, &e) == nil {
 			events = append(events, e)
@@ -82,7 +78,7 @@ func (r *Report) Check(ctx context.Context, inv Inventory, playbook string, args
 	if err == nil || explained {
 		return nil
 	}
-	for line := range strings.Lines(stderr.String()) {
+	for line := range strings.Lines(string(stderr)) {
 		if strings.Contains(strings.ToUpper(line), "ERROR") {
 			return fmt.Errorf("%w: %.300s", err, strings.TrimSpace(line))
 		}

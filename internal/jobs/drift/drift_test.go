@@ -22,8 +22,9 @@ func program(t *testing.T, script string) *cli.Terraform {
 
 func TestEphemeralResourcesAreNoDrift(t *testing.T) {
 	r := NewReport()
-	testenv.Check(t, r.Plan(t.Context(), program(t, `echo '{"format_version": "1.2", "resource_changes": [
-		{"address": "ephemeral.random_password.p", "mode": "ephemeral", "change": {"actions": ["open"]}}]}'`), "default", nil))
+	_, err := r.Plan(t.Context(), program(t, `echo '{"format_version": "1.2", "resource_changes": [
+		{"address": "ephemeral.random_password.p", "mode": "ephemeral", "change": {"actions": ["open"]}}]}'`), "default", nil)
+	testenv.Check(t, err)
 	testenv.Equal(t, r.Text(false), "No drift.\n")
 }
 
@@ -65,7 +66,8 @@ func TestIgnore(t *testing.T) {
 
 func TestAPlanTakesNoLock(t *testing.T) {
 	terraform := program(t, `case "$*" in plan*-lock=false*|show*) echo '{"format_version": "1.2"}';; *) exit 1;; esac`)
-	testenv.Check(t, NewReport().Plan(t.Context(), terraform, "default", nil))
+	_, err := NewReport().Plan(t.Context(), terraform, "default", nil)
+	testenv.Check(t, err)
 	testenv.Check(t, NewReport().PlanRemotely(t.Context(), terraform, "default", nil))
 }
 

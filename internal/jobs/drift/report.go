@@ -4,6 +4,7 @@ package drift
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -105,6 +106,12 @@ func (r *Report) lines(withDetail bool) []string {
 // Text returns the report for people.
 func (r *Report) Text(colour bool) string {
 	return strings.Join(append([]string{words.Paint(colour, words.Bold, r.headline())}, r.lines(true)...), "\n  ") + "\n"
+}
+
+// JSON returns the report for programs.
+func (r *Report) JSON() string {
+	text, _ := json.MarshalIndent(r, "", "  ") // it has only text, numbers and switches
+	return string(text) + "\n"
 }
 
 // Post sends a summary to a Slack-compatible webhook. The URL is a credential, so no error holds it.

@@ -12,31 +12,32 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tf-inventory/tf-inventory/internal/child"
+	"github.com/tf-inventory/tf-inventory/internal/plan"
 	"github.com/tf-inventory/tf-inventory/internal/source/cli"
 )
 
-// Plan adds what an apply in one workspace would change.
-func (r *Report) Plan(ctx context.Context, terraform *cli.Terraform, workspace string, args []string) error {
+// Plan adds what an apply in one workspace would change, and returns that plan.
+func (r *Report) Plan(ctx context.Context, terraform *cli.Terraform, workspace string, args []string) (*plan.Plan, error) {
 	scratch, remove, err := child.TempDir("")
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer remove()
 	file := filepath.Join(scratch, "plan")
 	// Without a lock, so that the check never holds up an apply.
 	if _, err := terraform.Run(ctx, workspace, append([]string{"plan", "-no-color", "-lock=false", "-out=" + file}, args...)...); err != nil {
-		return err
+		return nil, err
 	}
 	text, err := terraform.Run(ctx, workspace, "show", "-json", file)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var plan tfjson.Plan
-	if json.Unmarshal(text, &plan) != nil {
-		return errors.New("its plan is not in a format that this release reads")
+	var document tfjson.Plan
+	if json.Unmarshal(text, &document) != nil {
+		return nil, errors.New("its plan is not in a format that this release reads")
 	}
 	outside := map[string]bool{}
-	for _, c := range plan.ResourceDrift {
+	for _, c := range document.ResourceDrift {
 		outside[c.Address] = true
 	}
 	add := func(address, action string, attributes []string) {
@@ -44,7 +45,7 @@ func (r *Report) Plan(ctx context.Context, terraform *cli.Terraform, workspace s
 			r.add(Resource{terraform.Dir, workspace, address, action, attributes, outside[address]})
 		}
 	}
-	for _, c := range plan.ResourceChanges {
+	for _, c := range document.ResourceChanges {
 		if c.Mode == "ephemeral" { // OpenTofu 1.11 lists these as opened, in every plan
 			continue
 		}
@@ -54,10 +55,10 @@ func (r *Report) Plan(ctx context.Context, terraform *cli.Terraform, workspace s
 		}
 		add(c.Address, action, changedAttributes(c.Change))
 	}
-	for _, name := range slices.Sorted(maps.Keys(plan.OutputChanges)) {
-		add("output."+name, actionOf(plan.OutputChanges[name]), nil)
+	for _, name := range slices.Sorted(maps.Keys(document.OutputChanges)) {
+		add("output."+name, actionOf(document.OutputChanges[name]), nil)
 	}
-	return nil
+	return plan.Parse("its plan", text)
 }
 
 func actionOf(c *tfjson.Change) string {

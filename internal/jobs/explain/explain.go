@@ -10,9 +10,9 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	tfinventory "github.com/tf-inventory/tf-inventory"
-
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -22,7 +22,7 @@ import (
 // Account is a run and what was decided in it.
 type Account struct {
 	Config    string
-	Sources   []tfinventory.State
+	Sources   []stack.Stack
 	Decisions []mapping.Decision
 	Result    *mapping.Result
 	Refusals  []error // why a listing fails
@@ -163,7 +163,7 @@ func (a *Account) subject(d mapping.Decision) string {
 	return d.Subject
 }
 
-func describe(s tfinventory.State) string {
+func describe(s stack.Stack) string {
 	parts := []string{map[tfstate.Format]string{
 		tfstate.FormatState: "state", tfstate.FormatShow: "show -json", tfstate.FormatPlan: "the prior state of a plan",
 		tfstate.FormatOutputs: "outputs", tfstate.FormatValue: "one output's value",
@@ -188,7 +188,7 @@ func shared(inv *inventory.Inventory, reach map[string]connection.Connection) []
 	var order []string
 	hosts := map[string][]string{}
 	for _, h := range inv.Hosts {
-		if c := reach[h.Name]; c.IsSSH() && !inventory.LooksLikeTemplate(c.Address) {
+		if c := reach[h.Name]; c.IsSSH() && !jsonvar.LooksLikeTemplate(c.Address) {
 			at := strings.TrimSuffix(c.Address+" port "+cmp.Or(c.Port, "22")+" via "+h.Via, " via ")
 			if hosts[at] = append(hosts[at], h.Name); len(hosts[at]) == 2 {
 				order = append(order, at)

@@ -18,6 +18,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/child"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -72,7 +73,7 @@ func (p *prober) await(ctx context.Context, h *inventory.Host) error {
 	switch {
 	case !c.IsSSH() && defaultPort(c) == "": // local, Docker and the like
 		return nil
-	case inventory.LooksLikeTemplate(c.Address + " " + c.Port):
+	case jsonvar.LooksLikeTemplate(c.Address + " " + c.Port):
 		return errors.New("its address or port is a template, which only Ansible can evaluate")
 	}
 	p.asking <- struct{}{}

@@ -7,8 +7,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tf-inventory/tf-inventory/internal/ansible/expr"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/internal/address"
+	"github.com/tf-inventory/tf-inventory/internal/expr"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/shell"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -94,7 +95,7 @@ func literal(f inventory.Field, owner string) (string, error) {
 func holdsUnsafeText(value any) bool {
 	switch v := value.(type) {
 	case string:
-		return inventory.LooksLikeTemplate(v)
+		return jsonvar.LooksLikeTemplate(v)
 	case []any:
 		return slices.ContainsFunc(v, holdsUnsafeText)
 	case inventory.Map:
@@ -115,7 +116,7 @@ func withSafeKeys(value any) any {
 	case inventory.Map:
 		m := make(inventory.Map, len(v))
 		for i, f := range v {
-			m[i] = inventory.Field{Key: inventory.SafeKey(f.Key), Value: withSafeKeys(f.Value)}
+			m[i] = inventory.Field{Key: jsonvar.SafeKey(f.Key), Value: withSafeKeys(f.Value)}
 		}
 		return m
 	}

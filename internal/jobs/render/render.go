@@ -1,4 +1,4 @@
-// Package render writes an inventory in other formats than Ansible's JSON.
+// Package render writes an inventory as Ansible's JSON, or in another format.
 // What a format cannot hold is an error, never another value.
 package render
 
@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -30,10 +30,13 @@ var formats = map[string]func(*page) error{
 	"graph": graph, "hosts": hostsFile, "ini": ini, "mermaid": mermaid, "ssh-config": sshConfig, "table": table, "yaml": yamlLayout,
 }
 
-// Formats lists the formats.
-func Formats() []string { return slices.Sorted(maps.Keys(formats)) }
+// JSON is the format that Ansible reads.
+const JSON = "json"
 
-// Render returns inv in one of the Formats.
+// Formats lists the formats, with the default first.
+func Formats() []string { return append([]string{JSON}, slices.Sorted(maps.Keys(formats))...) }
+
+// Render returns inv in one of the other Formats.
 func Render(format string, inv *inventory.Inventory, options Options) ([]byte, error) {
 	p := &page{Options: options, inv: inv}
 	if err := formats[format](p); err != nil {

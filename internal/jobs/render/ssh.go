@@ -7,8 +7,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -36,7 +37,7 @@ func sshConfig(p *page) error {
 			if d.value == "" {
 				continue
 			}
-			if inventory.LooksLikeTemplate(d.value) || strings.ContainsFunc(d.value, func(r rune) bool { return !unicode.IsPrint(r) || r == '"' && !d.raw }) {
+			if jsonvar.LooksLikeTemplate(d.value) || strings.ContainsFunc(d.value, func(r rune) bool { return !unicode.IsPrint(r) || r == '"' && !d.raw }) {
 				return fmt.Errorf("the %s of %s, which has a template, a quote or a control character", d.keyword, h.Name)
 			}
 			if !d.raw && strings.ContainsAny(d.value, ` '#=\`) {

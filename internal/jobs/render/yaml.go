@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/hosts/address"
+	"github.com/tf-inventory/tf-inventory/internal/address"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -58,7 +59,7 @@ func (p *page) yamlMap(m inventory.Map, lead, indent string) {
 	for _, f := range m {
 		p.WriteString(lead)
 		lead = indent
-		key := yamlText(inventory.SafeKey(f.Key))
+		key := yamlText(jsonvar.SafeKey(f.Key))
 		if len(key) > longestSimpleKey {
 			key = "? " + key + "\n" + indent
 		}

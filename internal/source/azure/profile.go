@@ -5,13 +5,14 @@ import (
 	"encoding/json"
 	"path/filepath"
 
+	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
 )
 
 // defaultSubscription returns the subscription that the Azure CLI has selected, or "".
 func defaultSubscription() string {
-	dir := backend.Resolve("", cmp.Or(backend.Env("AZURE_CONFIG_DIR"), "~/.azure"))
+	dir := files.Resolve("", cmp.Or(backend.Env("AZURE_CONFIG_DIR"), "~/.azure"))
 	var profile struct {
 		Subscriptions []struct {
 			ID        string

@@ -4,10 +4,11 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tf-inventory/tf-inventory/internal/files"
 )
 
 // Args are a backend's arguments, under Terraform's names, as JSON would decode them.
@@ -73,20 +74,7 @@ func (a Args) Block(name string) Args {
 }
 
 // Path resolves a file name from the arguments.
-func (a Args) Path(name string) string { return Resolve(a.Dir, name) }
-
-// Resolve expands a leading ~, and starts a relative path at dir.
-func Resolve(dir, name string) string {
-	if rest, ok := strings.CutPrefix(name, "~/"); ok {
-		if home, err := os.UserHomeDir(); err == nil {
-			return filepath.Join(home, rest)
-		}
-	}
-	if name == "" || filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(dir, name)
-}
+func (a Args) Path(name string) string { return files.Resolve(a.Dir, name) }
 
 // File returns the content of the file that an argument names, or "" if it names none.
 func (a Args) File(name string, variables ...string) (string, error) {

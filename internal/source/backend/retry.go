@@ -32,7 +32,7 @@ type timeoutError time.Duration
 
 func (e timeoutError) Error() string { return "timed out after " + time.Duration(e).String() }
 
-// WithTimeout returns a context for Retry that ends after what is left of a timeout. Zero is no limit.
+// WithTimeout returns a context for Retry that ends after what is left of a timeout. Unless that is positive, there is no limit.
 func WithTimeout(ctx context.Context, timeout, spent time.Duration) (context.Context, context.CancelFunc) {
 	if timeout <= 0 {
 		return context.WithCancel(ctx)

@@ -11,6 +11,7 @@ import (
 
 	hcl1 "github.com/hashicorp/hcl"
 
+	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
 )
@@ -78,7 +79,7 @@ func parseConfig(text []byte) (config cliConfig, isValid bool) {
 func configFiles(forTofu bool) []string {
 	chosen := backend.Env("TF_CLI_CONFIG_FILE", "TERRAFORM_CONFIG")
 	if chosen != "" { // it switches the folder off too
-		return []string{backend.Resolve("", chosen)}
+		return []string{files.Resolve("", chosen)}
 	}
 	main, folder := configPlaces(forTofu)
 	files := []string{main}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
 )
 
@@ -44,7 +45,7 @@ func KindOf(dir string) Kind {
 
 func hasTraceOfState(dir string) bool {
 	names := []string{"terraform.tfstate", "terraform.tfstate.d", "terraform.tfstate.backup", ".terraform.tfstate.lock.info", "errored.tfstate"}
-	return slices.ContainsFunc(names, func(name string) bool { return exists(filepath.Join(dir, name)) })
+	return slices.ContainsFunc(names, func(name string) bool { return files.Exists(filepath.Join(dir, name)) })
 }
 
 // runsModule tells a unit from the terragrunt.hcl at the top of a tree, which only others include.

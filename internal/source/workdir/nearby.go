@@ -92,9 +92,27 @@ func IsState(path string) bool {
 	if err != nil {
 		return false
 	}
-	state, err := tfstate.Read(text, func(_, _ string) bool { return false })
+	state, err := tfstate.Read(text, &tfstate.Keep{Attribute: func(_, _ string) bool { return false }})
 	if err != nil {
 		return errors.As(err, new(*tfstate.EncryptedError))
 	}
 	return state.Format == tfstate.FormatState
+}
+
+// Nearby returns the Terraform directories around the working
+// directory, or else those anywhere near the top of its repository.
+func Nearby() []string {
+	if dirs := RootsAmong(Around()); len(dirs) > 0 {
+		return dirs
+	}
+	return RootsAmong(InRepository())
+}
+
+// RootsAmong returns the Terraform directories among dirs. It takes directories without state for the modules of those that have one.
+func RootsAmong(dirs []string) []string {
+	dirs = slices.DeleteFunc(dirs, func(dir string) bool { return !HasTerraform(dir) })
+	if roots := slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool { return !HasState(dir) }); len(roots) > 0 {
+		return roots
+	}
+	return slices.DeleteFunc(dirs, func(dir string) bool { return filepath.Base(filepath.Dir(dir)) == "modules" })
 }

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
@@ -13,7 +14,7 @@ const stackDir = ".terragrunt-stack"
 // CheckStack fails if dir defines a Terragrunt stack whose units are not all there to be read.
 func CheckStack(dir string) error {
 	file := filepath.Join(dir, "terragrunt.stack.hcl")
-	if !exists(file) || isGenerated(file) {
+	if !files.Exists(file) || isGenerated(file) {
 		return nil
 	}
 	return hint.Errorf("%s: its Terragrunt stack is not generated, so its machines are unknown", dir).
@@ -31,7 +32,7 @@ func isGenerated(file string) bool {
 			if args["no_dot_terragrunt_stack"] == true {
 				home = dir
 			}
-			if !exists(filepath.Join(home, path)) {
+			if !files.Exists(filepath.Join(home, path)) {
 				return false
 			}
 		}

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
@@ -41,10 +43,10 @@ func Read(path string) (*Dir, error) {
 			Hint("save the outputs that list your machines as JSON, and give that file as the source")
 	}
 	d := &Dir{}
-	data := backend.Resolve(path, cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"))
+	data := files.Resolve(path, cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"))
 	selected, _ := decode.File(filepath.Join(data, "environment"), maxFile)
 	d.Workspace = cmp.Or(strings.TrimSpace(string(selected)), backend.Default)
-	d.Terragrunt = exists(filepath.Join(path, "terragrunt.hcl")) || exists(filepath.Join(path, "terragrunt.hcl.json"))
+	d.Terragrunt = files.Exists(filepath.Join(path, "terragrunt.hcl")) || files.Exists(filepath.Join(path, "terragrunt.hcl.json"))
 	files, _ := ConfigFiles(path)
 	lock, _ := os.ReadFile(filepath.Join(path, ".terraform.lock.hcl"))
 	d.IsTofu = bytes.Contains(lock, []byte("tofu init")) ||
@@ -71,11 +73,6 @@ func Read(path string) (*Dir, error) {
 	d.Initialised = true
 	d.Dynamic = nil
 	return d, nil
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 // Missing returns the Dynamic arguments that args do not give either.

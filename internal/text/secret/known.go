@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -28,7 +29,7 @@ func (k Known) AreIn(value any) bool {
 	case []any:
 		return slices.ContainsFunc(v, k.AreIn)
 	}
-	for text := inventory.Text(value); len(text) >= shortest; text = text[1:] {
+	for text := jsonvar.Text(value); len(text) >= shortest; text = text[1:] {
 		if slices.ContainsFunc(k[text[:shortest]], func(known string) bool { return strings.HasPrefix(text, known) }) {
 			return true
 		}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -21,7 +22,7 @@ func Variable(name string, value any) bool {
 	case []any:
 		return slices.ContainsFunc(v, func(item any) bool { return Variable(name, item) })
 	}
-	text := inventory.Text(value)
+	text := jsonvar.Text(value)
 	if Text(text) {
 		return true
 	}

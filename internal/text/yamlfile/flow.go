@@ -6,6 +6,7 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -33,12 +34,12 @@ func Scalar(value any, write func(string) string) string {
 	case inventory.Template:
 		return write(string(v))
 	case string:
-		if inventory.LooksLikeTemplate(v) {
+		if jsonvar.LooksLikeTemplate(v) {
 			return "!unsafe " + write(v)
 		}
 		return write(v)
 	}
-	text := string(inventory.AppendJSON(nil, value))
+	text := string(jsonvar.Append(nil, value))
 	_, isFloat := value.(float64)
 	if isFloat && !strings.Contains(text, ".") {
 		return strings.Replace(text, "e", ".0e", 1) // or YAML 1.1 takes it for text
@@ -46,7 +47,7 @@ func Scalar(value any, write func(string) string) string {
 	return text
 }
 
-var plainWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([A-Za-z_/]|~/|\.\.?/)[\w./@+-]*$`) })
+var plainWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(([A-Za-z_/]|~/|\.\.?/)[\w./@+-]*|\.\.?)$`) })
 
 // FlowText writes text with as few quotes and escapes as it can.
 func FlowText(text string) string {

@@ -11,6 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -27,7 +28,7 @@ func Bool(text string) (value, ok bool) {
 
 // Text returns what the user wrote as a template, if it is one.
 func Text(text string) any {
-	if inventory.LooksLikeTemplate(text) {
+	if jsonvar.LooksLikeTemplate(text) {
 		return inventory.Template(text)
 	}
 	return text

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
-	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 )
 
 func read(text string) string {
@@ -18,7 +18,7 @@ func read(text string) string {
 	if err != nil {
 		return err.Error()
 	}
-	return string(inventory.AppendJSON(nil, value))
+	return string(jsonvar.Append(nil, value))
 }
 
 func TestValues(t *testing.T) {

@@ -1,0 +1,55 @@
+package main
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/tf-inventory/tf-inventory/internal/jobs/diff"
+	"github.com/tf-inventory/tf-inventory/internal/jobs/probe"
+	"github.com/tf-inventory/tf-inventory/internal/jobs/run"
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
+)
+
+var runCommand = command{
+	name: "run", arguments: "PLAYBOOK... [-- ANSIBLE_ARGS]", summary: "wait for the hosts that changed, and run playbooks on those alone",
+	help: `
+Wait for the state's lock, stop if a play matches no host, select hosts, wait until
+they answer, and run ansible-playbook limited to them. Without --since or
+--removed-by, all hosts are selected. The exit code is Ansible's.
+
+Examples:
+  tf-inventory run --save last.json site.yml -- --become
+  tf-inventory run --removed-by plan.json drain.yml
+  tf-inventory run --since last.json --save last.json --also lb site.yml`,
+	define: defineRun, usesAnsiblesConfig: true,
+}
+
+func defineRun(flags *pflag.FlagSet) action {
+	job := run.Job{Tell: tell, Waiting: probe.Job{Status: showStatus}}
+	flags.StringVar(&job.Since, "since", "", "select the hosts added, replaced or changed since `OLD`, which is anything that diff takes")
+	flags.StringVar(&job.RemovedBy, "removed-by", "", "select the hosts that `PLAN` will destroy or replace")
+	only := choiceFlag(flags, "only", "keep these `KINDS`: added, removed, renamed, replaced, changed", diff.Kinds...)
+	flags.StringArrayVar(&job.Also, "also", nil, "select the hosts of `PATTERN` too, whenever anything differs")
+	flags.StringVar(&job.Save, "save", "", "after success, write the inventory to `FILE`, for the next --since")
+	flags.StringVar(&job.PlanFor, "plan-for", "", planForHelp)
+	flags.BoolVar(&job.DryRun, "dry-run", false, "print the selected hosts, and run nothing")
+	flags.BoolVar(&job.NoWait, "no-wait", false, "do not wait for the hosts to answer")
+	flags.BoolVar(&job.NoFacts, "no-facts", false, "do not gather the facts of the hosts outside the selection")
+	timeoutFlag(flags, &job.Waiting.Timeout)
+
+	return func(ctx context.Context, call invocation) error {
+		job.Playbooks, job.Args = call.splitAtDashes()
+		job.Only = only.given
+		c, err := call.config(nil)
+		if err != nil {
+			return err
+		}
+		selected, err := job.Run(ctx, c)
+		if err != nil || !job.DryRun || len(selected) == 0 {
+			return err
+		}
+		return write(words.Lines(strings.Join(selected, "\n")) + "\n")
+	}
+}

@@ -1,0 +1,141 @@
+// Package build takes a config to an inventory: it reads the sources, and maps their states.
+package build
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
+	"github.com/tf-inventory/tf-inventory/internal/config"
+	"github.com/tf-inventory/tf-inventory/internal/files"
+	"github.com/tf-inventory/tf-inventory/internal/mapper"
+	"github.com/tf-inventory/tf-inventory/internal/source"
+	"github.com/tf-inventory/tf-inventory/internal/stack"
+	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping"
+)
+
+// Detail says how much of each state to keep.
+type Detail bool
+
+// Lean keeps the attributes that the rules need, and Whole keeps all.
+const (
+	Lean  Detail = false
+	Whole Detail = true
+)
+
+// Inventory builds the inventory that Ansible may use. Any refusal is an error.
+func Inventory(ctx context.Context, c *config.Config) (*Outcome, error) {
+	stacks, err := Read(ctx, c, Lean)
+	if err != nil {
+		return nil, WithAdvice(c, err)
+	}
+	built, err := Map(c, stacks, nil)
+	if err != nil {
+		return nil, WithAdvice(c, err)
+	}
+	return built, built.Refused()
+}
+
+// Read reads the sources. For pools: live it asks the cloud too.
+func Read(ctx context.Context, c *config.Config, detail Detail) ([]stack.Stack, error) {
+	return read(ctx, c, detail, nil)
+}
+
+// ReadForPlan is Read for a plan, whose state need not exist yet if it is the only one, or the one that planFor names.
+func ReadForPlan(ctx context.Context, c *config.Config, planFor string) ([]stack.Stack, error) {
+	return read(ctx, c, Whole, func(s *stack.Stack, isOnly bool) bool { return isOnly || s.IsCalled(planFor) })
+}
+
+func read(ctx context.Context, c *config.Config, detail Detail, pending func(*stack.Stack, bool) bool) ([]stack.Stack, error) {
+	m, err := compile(c, inventory.Surroundings{})
+	if err != nil {
+		return nil, err
+	}
+	needs := source.Needs{OutputsOnly: m.OutputsOnly(), AllowEmpty: c.Rules.AllowEmpty, BareValues: len(c.Rules.Outputs) == 1, Pending: pending}
+	if detail == Lean {
+		needs.Keep = m.Keep()
+	}
+	stacks, err := source.Load(ctx, Sources(c), c.Options, needs)
+	if err != nil || !strings.EqualFold(c.Rules.Pools, "live") || m.OutputsOnly() {
+		return stacks, err
+	}
+	return stacks, askForMembers(ctx, c, m, stacks)
+}
+
+// Sources returns the config's sources, or else the working directory.
+func Sources(c *config.Config) []source.Spec {
+	if len(c.Sources) == 0 {
+		return source.Specs(".")
+	}
+	return c.Sources
+}
+
+// Map builds the inventory of stacks, even one that is refused. tell, which may be nil, is told every decision.
+func Map(c *config.Config, stacks []stack.Stack, tell func(mapping.Decision)) (*Outcome, error) {
+	surroundings := setup.Endpoints
+	if c.Rules.Bastion != "" || c.Rules.HostKeys != "" {
+		surroundings = setup.Surroundings
+	}
+	return MapWith(c, stacks, surroundings(c.Dir(), "."), tell)
+}
+
+// MapWith is Map for a caller who has read what Ansible finds outside the inventory.
+func MapWith(c *config.Config, stacks []stack.Stack, around inventory.Surroundings, tell func(mapping.Decision)) (*Outcome, error) {
+	m, err := compile(c, around)
+	if err != nil {
+		return nil, err
+	}
+	built := &Outcome{Config: c, Stacks: stacks}
+	built.Result, err = m.Build(stacks, tell)
+	refused, isRefused := errors.AsType[*mapping.RefusedError](err)
+	if !isRefused {
+		return built, c.Origins.Locate(err)
+	}
+	built.Result = refused.Result
+	for _, reason := range refused.Reasons {
+		built.Refusals = append(built.Refusals, c.Origins.Locate(reason))
+	}
+	return built, nil
+}
+
+// Validate checks all that can be checked without a state.
+func Validate(c *config.Config) error {
+	_, err := compile(c, inventory.Surroundings{})
+	return err
+}
+
+// AllowingEmpty returns the config for a job that must also describe an estate without hosts.
+func AllowingEmpty(c *config.Config) *config.Config {
+	return c.With(func(c *config.Config) { c.Rules.AllowEmpty = true })
+}
+
+func compile(c *config.Config, around inventory.Surroundings) (*mapper.Mapper, error) {
+	m, err := mapper.Compile(mapper.Settings{
+		Rules:          c.Rules,
+		Style:          c.Style,
+		RootModuleOnly: c.RootModuleOnly,
+		OptInTags:      c.OptInTags,
+		Surroundings:   around,
+		Locate:         func(s *stack.Stack, path string) (string, bool) { return locate(c, s, path) },
+	})
+	return m, c.Origins.Locate(err)
+}
+
+// locate counts a state's paths from where Terraform ran. Where that is unknown, it is the config's directory.
+func locate(c *config.Config, s *stack.Stack, path string) (absolute string, exists bool) {
+	dir := s.Dir
+	if dir == "" && s.Backend == "" {
+		dir = filepath.Dir(s.Location)
+		if filepath.Base(filepath.Dir(dir)) == "terraform.tfstate.d" {
+			dir = filepath.Join(dir, "..", "..")
+		}
+	}
+	if !filepath.IsAbs(path) {
+		path, _ = filepath.Abs(filepath.Join(cmp.Or(dir, c.Dir()), path))
+	}
+	return path, files.IsRegular(path)
+}

@@ -1,0 +1,109 @@
+// Package compat stands in for the tools that this one replaces. Each is one
+// file that adjusts the settings, so the main path has no branch for any of them.
+package compat
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"weak"
+
+	"github.com/tf-inventory/tf-inventory/internal/compat/cloudplugin"
+	"github.com/tf-inventory/tf-inventory/internal/config/settings"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/style"
+	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping"
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
+
+var modes = map[string]func(*settings.Settings, Flags) error{
+	"kubespray":           kubespray,
+	"nbering":             nbering,
+	"sacloud":             sacloud,
+	"terraform-inventory": terraformInventory,
+}
+
+// Names lists the modes.
+func Names() []string { return slices.Concat(cloudplugin.Names(), slices.Sorted(maps.Keys(modes))) }
+
+// ByLink returns the mode that the program's name asks for, or "".
+func ByLink(called string) string {
+	switch strings.TrimSuffix(filepath.Base(called), ".exe") {
+	case "terraform-inventory":
+		return "terraform-inventory"
+	case "sacloud_inventory.py":
+		return "sacloud"
+	}
+	return ""
+}
+
+// Apply adjusts s to a mode, which may be "" for none.
+func Apply(mode string, s *settings.Settings, flags Flags) error {
+	mode = strings.ToLower(mode)
+	if err := flags.check(mode); err != nil || mode == "" {
+		return err
+	}
+	plugin := cloudplugin.Find(mode)
+	if plugin != nil {
+		return plugin.Apply(s)
+	}
+	apply := modes[mode]
+	if apply == nil {
+		return &mapping.RuleError{Key: "compat", Err: fmt.Errorf("%q is not one of %s", mode, strings.Join(Names(), ", "))}
+	}
+	return apply(s, flags)
+}
+
+// listMachines makes s list machines alone, stopped or not, as all these tools do.
+func listMachines(s *settings.Settings, tool style.Style) {
+	if s.Rules.HostsFrom == nil {
+		s.Rules.HostsFrom = []string{"resources"}
+	}
+	s.Rules.IncludeStopped = true
+	describe := tool.Describe
+	tool.Describe = func(m style.Machine) (style.Look, bool) {
+		look, isListed := describe(m)
+		if len(s.Rules.Address) > 0 {
+			look.Vars = withChosenAddress(look.Vars, m)
+		}
+		return look, isListed
+	}
+	s.Style = &tool
+}
+
+// withChosenAddress lets the key "address" beat the other tool's own choice, but not the user's on the machine.
+func withChosenAddress(vars inventory.Map, m style.Machine) inventory.Map {
+	chosen := cmp.Or(m.Options.Text("ansible_host"), m.Address)
+	if chosen == "" {
+		return slices.DeleteFunc(vars, func(f inventory.Field) bool { return f.Key == "ansible_host" })
+	}
+	vars.Set("ansible_host", chosen)
+	return vars
+}
+
+// perState caches something about each state, for as long as others keep that state.
+func perState[T any](compute func(*tfstate.State) T) func(*tfstate.State) T {
+	var known sync.Map
+	return func(s *tfstate.State) T {
+		key := weak.Make(s)
+		cached, _ := known.Load(key)
+		value, isKnown := cached.(T)
+		if !isKnown {
+			value = compute(s)
+			known.Store(key, value)
+			runtime.AddCleanup(s, known.Delete, any(key))
+		}
+		return value
+	}
+}
+
+// list returns a list attribute, which is empty where the state has null.
+func list(m inventory.Map, key string) []any {
+	return append([]any{}, jsonvar.Member[[]any](m, key)...)
+}

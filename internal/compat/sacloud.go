@@ -1,0 +1,66 @@
+package compat
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/tf-inventory/tf-inventory/internal/address"
+	"github.com/tf-inventory/tf-inventory/internal/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/config/settings"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/style"
+	"github.com/tf-inventory/tf-inventory/inventory"
+)
+
+// sacloud stands in for sacloud_inventory.py. The catalogue already has its opt-in tag.
+func sacloud(s *settings.Settings, _ Flags) error {
+	listMachines(s, style.Style{Describe: describeSakura})
+	return nil
+}
+
+func describeSakura(m style.Machine) (style.Look, bool) {
+	if m.Resource.Type != "sakuracloud_server" && m.Resource.Type != "sakura_server" {
+		return style.Look{}, false
+	}
+	look := style.Look{Name: m.Name, Groups: []string{m.Attributes.Text("zone")}}
+	tags := list(m.Attributes, "tags")
+	for _, tag := range tags {
+		look.Groups = append(look.Groups, jsonvar.Text(tag))
+	}
+	disks := []any{}
+	for _, id := range list(m.Attributes, "disks") {
+		disks = append(disks, inventory.Map{{Key: "ID", Value: id}})
+	}
+	name, _ := address.Parse(m.Name, address.Name)
+	look.Vars = inventory.Map{
+		{Key: "ansible_host", Value: cmp.Or(name.Text, m.Address)},
+		{Key: "name", Value: m.Name},
+		{Key: "sacloud_id", Value: m.Attributes.Text("id")},
+		{Key: "sacloud_tags", Value: tags},
+		{Key: "sacloud_interfaces", Value: sakuraInterfaces(m)},
+		{Key: "sacloud_disks", Value: disks},
+	}
+	for _, f := range m.Options {
+		look.Vars.Set(f.Key, f.Value)
+	}
+	return look, true
+}
+
+// sakuraInterfaces spells what the state knows of each NIC as Sakura's API does.
+func sakuraInterfaces(m style.Machine) []any {
+	var interfaces []any
+	for i, ip := range catalog.SakuraNICs(m.Resource) {
+		nic := inventory.Map{}
+		n := strconv.Itoa(i)
+		if mac, _ := (catalog.Paths{"network_interface." + n + ".mac_address", "macaddresses." + n}).First(m.Resource); mac != "" {
+			nic.Set("MACAddress", mac)
+		}
+		if ip != "" && i == 0 && catalog.SakuraIsShared(m.Resource) {
+			nic.Set("IPAddress", ip)
+		} else if ip != "" {
+			nic.Set("UserIPAddress", ip)
+		}
+		interfaces = append(interfaces, nic)
+	}
+	return interfaces
+}

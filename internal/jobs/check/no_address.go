@@ -1,0 +1,17 @@
+package check
+
+// hostsWithoutAddress finds the hosts that fall back on their names, although their types should have an address.
+func hostsWithoutAddress(in *inspection) []Finding {
+	var findings []Finding
+	for _, host := range in.Unaddressed {
+		machine := in.Profiles[host].Subject
+		if !in.unknowns.subjects[machine] {
+			findings = append(findings, Finding{
+				Subject: host,
+				Message: "the state has no address for " + machine + ", so Ansible connects to its name",
+				Remedy:  `once the machine is up, run terraform apply -refresh-only; if the name resolves, set "address: [name]"`,
+			})
+		}
+	}
+	return findings
+}

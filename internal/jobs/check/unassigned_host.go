@@ -1,0 +1,42 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/tf-inventory/tf-inventory/internal/ansible/playbook"
+	"github.com/tf-inventory/tf-inventory/internal/plan"
+	"github.com/tf-inventory/tf-inventory/inventory"
+)
+
+// unassignedHosts finds the hosts that the playbooks reach only through all, or not at all, although they have plays on particular groups.
+func unassignedHosts(in *inspection) []Finding {
+	particular := slices.DeleteFunc(slices.Clone(in.book.Plays), func(p playbook.Play) bool { return !isParticular(p.Terms) })
+	if len(particular) == 0 || !in.book.IsWhole() || slices.ContainsFunc(particular, in.book.DependsOnRun) {
+		return nil
+	}
+	isAssigned := map[string]bool{}
+	for _, host := range in.book.Matcher(in.whole).Hosts(playbook.Patterns(particular)...) {
+		isAssigned[host] = true
+	}
+	mayChange := slices.ContainsFunc(particular, func(p playbook.Play) bool { return in.mayChange(namesIn(p.Terms)) })
+	var findings []Finding
+	for _, h := range in.Inventory.Hosts {
+		isUncertain := plan.HasUnknown(h.Name) || (mayChange && in.unknowns.subjects[in.Profiles[h.Name].Subject])
+		if !isAssigned[h.Name] && !isUncertain && h.Name != "localhost" {
+			findings = append(findings, Finding{
+				Subject: h.Name,
+				Message: "no play on a particular group reaches this host",
+				Remedy:  `add it to a play's group with "members", or leave it out with "filter"`,
+			})
+		}
+	}
+	return findings
+}
+
+// isParticular is false for all, all:!db and localhost.
+func isParticular(terms []string) bool {
+	isGeneral := func(term string) bool {
+		return term[0] == '!' || slices.Contains([]string{inventory.All, "*", "localhost", "127.0.0.1"}, term)
+	}
+	return slices.ContainsFunc(terms, func(term string) bool { return !isGeneral(term) })
+}

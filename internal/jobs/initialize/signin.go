@@ -1,0 +1,49 @@
+package initialize
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
+	"github.com/tf-inventory/tf-inventory/internal/build"
+	"github.com/tf-inventory/tf-inventory/internal/config"
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/inventory"
+)
+
+// signInOffer returns ssh_from_state as a comment, with what it would add to the plain config. It is "" if that is nothing.
+func (d *draft) signInOffer() string {
+	if d.built == nil || len(d.built.Config.Rules.SSHFromState) > 0 {
+		return ""
+	}
+	trial := d.built.Config.With(func(c *config.Config) { c.Rules.SSHFromState = []string{"login", "key"} })
+	built, err := build.Map(trial, d.stacks, nil)
+	if err != nil || built.Refused() != nil {
+		return ""
+	}
+	plain := d.built.Inventory
+	before := connection.ByHost(plain, inventory.Surroundings{})
+	after := connection.ByHost(built.Inventory, inventory.Surroundings{})
+	gains := map[string][]string{}
+	for _, h := range plain.Hosts {
+		if user := after[h.Name].User; user != before[h.Name].User {
+			gains["the login "+user] = append(gains["the login "+user], h.Name)
+		}
+		if file := after[h.Name].KeyFile; file != before[h.Name].KeyFile {
+			gain := "the key " + filepath.Base(file)
+			gains[gain] = append(gains[gain], h.Name)
+		}
+	}
+	if len(gains) == 0 {
+		return ""
+	}
+	var text strings.Builder
+	text.WriteString("\n# The state tells how to log in. That would override -u, remote_user and --private-key, and give:\n")
+	for _, gain := range slices.Sorted(maps.Keys(gains)) {
+		fmt.Fprintf(&text, "#   %s\n", words.Line(gain+" to "+words.List(gains[gain], 5)))
+	}
+	return text.String() + "# ssh_from_state: [login, key]\n"
+}

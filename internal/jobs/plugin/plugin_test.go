@@ -1,0 +1,46 @@
+package plugin
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
+	"github.com/tf-inventory/tf-inventory/inventory"
+)
+
+func read(t *testing.T, path string) string {
+	text, err := os.ReadFile(path)
+	testenv.Check(t, err)
+	return string(text)
+}
+
+func TestInstallReplacesOnlyItsOwn(t *testing.T) {
+	testenv.InTree(t, map[string]string{"a/" + shortName: signature + " old", "a/" + home + "/notes": "mine", "b/" + shortName: "mine",
+		"c/" + home + "/" + plugin: "mine", "d/" + home + "/README.md": "mine"})
+	testenv.Check(t, install(t, "a"))
+	testenv.Has(t, read(t, "a/"+shortName), fmt.Sprintf("\nPROTOCOL = %d\n", Protocol))
+	testenv.Has(t, read(t, "a/"+home+"/plugins/lookup/value.py"), "class LookupModule")
+	testenv.Equal(t, read(t, "a/"+home+"/notes"), "mine")
+	testenv.Check(t, install(t, "a"))
+
+	testenv.Has(t, install(t, "b"), "is not tf-inventory's own")
+	testenv.Equal(t, read(t, "b/"+shortName), "mine")
+	testenv.Has(t, install(t, "c"), "state.py is not tf-inventory's own")
+	testenv.Has(t, install(t, "d"), "README.md is not tf-inventory's own")
+}
+
+func install(t *testing.T, dir string) error {
+	_, err := Install(t.Context(), dir)
+	return err
+}
+
+func TestTheListingStartsWithTheReleasedSecrets(t *testing.T) {
+	vars := inventory.Map{{Key: "db", Value: inventory.Map{{Key: "keys", Value: []any{"s1", "s2"}}, {Key: "port", Value: "open"}}}}
+	inv := &inventory.Inventory{Hosts: []*inventory.Host{{Name: "h", Vars: vars, Sensitive: [][]string{{"db", "keys", "0"}}}}}
+	var listing strings.Builder
+	testenv.Check(t, WriteListing(&listing, inv))
+	testenv.Has(t, listing.String(), `["s1","s2"]`+"\n"+`{"_meta"`)
+	testenv.Has(t, []error{CheckProtocol(Protocol - 1), CheckProtocol(Protocol + 1)}, "install-plugin this binary is too old")
+}

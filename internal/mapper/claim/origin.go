@@ -1,0 +1,125 @@
+package claim
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tf-inventory/tf-inventory/internal/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
+
+// Kind is the kind of thing that a host comes from.
+type Kind uint8
+
+// The kinds.
+const (
+	FromMachine Kind = iota
+	FromOutput       // or from a rendered file
+	FromDeclaration
+	FromConfig
+)
+
+// An Origin is the thing in a state that a host comes from. Later stages know Terraform only through it.
+type Origin struct {
+	Source   *Source
+	Kind     Kind
+	Resource *tfstate.Resource // the machine, the declaration or the file
+	Type     *catalog.Machine  // the machine's
+	Output   string            // the output's name
+	Entry    string            // what that calls the host; or the id of one of several machines that Resource lists
+	Pools    []string          // the names of the blocks that list it as a member
+}
+
+// Subject returns what Terraform calls the thing.
+func (o *Origin) Subject() string {
+	if o.Kind == FromConfig {
+		return "static_hosts." + o.Entry
+	}
+	if o.Resource == nil {
+		return OutputSubject(o.Output)
+	}
+	return o.Resource.Address()
+}
+
+// OutputSubject returns what Terraform calls an output.
+func OutputSubject(name string) string {
+	if name == "" {
+		return "output"
+	}
+	return "output." + name
+}
+
+// Block returns the name of the resource or the output.
+func (o *Origin) Block() string {
+	if o.Resource == nil {
+		return o.Output
+	}
+	return o.Resource.Name
+}
+
+// IsMember reports whether the host is one of several machines that a resource lists.
+func (o *Origin) IsMember() bool { return o.Kind == FromMachine && o.Entry != "" }
+
+// Key returns the count or for_each key, a member's id, or "".
+func (o *Origin) Key() string {
+	if o.Resource == nil {
+		return ""
+	}
+	if o.IsMember() {
+		return o.Entry
+	}
+	return o.Resource.Key.Text()
+}
+
+// Index returns the resource's count index or for_each key, or else that of its innermost module that has one.
+func (o *Origin) Index() (any, bool) {
+	if o.Resource == nil {
+		return nil, false
+	}
+	if o.Resource.Key.Exists() {
+		return jsonvar.Parse(o.Resource.Key.JSON()), true
+	}
+	for _, step := range slices.Backward(o.Modules()) {
+		index, err := strconv.ParseInt(step.Key, 10, 64)
+		switch {
+		case err == nil && strings.Contains(o.Resource.Module, "module."+step.Name+"["+step.Key+"]"): // without quotes
+			return index, true
+		case step.Key != "":
+			return step.Key, true
+		}
+	}
+	return nil, false
+}
+
+// Modules returns the module calls on the way to the resource.
+func (o *Origin) Modules() []tfstate.Step {
+	if o.Resource == nil {
+		return nil
+	}
+	return o.Resource.Path()
+}
+
+// Attribute returns an attribute of the machine, secret or not.
+func (o *Origin) Attribute(name string) tfstate.Value {
+	if o.Kind != FromMachine {
+		return tfstate.Value{}
+	}
+	return o.Resource.Get(name)
+}
+
+// IsSecret reports whether the state or the catalogue marks a path in the machine's attributes.
+func (o *Origin) IsSecret(path []string) bool { return o.Type.IsSecret(o.Resource, path) }
+
+// PickAttributes returns the wanted attributes of the machine, by name.
+func (o *Origin) PickAttributes(wanted Selection) Picked {
+	var picked Picked
+	for _, a := range o.Resource.Attributes {
+		picked.add(wanted, a.Name, a.Value, o.IsSecret)
+	}
+	slices.SortFunc(picked.Values, func(a, b inventory.Field) int { return cmp.Compare(a.Key, b.Key) })
+	return picked
+}

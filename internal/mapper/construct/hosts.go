@@ -1,0 +1,113 @@
+package construct
+
+import (
+	"errors"
+	"strings"
+	"unicode"
+
+	"github.com/tf-inventory/tf-inventory/internal/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/naming"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
+	"github.com/tf-inventory/tf-inventory/internal/stack"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping"
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
+
+func checkNames(rules *Rules) error {
+	for _, key := range sortedKeys(rules.Rename) {
+		if err := checkName(rules.Rename[key]); err != nil {
+			return trace.Blame("rename."+key, err)
+		}
+	}
+	for _, name := range sortedKeys(rules.StaticHosts) {
+		if err := checkName(name); err != nil {
+			return trace.Blame("static_hosts."+name, err)
+		}
+	}
+	return nil
+}
+
+func checkName(name string) error {
+	isBreak := func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsPrint(r) }
+	switch {
+	case name == "" || name[0] == '-' || strings.ContainsFunc(name, isBreak) || jsonvar.LooksLikeTemplate(name):
+		return errors.New("a host's name is one word, which does not start with a dash")
+	case name == inventory.All || name == "ungrouped":
+		return errors.New("Ansible reserves that name") //nolint:staticcheck // a name
+	}
+	return nil
+}
+
+// Renames returns what rename calls hosts. Every key means a host as it was called before any is renamed.
+func (p *Program) Renames(d *draft.Draft) []naming.Proposal {
+	var proposals []naming.Proposal
+	eachKeyed(d, "rename", p.rules.Rename, func(h *draft.Host, name string) {
+		proposals = append(proposals, naming.Proposal{Host: h, Name: name, Key: "rename"})
+	})
+	return proposals
+}
+
+// AddStaticHosts adds the hosts of static_hosts. It comes after every rule but members.
+func (p *Program) AddStaticHosts(d *draft.Draft) {
+	if len(p.rules.StaticHosts) == 0 {
+		return
+	}
+	managed := map[string]*draft.Host{}
+	for _, h := range d.Included() {
+		managed[h.Name] = h
+	}
+	source := &claim.Source{Stack: stack.Stack{Location: "the config", State: &tfstate.State{}}}
+	for _, name := range sortedKeys(p.rules.StaticHosts) {
+		key := "static_hosts." + name
+		if other := managed[name]; other != nil {
+			d.Refuse(key, trace.Blame(key, hint.Errorf("%s in %s has that name too", other.Origin.Subject(), other.Origin.Source.Location).
+				Hint(`rename one of them, or set its variables with "host_vars"`)))
+			continue
+		}
+		origin := &claim.Origin{Source: source, Kind: claim.FromConfig, Entry: name}
+		h := &draft.Host{Name: name, BareName: name, Naming: draft.NamePinned, Origin: origin, Facts: &catalog.Facts{}, KeepsAddress: true}
+		d.Note(h, mapping.AboutName, "", "static_hosts")
+		for _, f := range p.rules.StaticHosts[name] {
+			d.Write(h, f.Key, copyValue(f.Value), "static_hosts")
+		}
+		d.Candidates = append(d.Candidates, h)
+	}
+}
+
+// SetHostVars applies host_vars. They override what the state says of a host.
+func (p *Program) SetHostVars(d *draft.Draft) {
+	eachKeyed(d, "host_vars", p.rules.HostVars, func(h *draft.Host, vars inventory.Map) {
+		for _, f := range vars {
+			d.Write(h, f.Key, copyValue(f.Value), "host_vars")
+			h.KeepsAddress = h.KeepsAddress || f.Key == "ansible_host"
+		}
+	})
+}
+
+// eachKeyed calls apply for each candidate that a key names.
+func eachKeyed[V any](d *draft.Draft, setting string, byKey map[string]V, apply func(*draft.Host, V)) {
+	if len(byKey) == 0 {
+		return
+	}
+	isUsed := map[string]bool{}
+	for _, h := range d.Candidates {
+		for _, key := range append(h.Subjects(), h.Name, naming.ApartFromGroup(d, h), h.BareName) {
+			value, isKey := byKey[key]
+			if isKey {
+				isUsed[key] = true
+				apply(h, value)
+				break
+			}
+		}
+	}
+	for _, key := range sortedKeys(byKey) {
+		if !isUsed[key] {
+			d.Unmatched(setting+"."+key, key)
+		}
+	}
+}

@@ -1,0 +1,94 @@
+package describe
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/tf-inventory/tf-inventory/internal/address"
+	"github.com/tf-inventory/tf-inventory/internal/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+)
+
+func chooseAddress(d *draft.Draft, h *draft.Host, o *Options) {
+	facts := h.Facts
+	hasNothingToChoose := !h.IsMachine() && len(facts.Addresses) == 0
+	if hasNothingToChoose || h.Writes("ansible_host") {
+		return
+	}
+	hasAccess := facts.Extras != nil && facts.Access.Address.Text != ""
+	var chosen address.Address
+	found := true
+	switch {
+	case o.Preference != nil:
+		chosen, found = choosePreferred(h, o.Preference)
+		h.KeepsAddress = h.KeepsAddress || chosen.Kind == address.ID
+		if hasAccess && facts.Access.Port != 0 && chosen.Text == facts.Access.Address.Text {
+			deriveAccess(d, h, facts.Access)
+		}
+	case hasAccess && !h.HasExplicitRecord:
+		chosen = facts.Access.Address
+		deriveAccess(d, h, facts.Access)
+	case facts.Static:
+		chosen = facts.Addresses[0]
+	case len(facts.Addresses) > 0:
+		chosen, _ = address.Best(facts.Addresses)
+	default:
+		chosen = nameAsAddress(h)
+	}
+	h.AddressKind = chosen.Kind
+	h.LacksAddress = !found
+	if chosen.Text == "" {
+		return
+	}
+	from := chosen.From
+	if d.Tracing() && chosen.Kind != address.Name {
+		from = fmt.Sprintf("%s (%s)", from, chosen.Kind)
+	}
+	d.Derive(h, "ansible_host", chosen.Text, from)
+}
+
+func choosePreferred(h *draft.Host, preference address.Preference) (address.Address, bool) {
+	choices := append(slices.Clip(h.Facts.Addresses), nameAsAddress(h))
+	id, isUsable := address.OfID(h.Facts.ID)
+	if isUsable {
+		choices = append(choices, id)
+	}
+	return preference.Choose(choices)
+}
+
+// nameAsAddress has no text if the name cannot be a DNS name.
+func nameAsAddress(h *draft.Host) address.Address {
+	own := clean.Host(cmp.Or(h.Facts.Name, h.Name))
+	name, _ := address.Parse(own, address.Name)
+	if address.ReachesElsewhere(own) {
+		name.Text = own + ".invalid"
+	}
+	name.Kind = address.Name
+	name.From = "its name"
+	return name
+}
+
+// Disarm keeps a machine that falls back on a name such as localhost or 101 from reaching another one.
+func Disarm(d *draft.Draft) {
+	for _, h := range d.Candidates {
+		fallsBack := h.AddressKind == address.Name || !h.HasAddress()
+		if !h.IsMachine() || !fallsBack || h.Writes("ansible_host") {
+			continue
+		}
+		name := cmp.Or(h.Derived.Text("ansible_host"), h.Name)
+		if _, isOther := h.Var("ansible_connection"); !isOther && address.ReachesElsewhere(name) {
+			d.Derive(h, "ansible_host", name+".invalid", "its name, which as an address would be another machine")
+		}
+	}
+}
+
+func deriveAccess(d *draft.Draft, h *draft.Host, access catalog.Access) {
+	if access.Port == 0 {
+		d.Derive(h, "ansible_connection", access.Connection, access.Address.From)
+		return
+	}
+	h.KeepsAddress = true
+	d.Derive(h, "ansible_port", access.Port, access.Address.From)
+}

@@ -1,0 +1,109 @@
+// Package describe gives each host what needs no set-up: its first name, its
+// address, the variable tf, its derived groups, and its state's shared values.
+package describe
+
+import (
+	"github.com/tf-inventory/tf-inventory/internal/address"
+	"github.com/tf-inventory/tf-inventory/internal/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/parallel"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/style"
+	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping"
+)
+
+// Options are the rules that say how hosts are described.
+type Options struct {
+	Preference     address.Preference // nil unless the user gave one
+	AutoGroups     map[string]bool    // by kind
+	TagSpelling    draft.Spelling
+	Attributes     claim.Selection
+	OutputVars     claim.Selection
+	StateVars      []StateVar
+	Catalog        *catalog.Catalog // knows the secrets among their values
+	AllowTemplates bool
+	WantsLogins    bool         // whatever AutoGroups and Style say
+	Style          *style.Style // if set, it describes the machines
+}
+
+// Hosts describes every candidate.
+func Hosts(d *draft.Draft, o *Options) error {
+	_ = parallel.InParts(len(d.Candidates), func(from, to int) error {
+		for _, h := range d.Candidates[from:to] {
+			describeAlone(d, h, o)
+		}
+		return nil
+	})
+	looks := present(d.Candidates, o)
+	if o.Style != nil {
+		for _, name := range o.Style.Groups {
+			d.WrittenGroup(name)
+		}
+	}
+	groups := grouper{draft: d, Options: o}
+	for i, h := range d.Candidates { // in turn, as groups are shared
+		if !o.isStyled(h) {
+			groups.add(h)
+		} else if err := applyStyle(d, h, looks[i], o); err != nil {
+			return err
+		}
+		groups.addLogin(h)
+		addWildcards(d, h)
+	}
+	addKeyFiles(d)
+	shareValues(d, o)
+	return nil
+}
+
+func (o *Options) isStyled(h *draft.Host) bool { return o.Style != nil && h.IsMachine() }
+
+// describeAlone does the part that touches nothing but h.
+func describeAlone(d *draft.Draft, h *draft.Host, o *Options) {
+	if h.IsMachine() && h.Naming == draft.NameDerived {
+		nameMachine(d, h)
+	}
+	takeOptions(d, h)
+	if o.isStyled(h) {
+		return
+	}
+	h.Derived = make(inventory.Map, 0, 2)
+	chooseAddress(d, h, o)
+	tf := tfValue(h, o)
+	if len(tf) > 0 {
+		d.Derive(h, "tf", tf, "the state")
+	}
+}
+
+func nameMachine(d *draft.Draft, h *draft.Host) {
+	from := h.Facts.NameFrom
+	if h.Name == "" {
+		h.Name = dottedAddress(h.Origin)
+		from = "its Terraform address, as it has no name"
+	}
+	h.Name = clean.Host(h.Name)
+	d.Note(h, mapping.AboutName, "", from)
+}
+
+// dottedAddress is a resource's address with its keys as parts: aws_instance.web.0.
+func dottedAddress(origin *claim.Origin) string {
+	var parts []string
+	for _, step := range origin.Modules() {
+		parts = append(parts, "module", step.Name, step.Key)
+	}
+	parts = append(parts, origin.Resource.Type, origin.Block(), origin.Key())
+	return clean.Join(parts, ".")
+}
+
+// takeOptions adds what the user wrote on the machine, where no record has.
+func takeOptions(d *draft.Draft, h *draft.Host) {
+	const from = "the machine's description"
+	if h.Facts.Extras == nil {
+		return
+	}
+	if h.Facts.Chosen.Text != "" {
+		d.WriteMissing(h, inventory.Map{{Key: "ansible_host", Value: h.Facts.Chosen.Text}}, from)
+	}
+	d.WriteMissing(h, h.Facts.Vars, from)
+}

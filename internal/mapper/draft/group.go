@@ -1,0 +1,253 @@
+package draft
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
+	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping"
+)
+
+// A Group holds hosts and other groups.
+type Group struct {
+	Name    string
+	Derived bool   // nobody wrote its name
+	Counted bool   // it is named after a resource with count or for_each
+	Login   string // the login that its hosts share, if it is a login group
+	Dropped bool   // it gave way to a host of its name
+
+	Sensitive [][]string // as a Host's
+
+	id       int
+	size     int // its own hosts, with those that are left out
+	light    int // how many of them joined lightly
+	children []*Group
+	isChild  map[*Group]bool
+
+	vars     inventory.Map
+	settings map[string]setting
+}
+
+// A setting is where a variable stands in its group's, and where it came from.
+type setting struct {
+	index int
+	from  string
+}
+
+// Set sets a variable.
+func (g *Group) Set(name string, value any, from string) {
+	old, isSet := g.settings[name]
+	if isSet {
+		g.vars[old.index].Value = value
+		g.settings[name] = setting{old.index, from}
+		return
+	}
+	if g.settings == nil {
+		g.settings = map[string]setting{}
+	}
+	g.settings[name] = setting{len(g.vars), from}
+	g.vars = append(g.vars, inventory.Field{Key: name, Value: value})
+}
+
+// Sets reports whether the group itself sets a variable.
+func (g *Group) Sets(name string) bool {
+	_, isSet := g.settings[name]
+	return isSet
+}
+
+// From says where one of the group's variables came from.
+func (g *Group) From(name string) string { return g.settings[name].from }
+
+// AddChild puts child in g.
+func (g *Group) AddChild(child *Group) {
+	if g.isChild[child] {
+		return
+	}
+	if g.isChild == nil {
+		g.isChild = map[*Group]bool{}
+	}
+	g.isChild[child] = true
+	g.children = append(g.children, child)
+}
+
+// Children returns the groups that g holds directly.
+func (g *Group) Children() []*Group { return g.children }
+
+// HasChildren reports whether g holds other groups.
+func (g *Group) HasChildren() bool { return len(g.children) > 0 }
+
+// HoldsOnly reports whether no candidate but h is directly in g, other than lightly.
+func (g *Group) HoldsOnly(h *Host) bool {
+	firm := g.size - g.light
+	if slices.ContainsFunc(h.memberships, func(m membership) bool { return m.group == g && !m.isLight }) {
+		firm--
+	}
+	return firm == 0
+}
+
+// Group returns the group of exactly that name, or nil.
+func (d *Draft) Group(name string) *Group { return d.groups[name] }
+
+// Groups returns every group, by name.
+func (d *Draft) Groups() []*Group {
+	return slices.SortedFunc(maps.Values(d.groups), func(a, b *Group) int { return cmp.Compare(a.Name, b.Name) })
+}
+
+func (d *Draft) groupCalled(name string) *Group {
+	name = jsonvar.SafeKey(name)
+	g := d.groups[name]
+	if g == nil {
+		g = &Group{Name: name, Derived: true, id: len(d.groups)}
+		d.groups[name] = g
+		d.roster = nil
+	}
+	return g
+}
+
+// WrittenGroup returns the group of a name that the user wrote.
+func (d *Draft) WrittenGroup(name string) *Group {
+	g := d.groupCalled(clean.WithoutTemplates(name))
+	g.Derived = false
+	return g
+}
+
+// Spelling says what becomes of the characters that Ansible rejects in a derived group's name.
+type Spelling byte
+
+// The spellings.
+const (
+	Safe Spelling = iota
+	Verbatim
+)
+
+// DerivedGroup returns the group that the parts name together, or nil if Ansible reserves that name.
+func (d *Draft) DerivedGroup(spelling Spelling, parts ...string) *Group {
+	// This runs for every tag of every host, so a known name costs no allocation.
+	d.scratch = append(d.scratch[:0], byte(spelling))
+	for _, part := range parts {
+		d.scratch = append(d.scratch, part...)
+	}
+	g, isKnown := d.derived[string(d.scratch)]
+	if isKnown {
+		return g
+	}
+	key := string(d.scratch)
+	name := clean.WithoutTemplates(key[1:])
+	if spelling == Safe {
+		name = clean.Group(name)
+	}
+	if !slices.Contains([]string{"", "_meta", inventory.All, "ungrouped"}, name) {
+		g = d.groupCalled(name)
+	}
+	d.derived[key] = g
+	return g
+}
+
+// A Rank is a host's place in the list that put it in a group.
+type Rank int32
+
+// Unranked hosts follow the ranked ones, by name.
+const Unranked Rank = 0
+
+// NextRanks sets aside n ranks, after all that were given so far, and returns the first.
+func (d *Draft) NextRanks(n int) Rank {
+	first := d.lastRank + 1
+	d.lastRank += n
+	return Rank(first)
+}
+
+type membership struct {
+	group   *Group
+	rank    Rank
+	isLight bool
+}
+
+// usualGroups is about how many derived groups a machine has.
+const usualGroups = 8
+
+// Join puts h in g, which may be nil for none. The first rank that it gets there stays.
+func (d *Draft) Join(h *Host, g *Group, rank Rank, from string) {
+	if g == nil || g.Name == inventory.All {
+		return
+	}
+	d.roster = nil
+	for i := range h.memberships {
+		m := &h.memberships[i]
+		if m.group == g {
+			m.rank = cmp.Or(m.rank, rank)
+			if m.isLight {
+				m.isLight = false
+				g.light--
+			}
+			return
+		}
+	}
+	if h.memberships == nil {
+		h.memberships = make([]membership, 0, usualGroups)
+	}
+	h.memberships = append(h.memberships, membership{group: g, rank: rank})
+	g.size++
+	d.Note(h, mapping.AboutGroup, g.Name, from)
+}
+
+// JoinLightly is Join for a group that is not worth renaming a host for: it gives way to a host of its name.
+func (d *Draft) JoinLightly(h *Host, g *Group, from string) {
+	if g == nil || h.IsIn(g) {
+		return
+	}
+	d.Join(h, g, Unranked, from)
+	h.memberships[len(h.memberships)-1].isLight = true
+	g.light++
+}
+
+// Leave takes h out of g.
+func (d *Draft) Leave(h *Host, g *Group) {
+	i := slices.IndexFunc(h.memberships, func(m membership) bool { return m.group == g })
+	if i < 0 {
+		return
+	}
+	if h.memberships[i].isLight {
+		g.light--
+	}
+	h.memberships = slices.Delete(h.memberships, i, i+1)
+	g.size--
+	d.roster = nil
+}
+
+// Absorb gives h the groups and the written variables of its twin, which stops being a candidate.
+func (d *Draft) Absorb(h, twin *Host) {
+	from := twin.Origin.Subject() + " in " + twin.Origin.Source.Location
+	for _, m := range slices.Clone(twin.memberships) {
+		d.Leave(twin, m.group)
+		if m.isLight {
+			d.JoinLightly(h, m.group, from)
+		} else {
+			d.Join(h, m.group, m.rank, from)
+		}
+	}
+	d.WriteMissing(h, twin.Written, from)
+	h.Sensitive = append(h.Sensitive, twin.Sensitive...)
+	h.Twins = append(h.Twins, twin.Origin)
+	for i := range d.Remarks {
+		if d.Remarks[i].Host == twin {
+			d.Remarks[i].Host = h
+		}
+	}
+	d.RemarkMerged(h, twin.Origin.Source.Location, twin.Origin.Subject())
+}
+
+// IsIn reports whether h is in g itself, as against through a child.
+func (h *Host) IsIn(g *Group) bool {
+	return slices.ContainsFunc(h.memberships, func(m membership) bool { return m.group == g })
+}
+
+// AppendGroupNames appends the groups that h is directly in.
+func (h *Host) AppendGroupNames(names []string) []string {
+	for _, m := range h.memberships {
+		names = append(names, m.group.Name)
+	}
+	return names
+}

@@ -1,0 +1,87 @@
+package draft
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
+	"github.com/tf-inventory/tf-inventory/internal/text/natural"
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
+
+// Sort lists the hosts, once it is settled which they are and what they are called. They are in natural
+// order, but those of one count stay together, by index: a new index must never become a group's first host.
+func (d *Draft) Sort() {
+	runs := byCount(d.Included())
+	natural.Sort(runs, func(run []*Host) string { return run[0].Name })
+	d.hosts = slices.Concat(runs...)
+	d.roster = nil
+}
+
+// Hosts returns what Sort listed.
+func (d *Draft) Hosts() []*Host { return d.hosts }
+
+// A count is a resource's address without its indexes, and those of its modules.
+type count struct {
+	source                          *claim.Source
+	module, resourceType, name, key string
+}
+
+// byCount returns the hosts of each count by index, and every other host alone.
+func byCount(hosts []*Host) [][]*Host {
+	var runs [][]*Host
+	places := map[count]int{}
+	for i, h := range hosts {
+		c, isCounted := countOf(h.Origin)
+		place, isKnown := places[c]
+		switch {
+		case isCounted && isKnown:
+			runs[place] = append(runs[place], h)
+			continue
+		case isCounted:
+			places[c] = len(runs)
+		}
+		runs = append(runs, hosts[i:i+1:i+1])
+	}
+	for _, place := range places {
+		// A state lists a resource's instances by index already, and its modules as text.
+		slices.SortStableFunc(runs[place], func(a, b *Host) int { return compareModules(a.Origin.Resource, b.Origin.Resource) })
+	}
+	return runs
+}
+
+func compareModules(a, b *tfstate.Resource) int {
+	if a.Module == b.Module {
+		return 0
+	}
+	return natural.Compare(a.Module, b.Module)
+}
+
+func countOf(origin *claim.Origin) (count, bool) {
+	r := origin.Resource
+	if r == nil || origin.Kind == claim.FromOutput || origin.IsMember() || r.Data {
+		return count{}, false
+	}
+	c := count{source: origin.Source, module: withoutIndexes(r.Module), resourceType: r.Type, name: r.Name}
+	if r.Key.Kind() == tfstate.String {
+		c.key = r.Key.JSON()
+	}
+	return c, r.Key.Kind() == tfstate.Number || c.module != r.Module
+}
+
+// withoutIndexes turns module.a[0].module.b["x"] into module.a.module.b["x"].
+func withoutIndexes(module string) string {
+	if !strings.Contains(module, "[") {
+		return module
+	}
+	parts := strings.Split(module, "[")
+	for i := 1; i < len(parts); i++ {
+		rest, isIndex := strings.CutPrefix(strings.TrimLeft(parts[i], "0123456789"), "]")
+		if isIndex {
+			parts[i] = rest
+		} else {
+			parts[i] = "[" + parts[i]
+		}
+	}
+	return strings.Join(parts, "")
+}

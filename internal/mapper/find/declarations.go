@@ -1,0 +1,154 @@
+package find
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tf-inventory/tf-inventory/internal/address"
+	"github.com/tf-inventory/tf-inventory/internal/hosts/declared"
+	"github.com/tf-inventory/tf-inventory/internal/hosts/outputs"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
+
+// findDeclarations reads what the Ansible providers declare. Groups count beside machines too, unless hosts_from says otherwise.
+func findDeclarations(set *claim.Set, o *Options) error {
+	if !set.Uses.Declarations && len(o.HostsFrom) > 0 {
+		return nil
+	}
+	resources := set.Source.State.Resources
+	for i := range resources {
+		r := &resources[i]
+		all, err := declarationsOf(r)
+		if err != nil {
+			return fmt.Errorf("%s: %w", r.Address(), err)
+		}
+		for _, d := range all {
+			o.addDeclaration(set, r, d)
+		}
+	}
+	return nil
+}
+
+func (o *Options) addDeclaration(set *claim.Set, r *tfstate.Resource, d declared.Declaration) {
+	if d.IsGroup {
+		set.DeclaredGroups = append(set.DeclaredGroups, claim.Group{
+			Subject: r.Address(), Name: d.Name, Children: d.Related,
+			Vars: o.declaredVars(d.Vars), Priority: d.Priority, Sensitive: d.Sensitive,
+		})
+		return
+	}
+	if set.Uses.Declarations {
+		if joinsAddresses(d.Name) || joinsAddresses(d.Vars.Text("ansible_host")) {
+			set.Refusals = append(set.Refusals, hint.Errorf("%s: %s joins several addresses into one host, which reaches no machine", set.Source.Location, r.Address()).
+				Hint("give the resource a count or a for_each, with one address for each instance"))
+		}
+		set.Declarations = append(set.Declarations, claim.Declaration{
+			Origin:    claim.Origin{Source: set.Source, Kind: claim.FromDeclaration, Resource: r},
+			Name:      clean.WithoutTemplates(d.Name),
+			Address:   d.Vars.Text("ansible_host"),
+			Groups:    d.Related,
+			Vars:      o.declaredVars(d.Vars),
+			Priority:  d.Priority,
+			Sensitive: d.Sensitive,
+		})
+	}
+}
+
+// joinsAddresses recognises what join() makes of a list of addresses.
+func joinsAddresses(text string) bool {
+	parts := strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) })
+	isAddress := func(part string) bool {
+		return address.IsIP(part) || (address.IsName(part) && strings.Contains(part, "."))
+	}
+	return len(parts) > 1 && !slices.ContainsFunc(parts, func(part string) bool { return !isAddress(part) })
+}
+
+func declaresHosts(state *tfstate.State) bool {
+	for i := range state.Resources {
+		all, _ := declarationsOf(&state.Resources[i]) // the finder reports a fault
+		for _, d := range all {
+			if !d.IsGroup {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func declarationsOf(r *tfstate.Resource) ([]declared.Declaration, error) {
+	if r.Type == declared.InventoryType {
+		all, err := inventoryDeclarations(r.Get("json"))
+		if len(r.Sensitive) > 0 { // the marks on its blocks cannot be traced into the text
+			for i := range all {
+				all[i].Sensitive = claim.MarkAll(all[i].Vars)
+			}
+		}
+		return all, err
+	}
+	d, declares := declared.Parse(r)
+	if !declares {
+		return nil, nil
+	}
+	return []declared.Declaration{d}, nil
+}
+
+// inventoryDeclarations reads a whole inventory that a data source holds as text.
+func inventoryDeclarations(text tfstate.Value) ([]declared.Declaration, error) {
+	if !text.Exists() {
+		return nil, nil
+	}
+	parsed, err := tfstate.Read(strings.NewReader(text.Text()), nil)
+	if err != nil {
+		return nil, errors.New("its json is not an inventory")
+	}
+	if parsed.Format != tfstate.FormatValue {
+		return nil, nil
+	}
+	found, _ := outputs.ParseInventory(parsed.Outputs[0].Value)
+	var all []declared.Declaration
+	for _, g := range found.Groups {
+		all = append(all, declared.Declaration{IsGroup: true, Name: g.Name, Related: g.Children, Vars: g.Vars, Priority: declared.DefaultPriority})
+	}
+	for _, e := range found.Entries {
+		host := declared.Declaration{Name: e.Name, Vars: e.Vars, Priority: declared.DefaultPriority}
+		for _, m := range e.Groups {
+			host.Related = append(host.Related, m.Group)
+		}
+		all = append(all, host)
+	}
+	return all, nil
+}
+
+// declaredVars applies json_vars and allow_templates, and leaves out nulls.
+func (o *Options) declaredVars(vars inventory.Map) inventory.Map {
+	var kept inventory.Map
+	for _, f := range vars {
+		if o.JSONVars {
+			f.Value = decodeCollection(f.Value)
+		}
+		if f.Value != nil {
+			kept = append(kept, inventory.Field{Key: f.Key, Value: o.releaseTemplates(f.Value)})
+		}
+	}
+	return kept
+}
+
+// decodeCollection turns the JSON text of a list or an object into that value.
+func decodeCollection(value any) any {
+	text, _ := value.(string)
+	text = strings.TrimSpace(text)
+	isCollection := strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{")
+	if isCollection && json.Valid([]byte(text)) {
+		return jsonvar.Parse(text)
+	}
+	return value
+}

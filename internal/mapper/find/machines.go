@@ -1,0 +1,143 @@
+package find
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tf-inventory/tf-inventory/internal/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/parallel"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
+	"github.com/tf-inventory/tf-inventory/mapping"
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
+
+func findMachines(set *claim.Set, o *Options) error {
+	machines := listMachines(set, o)
+	if err := describeMachines(machines, set.Source.State); err != nil {
+		return err
+	}
+	skip := func(m *claim.Machine, verdict mapping.Verdict, reason string) {
+		remark := trace.Remark{Source: set.Source.Location, Subject: m.Origin.Subject(), Verdict: verdict, Reason: reason}
+		set.MachinesSkipped = append(set.MachinesSkipped, remark)
+	}
+	hasOthers := slices.ContainsFunc(machines, func(m claim.Machine) bool { return !m.Origin.Type.Container })
+	set.Machines = machines[:0]
+	for i := range machines {
+		m := &machines[i]
+		switch {
+		case m.Origin.Type.Container && hasOthers && !o.AllContainers:
+			skip(m, mapping.Container, "containers count only in a state with no other machines")
+			continue
+		case set.Uses.Machines:
+			m.Exclusion = o.judge(m)
+		case len(o.HostsFrom) > 0:
+			skip(m, mapping.NotChosen, "hosts_from leaves resources out")
+		default:
+			skip(m, mapping.NotChosen, "the state declares its hosts; hosts_from: [declared, resources] adds machines")
+		}
+		set.Machines = append(set.Machines, *m)
+	}
+	return nil
+}
+
+func listMachines(set *claim.Set, o *Options) []claim.Machine {
+	source := set.Source
+	resources := source.State.Resources
+	count := 0
+	for i := range resources {
+		r := &resources[i]
+		switch {
+		case o.machineType(r) != nil:
+			count++
+		case !r.Data:
+			set.Others = append(set.Others, r)
+		}
+	}
+	machines := make([]claim.Machine, 0, count)
+	for i := range resources {
+		r := &resources[i]
+		machineType := o.machineType(r)
+		if machineType == nil {
+			continue
+		}
+		origin := claim.Origin{Source: source, Kind: claim.FromMachine, Resource: r, Type: machineType}
+		if machineType.Split == nil {
+			machines = append(machines, claim.Machine{Origin: origin})
+			continue
+		}
+		for _, part := range machineType.Split(r) {
+			origin.Resource = part
+			origin.Entry, _ = machineType.Name.First(part)
+			machines = append(machines, claim.Machine{Origin: origin})
+		}
+	}
+	return machines
+}
+
+var undescribed = &catalog.Machine{}
+
+// machineType returns nil for a resource that is no machine.
+func (o *Options) machineType(r *tfstate.Resource) *catalog.Machine {
+	if r.Data {
+		return nil
+	}
+	known := o.Catalog.Machine(r.Type)
+	if known != nil && !known.Describes(r) {
+		known = nil
+	}
+	if known == nil && o.Adopts != nil && o.Adopts(r.Type) {
+		return undescribed
+	}
+	return known
+}
+
+func describeMachines(machines []claim.Machine, state *tfstate.State) error {
+	shared := catalog.NewIndex(state)
+	return parallel.InParts(len(machines), func(from, to int) error {
+		index := shared.Fork()
+		for i := from; i < to; i++ {
+			m := &machines[i]
+			if err := index.Describe(m.Origin.Type, m.Origin.Resource, &m.Facts); err != nil {
+				return fmt.Errorf("%s: %w", m.Origin.Subject(), err)
+			}
+		}
+		return nil
+	})
+}
+
+// judge returns why a machine is no host, if it is none.
+func (o *Options) judge(m *claim.Machine) trace.Exclusion {
+	required := o.RequireTags
+	if required == nil {
+		required = m.Origin.Type.OptIn
+	}
+	missing := missingTag(m.Facts.Tags, required)
+	switch {
+	case m.Facts.Template:
+		return trace.Exclusion{Verdict: mapping.Template, Reason: "a template is never a host"}
+	case m.Facts.Terminated:
+		return trace.Exclusion{Verdict: mapping.Terminated, Reason: "the state records it as terminated"}
+	case missing != "":
+		return trace.Exclusion{Verdict: mapping.Untagged, Reason: "it lacks the tag " + missing + "; add it, or change require_tags"}
+	case m.Facts.Stopped && !o.IncludeStopped:
+		return trace.Exclusion{Verdict: mapping.Stopped, Reason: "the state records it as stopped; include_stopped keeps it"}
+	}
+	return trace.Exclusion{}
+}
+
+// missingTag returns the first of the required tags, each KEY or KEY=VALUE, that is not among tags.
+func missingTag(tags []catalog.Tag, required []string) string {
+	for _, wanted := range required {
+		key, value, hasValue := strings.Cut(wanted, "=")
+		satisfies := func(t catalog.Tag) bool {
+			isPair := hasValue && t.Key == key && t.Value == value
+			return isPair || t.Key == wanted
+		}
+		if !slices.ContainsFunc(tags, satisfies) {
+			return wanted
+		}
+	}
+	return ""
+}

@@ -1,0 +1,185 @@
+package find
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/tf-inventory/tf-inventory/internal/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/mapping"
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
+
+// PoolModes are the values of the key pools.
+var PoolModes = []string{"warn", "ignore", "state", "live"}
+
+// findMembers adds the machines of pools to those that are resources, or else says that they are missing.
+func findMembers(set *claim.Set, o *Options) error {
+	if !set.Uses.Machines {
+		return nil
+	}
+	var f *memberFinder // most states have no pool
+	resources := set.Source.State.Resources
+	for i := range resources {
+		r := &resources[i]
+		pool := o.Catalog.Pool(r.Type)
+		if pool == nil || r.Data {
+			continue
+		}
+		if f == nil {
+			f = newMemberFinder(set, o)
+		}
+		if err := f.addPool(pool, r); err != nil {
+			return fmt.Errorf("%s: %w", r.Address(), err)
+		}
+	}
+	return nil
+}
+
+type memberFinder struct {
+	*Options
+	set   *claim.Set
+	index *catalog.Index
+	byID  map[string]int // where each machine stands in the set
+}
+
+func newMemberFinder(set *claim.Set, o *Options) *memberFinder {
+	f := &memberFinder{Options: o, set: set, index: catalog.NewIndex(set.Source.State), byID: map[string]int{}}
+	if f.takesMembers() {
+		for i := range set.Machines {
+			f.byID[set.Machines[i].Facts.Birth] = i
+			f.byID[set.Machines[i].Facts.ID] = i
+		}
+		delete(f.byID, "")
+	}
+	return f
+}
+
+func (o *Options) takesMembers() bool { return o.Pools == "state" || o.Pools == "live" }
+
+func (f *memberFinder) addPool(pool *catalog.Pool, r *tfstate.Resource) error {
+	members, wasAsked := f.members(pool, r)
+	if f.Pools == "" && f.isExpected(pool, r) {
+		f.set.Refusals = append(f.set.Refusals, f.undecided(pool, r, len(members) > 0))
+	}
+	if !f.takesMembers() {
+		f.remarkOnMissing(pool, r, waysToMembers(pool, len(members) > 0))
+		return nil
+	}
+	machines, err := f.describe(pool, members)
+	if err != nil {
+		return err
+	}
+	for _, m := range machines {
+		f.add(m)
+	}
+	isRunning := func(m claim.Machine) bool { return !m.Facts.Stopped && !m.Facts.Terminated }
+	switch {
+	case slices.ContainsFunc(machines, isRunning):
+	case wasAsked:
+		f.remarkOnMissing(pool, r, "the cloud says that none is running")
+	case len(machines) > 0:
+		f.remarkOnMissing(pool, r, "the state records none as running")
+	default:
+		f.remarkOnMissing(pool, r, "nothing in the state lists them; "+waysToMembers(pool, false))
+	}
+	return nil
+}
+
+func (f *memberFinder) members(pool *catalog.Pool, r *tfstate.Resource) (members []catalog.Member, wasAsked bool) {
+	running, wasAsked := f.set.Source.Members[r.Address()]
+	if wasAsked && f.Pools == "live" {
+		return f.index.Running(pool, r, running), true
+	}
+	return f.index.Members(pool, r), false
+}
+
+// describe names each member by its id, unless it has a name that no other member has.
+func (f *memberFinder) describe(pool *catalog.Pool, members []catalog.Member) ([]claim.Machine, error) {
+	machines := make([]claim.Machine, len(members))
+	firstOfName := map[string]string{}
+	isShared := map[string]bool{"": true}
+	for i, member := range members {
+		m := &machines[i]
+		if err := f.index.Describe(pool.Member, member.Resource, &m.Facts); err != nil {
+			return nil, err
+		}
+		id := cmp.Or(m.Facts.ID, m.Facts.Birth, m.Facts.Name)
+		m.Origin = claim.Origin{
+			Source: f.set.Source, Kind: claim.FromMachine, Resource: member.Resource, Type: pool.Member, Entry: id, Pools: member.Blocks,
+		}
+		name := m.Facts.Name
+		firstOfName[name] = cmp.Or(firstOfName[name], id)
+		isShared[name] = isShared[name] || firstOfName[name] != id || name == member.SharedName
+	}
+	for i := range machines {
+		m := &machines[i]
+		if isShared[m.Facts.Name] {
+			m.Facts.Name = m.Origin.Entry
+			m.Facts.NameFrom = "its id, as it has no name of its own"
+		}
+	}
+	return slices.DeleteFunc(machines, func(m claim.Machine) bool { return m.Origin.Entry == "" }), nil
+}
+
+// add keeps one machine of those that have one id.
+func (f *memberFinder) add(m claim.Machine) {
+	at, isKnown := f.byID[m.Origin.Entry]
+	if isKnown {
+		known := &f.set.Machines[at].Origin
+		known.Pools = slices.Concat(known.Pools, m.Origin.Pools)
+		return
+	}
+	m.Exclusion = f.judge(&m)
+	f.byID[m.Origin.Entry] = len(f.set.Machines)
+	f.set.Machines = append(f.set.Machines, m)
+}
+
+func waysToMembers(pool *catalog.Pool, areListed bool) string {
+	switch {
+	case areListed && pool.Mark != "":
+		return "set pools: state for those that the state lists, or pools: live to ask the cloud"
+	case areListed:
+		return "set pools: state for those that the state lists"
+	case pool.Mark != "":
+		return "set pools: live to ask the cloud"
+	case pool.Lister() != "":
+		return "add the data source " + pool.Lister() + " and set pools: state"
+	}
+	return "an output can list them"
+}
+
+// isExpected reports whether a pool has members that the user may expect as hosts.
+func (f *memberFinder) isExpected(pool *catalog.Pool, r *tfstate.Resource) bool {
+	return !pool.IsEmpty(r) && !f.OnlyDescribed() && !catalog.IsOfKubernetes(r)
+}
+
+func (f *memberFinder) undecided(pool *catalog.Pool, r *tfstate.Resource, areListed bool) error {
+	var choices []hint.Choice
+	if pool.Mark != "" {
+		choices = append(choices, hint.Set("to query AWS", "pools: live"))
+	}
+	switch {
+	case areListed:
+		choices = append(choices, hint.Set("to take those that the state lists", "pools: state"))
+	case pool.Lister() != "":
+		choices = append(choices, hint.Set("once a data source "+pool.Lister()+" lists them", "pools: state"))
+	}
+	choices = append(choices, hint.Set("to leave them out", "pools: ignore"), hint.Set("to leave them out with a warning", "pools: warn"))
+	return hint.Errorf("%s: the machines of %s are not resources of the state, so they would be missing", f.set.Source.Location, r.Address()).Offer(choices...)
+}
+
+func (f *memberFinder) remarkOnMissing(pool *catalog.Pool, r *tfstate.Resource, why string) {
+	remark := trace.Remark{Source: f.set.Source.Location, Subject: r.Address(), Verdict: mapping.Pool, Reason: "its size is zero"}
+	if !pool.IsEmpty(r) {
+		remark.Reason = "its machines are not hosts: " + why
+	}
+	f.set.MachinesSkipped = append(f.set.MachinesSkipped, remark)
+	if f.Pools != "" && f.Pools != "ignore" && f.isExpected(pool, r) {
+		warning := fmt.Sprintf("%s: the machines of %s are not hosts: %s (pools: ignore ends this warning)", remark.Source, remark.Subject, why)
+		f.set.Warnings = append(f.set.Warnings, warning)
+	}
+}

@@ -1,0 +1,38 @@
+package mapper
+
+import (
+	"fmt"
+
+	"github.com/tf-inventory/tf-inventory/internal/hosts/reference"
+	"github.com/tf-inventory/tf-inventory/internal/stack"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
+
+// Get returns the value that a reference names. Exactly one of the stacks must have it.
+// A secret is in it only if the reference names that.
+func (m *Mapper) Get(stacks []stack.Stack, ref *reference.Reference) (reference.Value, error) {
+	var states []*tfstate.State
+	var holder *reference.Index
+	var holders []string
+	for _, s := range stacks {
+		index := reference.NewIndex(m.Visible(s.State))
+		states = append(states, index.State)
+		if ref.IsIn(index) {
+			holder = index
+			holders = append(holders, s.Location)
+		}
+	}
+	switch {
+	case len(holders) == 0:
+		return reference.Value{}, ref.NotFound(states)
+	case len(holders) > 1:
+		return reference.Value{}, hint.Errorf("%s is in several states: %s", ref, words.List(holders, 4)).Hint("name one as the source, or use --select")
+	}
+	found, err := ref.Resolve(holder, m.finding.Catalog)
+	if err != nil {
+		return found, fmt.Errorf("%s: %w", holders[0], err)
+	}
+	return found, nil
+}

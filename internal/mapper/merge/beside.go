@@ -1,0 +1,173 @@
+package merge
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tf-inventory/tf-inventory/internal/address"
+	"github.com/tf-inventory/tf-inventory/internal/hosts/outputs"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
+	"github.com/tf-inventory/tf-inventory/mapping"
+)
+
+// takeEntriesBesideMachines lets entries describe the state's machines. Only an explicit one can be a host of its own.
+func (s *state) takeEntriesBesideMachines() {
+	entries := s.entries()
+	if s.Uses.Machines && len(entries) > 0 {
+		for i := range entries {
+			entries[i].match(s.machineIndex())
+		}
+		s.matchLoneAddress(entries)
+	}
+	contested := contestedMachines(entries)
+	firstRank := s.draft.NextRanks(len(entries))
+	described := map[*draft.Host]bool{}
+	var unmatched []entry
+	for _, takingOver := range []bool{true, false} { // an explicit record beats any other
+		for i := range entries {
+			e := &entries[i]
+			if e.takesOver() != takingOver {
+				continue
+			}
+			isOneOfSeveral := takingOver && contested[e.machine] && !e.matchedByName
+			if e.machine == nil || isOneOfSeveral {
+				unmatched = append(unmatched, *e)
+				continue
+			}
+			s.describeMachine(e, firstRank+draft.Rank(i))
+			described[e.machine] = true
+		}
+	}
+	s.takeOwnHosts(unmatched, objectUnlessExplicit)
+	for _, h := range s.machines {
+		if s.options.OnlyDescribed && h.Included() && !described[h] {
+			h.Exclusion = trace.Exclusion{Verdict: mapping.NotChosen, Reason: "no entry of the named outputs stands for it"}
+		}
+	}
+}
+
+func objectUnlessExplicit(e *entry) string {
+	if e.Explicit {
+		return ""
+	}
+	return "it matches no one machine, like a load balancer or a database; ansible_host, port 22 or outputs makes it a host"
+}
+
+// match looks the entry up by name, then by address, and then by id.
+func (e *entry) match(index *machineIndex) {
+	e.machine = cmp.Or(index.byName.only(e.HostName), index.byName.only(clean.Host(e.Alias)))
+	e.matchedByName = e.machine != nil
+	if e.machine == nil && e.Port != 0 {
+		e.machine = index.byAddress.only(endpoint(e.Address(), e.Port))
+	}
+	for _, a := range e.Addresses {
+		e.machine = cmp.Or(e.machine, index.byAddress.only(a.Text))
+	}
+	e.machine = cmp.Or(e.machine, index.byID.only(e.ID))
+
+	hasItsID := e.machine != nil && e.ID != "" && e.ID == e.machine.Facts.ID
+	saysHowToConnect := e.HasAnsibleHost || e.Port != 0
+	e.isWholeMachine = hasItsID && !saysHowToConnect
+}
+
+// takesOver reports whether the entry is an explicit record on a machine.
+func (e *entry) takesOver() bool {
+	return e.machine != nil && e.Explicit && e.Shape != outputs.Plain && !e.isWholeMachine
+}
+
+// contestedMachines returns the hosts on which there are different explicit records, as with containers behind ports.
+func contestedMachines(entries []entry) map[*draft.Host]bool {
+	records := map[*draft.Host]string{}
+	contested := map[*draft.Host]bool{}
+	for i := range entries {
+		e := &entries[i]
+		if !e.takesOver() || !e.machine.Included() {
+			continue
+		}
+		record := e.HostName
+		if record == "" {
+			record = endpoint(e.Address(), e.Port)
+		}
+		earlier := records[e.machine]
+		if earlier != "" && earlier != record {
+			contested[e.machine] = true
+		}
+		records[e.machine] = record
+	}
+	return contested
+}
+
+func (s *state) describeMachine(e *entry, rank draft.Rank) {
+	h := e.machine
+	isPlainRecord := e.Shape == outputs.Record && e.Port == 0 && !e.isWholeMachine
+	switch {
+	case e.takesOver():
+		if !h.HasExplicitRecord { // else another output has the same record
+			s.takeOver(h, e)
+		}
+		s.giveVars(h, e)
+	case isPlainRecord && e.matchedByName:
+		if len(h.Facts.Addresses) == 0 {
+			editFacts(h).Addresses = e.Addresses
+		}
+		s.giveVars(h, e)
+	}
+	s.giveGroups(h, e, rank)
+	s.draft.RemarkMerged(h, s.Source.Location, e.subject())
+}
+
+// takeOver lets an explicit record name a machine and say how to reach it.
+func (s *state) takeOver(h *draft.Host, e *entry) {
+	h.HasExplicitRecord = true
+	if e.HostName != "" {
+		h.Name = e.HostName
+		h.Naming = draft.NameWritten
+		s.draft.Note(h, mapping.AboutName, "", e.subject())
+	}
+	given := s.addressOf(e)
+	if given == nil {
+		return
+	}
+	text, _ := given.(string)
+	if !e.isStale(text) {
+		s.giveAddress(h, e, given)
+		return
+	}
+	if h.Included() {
+		own, _ := s.options.Preference.Choose(h.Facts.Addresses)
+		s.draft.Warn("%s: %s gives %s the address %s, but %s has %s, which is used; apply again to refresh the output",
+			s.Source.Location, e.subject(), h.Name, text, h.Origin.Subject(), cmp.Or(own.Text, h.Facts.Addresses[0].Text))
+	}
+}
+
+// addressOf returns the address that an explicit record gives its machine, or nil.
+func (s *state) addressOf(e *entry) any {
+	if e.Host != nil {
+		return e.Host
+	}
+	chosen, found := s.options.Preference.Choose(e.Addresses)
+	isOnlyItsName := e.Shape == outputs.Listed && e.matchedByName
+	if !found || isOnlyItsName {
+		return nil
+	}
+	return chosen.Text
+}
+
+// isStale reports whether the entry gives its machine an address that it has lost, or names it and gives one that it does not have.
+func (e *entry) isStale(given string) bool {
+	if hasLost(e.machine, given) {
+		return true
+	}
+	mayBeForwarded := e.HasAnsibleHost || e.hasOtherPort()
+	own := e.machine.Facts.Addresses
+	if !e.matchedByName || mayBeForwarded || !address.IsIP(given) || len(own) == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(own, func(a address.Address) bool { return a.Text == given })
+}
+
+func hasLost(h *draft.Host, text string) bool {
+	return slices.ContainsFunc(h.Facts.Addresses, func(a address.Address) bool { return a.Text == text && a.Standing == address.Lost })
+}

@@ -1,0 +1,110 @@
+// Package merge decides which claims are one host, so that one machine is one
+// host however many outputs and declarations speak of it.
+package merge
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tf-inventory/tf-inventory/internal/address"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+)
+
+// Options are the rules that bear on merging.
+type Options struct {
+	Preference address.Preference
+	// OnlyDescribed leaves out the machines that no entry stands for.
+	OnlyDescribed bool
+	Tracing       bool
+}
+
+// Claims returns a draft with a host for each thing that the sets claim.
+func Claims(sets []*claim.Set, o Options) (*draft.Draft, error) {
+	d := draft.New(o.Tracing)
+	states := make([]*state, len(sets))
+	for i, set := range sets {
+		d.Sources = append(d.Sources, set.Source)
+		states[i] = newState(d, set, o)
+	}
+	declared := newDeclarations(d)
+	outputsAreAll := !slices.ContainsFunc(sets, givesOtherHosts)
+	for _, s := range states {
+		d.Remark(s.OutputsSkipped...)
+		if err := declared.addGroups(s.OutputGroups); err != nil {
+			return nil, fmt.Errorf("%s: %w", s.Source.Location, err)
+		}
+		switch {
+		case outputsAreAll || s.OutputsAlone:
+			s.takeOwnHosts(s.entries(), s.objectAlone(anyPort))
+		case s.ManagesNothing && len(s.Machines) == 0:
+			s.takeOwnHosts(s.entries(), s.objectAlone(onlySSHPort))
+		default:
+			s.takeEntriesBesideMachines()
+		}
+	}
+	for _, s := range states {
+		if err := declared.addGroups(s.DeclaredGroups); err != nil {
+			return nil, fmt.Errorf("%s: %w", s.Source.Location, err)
+		}
+		declared.addHosts(s)
+		s.takeMentions()
+	}
+	if err := declared.conflict(); err != nil {
+		d.Refuse("declarations", err)
+	}
+	for _, h := range d.Candidates {
+		takeBootAddresses(h)
+	}
+	return d, nil
+}
+
+// takeBootAddresses is for a machine to which no output gave an address either.
+func takeBootAddresses(h *draft.Host) {
+	if len(h.Facts.Addresses) > 0 || len(h.Facts.BootAddresses) == 0 {
+		return
+	}
+	facts := editFacts(h)
+	facts.Addresses = facts.BootAddresses
+	facts.Static = facts.Addresses[0].Kind != address.IPv6
+}
+
+// givesOtherHosts reports whether a state has something better than outputs to go by.
+func givesOtherHosts(set *claim.Set) bool {
+	hasMachines := set.Uses.Machines && len(set.Machines) > 0
+	declaresInstead := set.Uses.Declarations && !set.Uses.Outputs
+	return hasMachines || declaresInstead
+}
+
+// A state is one set of claims while it is merged into the draft.
+type state struct {
+	*claim.Set
+	options Options
+	draft   *draft.Draft
+
+	firstRank draft.Rank             // of those that are set aside for the groups that have an order of their own
+	machines  []*draft.Host          // candidates only if the state uses them
+	index     *machineIndex          // made on first use
+	ownHosts  map[string]*draft.Host // the entries that are hosts of their own, by name
+}
+
+func newState(d *draft.Draft, set *claim.Set, o Options) *state {
+	s := &state{Set: set, options: o, draft: d, ownHosts: map[string]*draft.Host{}}
+	s.firstRank = d.NextRanks(len(set.Entries))
+	hosts := make([]draft.Host, len(set.Machines))
+	s.machines = make([]*draft.Host, len(hosts))
+	for i := range set.Machines {
+		m := &set.Machines[i]
+		hosts[i] = draft.Host{Name: m.Facts.Name, Origin: &m.Origin, Facts: &m.Facts, Exclusion: m.Exclusion}
+		s.machines[i] = &hosts[i]
+	}
+	if set.Uses.Machines {
+		d.Candidates = append(d.Candidates, s.machines...)
+	}
+	d.Remark(set.MachinesSkipped...)
+	d.Warnings = append(d.Warnings, set.Warnings...)
+	for _, refusal := range set.Refusals {
+		d.Refuse(refusal.Error(), refusal)
+	}
+	return s
+}

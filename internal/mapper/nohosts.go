@@ -1,0 +1,69 @@
+package mapper
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/mapping"
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
+
+func noHosts(d *draft.Draft, claims []*claim.Set) error {
+	bySource := map[string][]mapping.Decision{}
+	for _, decision := range verdicts(d) {
+		if decision.Verdict != mapping.Value {
+			bySource[decision.Source] = append(bySource[decision.Source], decision)
+		}
+	}
+	e := &mapping.NoHostsError{}
+	for _, set := range claims {
+		state := set.Source.State
+		reasons := summarise(bySource[set.Source.Location])
+		holdsOnlyOutputs := len(state.Resources) == 0 && len(state.Outputs) > 0
+		if len(set.Machines) == 0 && !holdsOnlyOutputs {
+			reasons = append(reasons, lacksMachines(state))
+		}
+		for _, reason := range reasons {
+			e.Reasons = append(e.Reasons, set.Source.Location+": "+reason)
+		}
+	}
+	e.Reasons = append(e.Reasons, d.Warnings...)
+	return e
+}
+
+// summarise gives a line for each cause, with the subjects that share it.
+func summarise(decisions []mapping.Decision) []string {
+	var causes []string
+	subjects := map[string][]string{}
+	for _, d := range decisions {
+		cause := fmt.Sprintf("(%s): %s", d.Verdict, d.Reason)
+		if subjects[cause] == nil {
+			causes = append(causes, cause)
+		}
+		subjects[cause] = append(subjects[cause], d.Subject)
+	}
+	lines := make([]string, len(causes))
+	for i, cause := range causes {
+		lines[i] = words.List(subjects[cause], 3) + " " + cause
+	}
+	return lines
+}
+
+func lacksMachines(s *tfstate.State) string {
+	if len(s.Resources) == 0 {
+		return "it is empty, with no resources and no outputs: destroyed, or never applied"
+	}
+	var types []string
+	for _, r := range s.Resources {
+		if r.Data {
+			types = append(types, "data."+r.Type)
+		} else {
+			types = append(types, r.Type)
+		}
+	}
+	slices.Sort(types)
+	return "it has no machine of a known type, only " + words.List(slices.Compact(types), 8) + "; resource_types teaches a type"
+}

@@ -1,0 +1,155 @@
+package mapper_test
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping"
+)
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // -rapid.seed=N tries others
+	_ = flag.Set("rapid.checks", "150")
+	os.Exit(m.Run())
+}
+
+// A few words for every part, so that names collide all the time.
+var word = rapid.SampledFrom([]string{"web", "db", "web-0", "web-db", "all", "windows", "type_digitalocean_droplet", "a_b"})
+
+func drawMachines(t *rapid.T) (machines []fleet.Instance) {
+	seen := map[string]bool{}
+	for range rapid.IntRange(1, 6).Draw(t, "resources") {
+		in := fleet.Instance{Type: rapid.SampledFrom([]string{"aws_instance", "digitalocean_droplet"}).Draw(t, "type"), Name: word.Draw(t, "resource")}
+		in.Module = rapid.SampledFrom([]string{"", "module.web", "module.web.module.db"}).Draw(t, "module")
+		count := rapid.IntRange(0, 3).Draw(t, "count")
+		for i := 0; i < max(count, 1) && !seen[in.Module+in.Type+in.Name]; i++ {
+			if count > 0 {
+				in.Key = i
+			}
+			name, tag, ip := rapid.OneOf(word, rapid.Just(""), rapid.Just("a b")).Draw(t, "name"), word.Draw(t, "tag"), fmt.Sprint("10.0.0.", len(machines)+1)
+			in.Attributes = obj{"id": ip, "name": name, "tags": list{tag}, "ipv4_address": ip, "status": rapid.SampledFrom([]string{"active", "active", "off"}).Draw(t, "status")}
+			if in.Type == "aws_instance" {
+				in.Attributes = obj{"id": ip, "tags": obj{"Name": name, "k8s.io/role": tag, "ansible_groups": tag}, "private_ip": ip}
+			}
+			machines = append(machines, in)
+		}
+		seen[in.Module+in.Type+in.Name] = true
+	}
+	slices.SortStableFunc(machines, func(a, b fleet.Instance) int { return cmp.Compare(a.Module, b.Module) })
+	return machines
+}
+
+func listing(t interface{ Fatal(...any) }, inv *inventory.Inventory) string {
+	var b bytes.Buffer
+	if err := inv.WriteJSON(&b); err != nil || !json.Valid(b.Bytes()) {
+		t.Fatal(err, b.String())
+	}
+	return b.String()
+}
+
+func TestFormatAndOrderChangeNothing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		machines, outputs := drawMachines(t), obj{word.Draw(t, "output"): list{"10.0.0.2", "10.0.0.1"}}
+		texts := [][]byte{state(outputs, rapid.Permutation(machines).Draw(t, "order")...).Bytes(fleet.V4)}
+		for _, format := range []fleet.Format{fleet.V4, fleet.Sorted, fleet.V3, fleet.Show} {
+			texts = append(texts, state(outputs, machines...).Bytes(format))
+		}
+		var first string
+		for i, text := range texts {
+			result, err := build(mapping.Rules{AllowEmpty: true}, nil, text)
+			if err != nil {
+				t.Fatal(err)
+			}
+			got := listing(t, result.Inventory)
+			if first = cmp.Or(first, got); got != first {
+				t.Fatalf("form %d gives\n%s\nand the first\n%s", i, got, first)
+			}
+		}
+	})
+}
+
+func TestEveryMachineIsOneHostOrHasAReason(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		first, second := drawMachines(t), drawMachines(t)
+		verdicts, hosts := map[string]bool{}, 0
+		result, err := build(mapping.Rules{AllowEmpty: true}, func(d mapping.Decision) {
+			if d.About == "" {
+				if verdicts[d.Source+d.Subject] || d.Verdict != mapping.IsHost && d.Reason == "" {
+					t.Fatalf("a second verdict, or no reason: %+v", d)
+				}
+				if verdicts[d.Source+d.Subject] = true; d.Verdict == mapping.IsHost {
+					hosts++
+				}
+			}
+		}, fleet.Of(first...).Bytes(fleet.V4), fleet.Of(second...).Bytes(fleet.V4))
+		if err != nil {
+			t.Fatal(err)
+		}
+		names := map[string]bool{}
+		for _, h := range result.Inventory.Hosts {
+			names[h.Name] = true
+		}
+		if len(verdicts) != len(first)+len(second) || len(names) != hosts || len(result.Inventory.Hosts) != hosts {
+			t.Fatalf("%d machines, %d verdicts, %d of them hosts, and %d names", len(first)+len(second), len(verdicts), hosts, len(names))
+		}
+		for _, g := range append(result.Inventory.Groups, &inventory.Group{Name: "all"}) {
+			if names[g.Name] {
+				t.Fatalf("%s is a host and a group", g.Name)
+			}
+		}
+	})
+}
+
+// FuzzBuild takes any document through the catalogue, the outputs and the declarations.
+func FuzzBuild(f *testing.F) {
+	for _, s := range []fleet.Fleet{
+		state(obj{"o": obj{"m": obj{"host": "10.0.0.1", "port": 22, "groups": list{"g"}, "tags": "a;b"}}, "i": list{"::1"}}, machine("a/n:0", "m", "10.0.0.1")),
+		state(obj{"o": obj{"all": obj{"hosts": obj{"h": obj{"a": "{{"}}, "children": obj{"g": obj{"vars": obj{"b": 1}}}}}}),
+		state(nil, resource("ansible_host", "h", obj{"name": "h", "groups": list{"g"}}), resource("ansible_group", "g", obj{"name": "g", "children": list{"c"}})),
+		state(nil, resource("sakura_server", "s", obj{"tags": list{"__with_sacloud_inventory"}, "description": `{"sacloud_inventory":{"hostname_type":"nic0_ip"}}`})),
+		state(nil, resource("proxmox_vm_qemu", "p", obj{"ipconfig0": "ip=10.0.0.1/8", "ciuser": "u"}), resource("x_vm", "x", obj{"ip": "10.0.0.1"})),
+	} {
+		f.Add(s.Bytes(fleet.Show))
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		rules := mapping.Rules{Attributes: []string{"all"}, OutputVars: []string{"all"}, HostKeys: "per_machine", JSONVars: true}
+		result, err := build(rules, func(mapping.Decision) {}, text)
+		if err != nil {
+			return
+		}
+		saved, err := inventory.ParseJSON([]byte(listing(t, result.Inventory)))
+		if err != nil {
+			return // nested deeper than encoding/json goes
+		}
+		if len(saved.Hosts) != len(result.Inventory.Hosts) {
+			t.Fatalf("%d hosts read back as %d", len(result.Inventory.Hosts), len(saved.Hosts))
+		}
+		var isLive func(any) bool
+		isLive = func(value any) bool {
+			switch v := value.(type) {
+			case inventory.Map:
+				return slices.ContainsFunc(v, func(f inventory.Field) bool { return isLive(f.Value) })
+			case []any:
+				return slices.ContainsFunc(v, isLive)
+			}
+			_, live := value.(inventory.Template)
+			return live
+		}
+		for _, h := range saved.Hosts {
+			if isLive(h.Vars) || jsonvar.LooksLikeTemplate(h.Name) {
+				t.Fatalf("Ansible would evaluate something of %s: %v", h.Name, h.Vars)
+			}
+		}
+	})
+}

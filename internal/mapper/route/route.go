@@ -1,0 +1,133 @@
+// Package route says how each host is reached: through which bastion, and under
+// which name SSH remembers its key. It runs once the groups are settled, since
+// both depend on what Ansible would use for a host.
+package route
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+	"sync"
+
+	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
+	"github.com/tf-inventory/tf-inventory/internal/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping"
+)
+
+// Options are the rules that say how hosts are reached.
+type Options struct {
+	Bastion        string
+	KeysPerMachine bool
+	Surroundings   inventory.Surroundings
+}
+
+// Hosts returns the inventory of a settled draft, with the variables that route each host.
+func Hosts(d *draft.Draft, o Options, standby Standby) (*inventory.Inventory, error) {
+	inv := d.Inventory()
+	if len(inv.Hosts) == 0 {
+		return inv, nil
+	}
+	if err := o.Surroundings.Check(inv); err != nil {
+		return nil, err
+	}
+	r := newRouter(d, inv, o)
+	if o.KeysPerMachine {
+		r.aliasKeys()
+	}
+	if o.Bastion != "" {
+		if err := r.jump(o.Bastion, standby); err != nil {
+			d.Refuse("bastion", err)
+		}
+	}
+	r.checkEndpoints()
+	return inv, nil
+}
+
+type router struct {
+	draft     *draft.Draft
+	around    inventory.Surroundings
+	view      func() *inventory.View // made on first use: most runs route nothing
+	inventory *inventory.Inventory
+	hosts     []host
+}
+
+func newRouter(d *draft.Draft, inv *inventory.Inventory, o Options) *router {
+	r := &router{draft: d, inventory: inv, around: o.Surroundings, hosts: make([]host, len(inv.Hosts))}
+	r.view = sync.OnceValue(func() *inventory.View { return inventory.NewView(inv, o.Surroundings) })
+	for i, h := range d.Hosts() {
+		r.hosts[i] = host{h, inv.Hosts[i]}
+	}
+	return r
+}
+
+// A host is a draft's host with its counterpart in the inventory.
+type host struct {
+	*draft.Host
+	listed *inventory.Host
+}
+
+func (r *router) connection(h host) connection.Connection { return connection.In(r.view(), h.listed) }
+
+func (r *router) set(h host, name string, value any, from string) {
+	h.listed.Vars.Set(name, value)
+	r.draft.Note(h.Host, mapping.AboutVariable, name, from)
+}
+
+// Ansible passes these to ssh, sftp and scp, after ansible_ssh_common_args.
+var extraArgs = []string{"ansible_ssh_extra_args", "ansible_sftp_extra_args", "ansible_scp_extra_args"}
+
+// sshArgs are options for ssh.
+type sshArgs struct {
+	text        string
+	isTemplate  bool
+	isSensitive bool
+}
+
+// addArgs adds options to what the host has in each of the variables. A host's
+// variable hides its groups', so theirs are carried along.
+func (r *router) addArgs(h host, variables []string, args sshArgs, from string) {
+	vars := r.view().Pick(h.listed, variables...)
+	for _, name := range variables {
+		if args.isSensitive {
+			h.listed.Sensitive = append(h.listed.Sensitive, []string{name})
+		}
+		old := vars.Text(name)
+		wasTemplate := jsonvar.Member[inventory.Template](vars, name) != ""
+		mayBecomeTemplate := !jsonvar.LooksLikeTemplate(old) // text from state never does
+		text := strings.TrimSpace(old + " " + args.text)
+		if wasTemplate || (args.isTemplate && mayBecomeTemplate) {
+			r.set(h, name, inventory.Template(text), from)
+		} else {
+			r.set(h, name, text, from)
+		}
+	}
+}
+
+func (r *router) aliasKeys() {
+	for _, h := range r.hosts {
+		if h.Facts.Birth == "" || !r.connection(h).IsSSH() {
+			continue
+		}
+		// A hash, so that no text from state can add an option.
+		h.listed.KeyAlias = "tf-" + digest(identity(h.Facts)...)
+		args := sshArgs{text: "-o HostKeyAlias=" + h.listed.KeyAlias + " -o StrictHostKeyChecking=accept-new"}
+		r.addArgs(h, extraArgs, args, "host_keys")
+	}
+}
+
+// identity is what stays until a machine is rebuilt. A short id is a mere
+// number, which another hypervisor or account gives out too.
+func identity(facts *catalog.Facts) []string {
+	if len(facts.Birth) >= len("i-12345678") {
+		return []string{facts.Birth}
+	}
+	return []string{facts.Birth, facts.Name, facts.Zone}
+}
+
+func digest(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:10])
+}

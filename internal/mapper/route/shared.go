@@ -1,0 +1,119 @@
+package route
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
+	"github.com/tf-inventory/tf-inventory/inventory"
+)
+
+// An endpoint is where ssh ends up.
+type endpoint struct{ address, port, route string }
+
+// checkEndpoints refuses machines that Ansible would reach at one place, since the plays of all would run on one of them.
+func (r *router) checkEndpoints() {
+	var order []endpoint
+	machines := map[endpoint][]host{}
+	for _, h := range r.mayShareAddress() {
+		c := r.connection(h)
+		at := endpoint{strings.ToLower(c.Address), cmp.Or(c.Port, "22"), h.listed.Via + c.Route()}
+		if !c.IsSSH() || jsonvar.LooksLikeTemplate(at.address+at.port+at.route) {
+			continue
+		}
+		machines[at] = append(machines[at], h)
+		if len(machines[at]) == 2 {
+			order = append(order, at)
+		}
+	}
+	var betweenStates []string
+	for _, at := range order {
+		same := ofOneState(machines[at])
+		if same == nil {
+			betweenStates = append(betweenStates, at.address+" ("+words.List(namesOf(machines[at]), 3)+")")
+			continue
+		}
+		r.draft.Refuse("shared address", sharedAddress(at, same))
+	}
+	if betweenStates != nil {
+		r.draft.Warn("machines of different states have the same SSH address, which is right only if their networks differ: %s", words.List(betweenStates, 3))
+	}
+}
+
+func sharedAddress(at endpoint, hosts []host) error {
+	where := at.address
+	if slices.ContainsFunc(hosts, func(h host) bool { return len(h.Sensitive) > 0 }) {
+		where = "one address" // it may have come from a secret
+	}
+	return hint.Errorf("%s: %s would all be reached at %s, port %s", hosts[0].Origin.Source.Location, words.List(namesOf(hosts), 5), where, at.port).
+		Hint(`if the state is out of date, run terraform apply -refresh-only; otherwise choose another "address", `+
+			`or set "host_vars: {%s: {ansible_host: ADDRESS}}"`, yamlfile.FlowText(hosts[1].Name))
+}
+
+// ofOneState returns the first hosts that share a state, or nil.
+func ofOneState(hosts []host) []host {
+	bySource := map[*claim.Source][]host{}
+	for _, h := range hosts {
+		bySource[h.Origin.Source] = append(bySource[h.Origin.Source], h)
+	}
+	for _, h := range hosts {
+		if len(bySource[h.Origin.Source]) > 1 {
+			return bySource[h.Origin.Source]
+		}
+	}
+	return nil
+}
+
+func namesOf(hosts []host) []string {
+	names := make([]string, len(hosts))
+	for i, h := range hosts {
+		names[i] = h.Name
+	}
+	return names
+}
+
+var addressVariables = []string{"ansible_ssh_host", "ansible_host"}
+
+// mayShareAddress returns the machines whose address is another's too. Working out a
+// whole connection is costly, and on most runs no two have the same address.
+func (r *router) mayShareAddress() []host {
+	areOwn := r.addressesAreOwn()
+	addresses := make([]string, len(r.hosts))
+	uses := make(map[string]int, len(r.hosts))
+	for i, h := range r.hosts {
+		if !h.IsMachine() {
+			continue
+		}
+		vars := h.listed.Vars
+		if !areOwn {
+			vars = r.view().Pick(h.listed, addressVariables...)
+		}
+		addresses[i] = strings.ToLower(cmp.Or(vars.Text(addressVariables...), h.Name))
+		uses[addresses[i]]++
+	}
+	var sharing []host
+	for i, h := range r.hosts {
+		if uses[addresses[i]] > 1 {
+			sharing = append(sharing, h)
+		}
+	}
+	return sharing
+}
+
+// addressesAreOwn reports whether no group and no file sets an address.
+func (r *router) addressesAreOwn() bool {
+	sets := func(vars inventory.Map) bool { return vars.Text(addressVariables...) != "" }
+	for _, files := range []map[string]inventory.Map{r.around.Groups, r.around.Hosts} {
+		for _, vars := range files {
+			if sets(vars) {
+				return false
+			}
+		}
+	}
+	return !slices.ContainsFunc(r.inventory.Groups, func(g *inventory.Group) bool { return sets(g.Vars) })
+}

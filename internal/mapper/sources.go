@@ -1,0 +1,99 @@
+package mapper
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/describe"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
+	"github.com/tf-inventory/tf-inventory/internal/stack"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/mapping"
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
+
+// sources checks that the stacks have the outputs that the rules name.
+func (m *Mapper) sources(stacks []stack.Stack) ([]*claim.Source, error) {
+	sources := make([]*claim.Source, len(stacks))
+	var outputNames []string
+	for i, s := range stacks {
+		if s.State == nil {
+			return nil, fmt.Errorf("state %d (%s) has no State", i, s.Location)
+		}
+		environment, err := environmentOf(s)
+		if err != nil {
+			return nil, err
+		}
+		s.State = m.Visible(s.State)
+		sources[i] = &claim.Source{Stack: s, Environment: environment, Outputs: m.namedOutputs(s.State)}
+		if m.locate != nil {
+			sources[i].Locate = func(path string) (string, bool) { return m.locate(&s, path) }
+		}
+		for _, out := range sources[i].Outputs {
+			outputNames = append(outputNames, out.Name)
+		}
+	}
+	isBlank := len(outputNames) == 0 && !slices.ContainsFunc(sources, func(s *claim.Source) bool { return len(s.State.Resources) > 0 })
+	if isBlank && m.allowEmpty { // before the first apply, or after a destroy
+		return sources, nil
+	}
+	if err := checkOutputNames("outputs", m.finding.Outputs, outputNames); err != nil {
+		return nil, err
+	}
+	var shared []string
+	for _, path := range m.describing.OutputVars.Named {
+		if len(path) > 1 || !claim.IsAll(path[0]) {
+			shared = append(shared, path[0])
+		}
+	}
+	return sources, checkOutputNames("output_vars", shared, outputNames)
+}
+
+// Visible returns the part of a state that the rules look at.
+func (m *Mapper) Visible(state *tfstate.State) *tfstate.State {
+	if !m.rootModuleOnly {
+		return state
+	}
+	root := *state
+	root.Resources = slices.DeleteFunc(slices.Clone(state.Resources), func(r tfstate.Resource) bool { return r.Module != "" })
+	return &root
+}
+
+func environmentOf(s stack.Stack) ([]claim.Wildcard, error) {
+	var wildcards []claim.Wildcard
+	for _, name := range slices.Sorted(maps.Keys(s.Wildcards)) {
+		if slices.Contains(describe.TFKeys, name) {
+			return nil, trace.Blame("sources", hint.Errorf("a wildcard cannot be called {%s}, as tf.%[1]s means something else", name).
+				Hint("choose a name such as {env}"))
+		}
+		wildcards = append(wildcards, claim.Wildcard{Name: name, Value: s.Wildcards[name]})
+	}
+	return wildcards, nil
+}
+
+// namedOutputs names a bare value after the output that the user asked for.
+func (m *Mapper) namedOutputs(state *tfstate.State) []tfstate.Output {
+	outputs := slices.Clone(state.Outputs)
+	for i := range outputs {
+		if outputs[i].Name == "" && len(m.finding.Outputs) == 1 {
+			outputs[i].Name = m.finding.Outputs[0]
+		}
+	}
+	return outputs
+}
+
+func checkOutputNames(key string, wanted, present []string) error {
+	for _, name := range wanted {
+		if len(present) == 0 {
+			return &mapping.RuleError{Key: key, Err: fmt.Errorf("no source has an output %q, or any other", name)}
+		}
+		if !slices.Contains(present, name) {
+			sorted := slices.Compact(slices.Sorted(slices.Values(present)))
+			return &mapping.RuleError{Key: key, Err: fmt.Errorf("no source has an output %q; there are: %s", name, words.List(sorted, 20))}
+		}
+	}
+	return nil
+}
