@@ -9,7 +9,7 @@ import (
 )
 
 var checkCommand = command{
-	name: "check", arguments: "[PLAYBOOK...]", summary: "find rules, groups and plays that no longer mean what they did",
+	name: "check", arguments: "[PLAYBOOK...]", summary: "find rules, groups and plays that have lost their hosts",
 	help: `
 Check the config against the state, or against what a plan would leave. Exit 0
 without findings, 2 with findings, and 1 on an error.

@@ -71,6 +71,8 @@ func TestDocs(t *testing.T) {
 		generated(t, "docs/config.md", topic.Title, keys)
 	}
 
+	testenv.Golden(t, filepath.Join(testenv.Root(), "tf-inventory.schema.json"), string(config.Schema()), *update)
+
 	filters, tests, methods := expr.Names()
 	code := func(names []string) string { return "`" + strings.Join(names, "`, `") + "`" }
 	generated(t, "docs/rules.md", "subset", fmt.Sprintf("- **Filters:** %s.\n- **Tests:** %s.\n- **Methods:** %s.\n", code(filters), code(tests), code(methods)))

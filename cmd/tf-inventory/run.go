@@ -13,7 +13,7 @@ import (
 )
 
 var runCommand = command{
-	name: "run", arguments: "PLAYBOOK... [-- ANSIBLE_ARGS]", summary: "wait for the hosts that changed, and run playbooks on those alone",
+	name: "run", arguments: "PLAYBOOK... [-- ANSIBLE_ARGS]", summary: "run playbooks on the hosts that changed, once they answer",
 	help: `
 Wait for the state's lock, stop if a play matches no host, select hosts, wait until
 they answer, and run ansible-playbook limited to them. Without --since or

@@ -34,6 +34,9 @@ const (
 // HCPPluginName is that of HashiCorp's own plugin.
 const HCPPluginName = "hashicorp.terraform.tfc_inv"
 
+// cacheKeys are Ansible's. They are ignored, as a cache would skip the lock and store secrets.
+var cacheKeys = []string{"cache", "cache_plugin", "cache_timeout", "cache_connection", "cache_prefix"}
+
 // readText takes the mode that will override the file's own, as a mode brings keys.
 func (c *Config) readText(text []byte, mode string) error {
 	root, err := yamlfile.Parse(text)
@@ -46,8 +49,8 @@ func (c *Config) readText(text []byte, mode string) error {
 		return yamlfile.Errorf(root, "a config starts with the line: plugin: tf-inventory")
 	}
 	known := fields{"plugin": new(string)}
-	for _, name := range []string{"cache", "cache_plugin", "cache_timeout", "cache_connection", "cache_prefix"} {
-		known[name] = new(string) // Ansible's; a cache would skip the lock and store secrets
+	for _, name := range cacheKeys {
+		known[name] = new(string)
 	}
 	for k := range Keys {
 		known[k.Name] = k.field(c)
@@ -183,11 +186,7 @@ func (c *Config) decode(n *yaml.Node, path string, field any) error {
 	case **mapping.ResourceType:
 		t := &mapping.ResourceType{}
 		*f = t
-		return c.decodeFields(n, path, fields{
-			"name": &t.Name, "id": &t.ID, "zone": &t.Zone, "login": &t.Login, "tags": &t.Tags, "secret": &t.Secret,
-			"public_ip": &t.PublicIP, "private_ip": &t.PrivateIP, "ip": &t.IP, "ipv6": &t.IPv6, "dns": &t.DNS,
-			"stopped": &t.Stopped, "template": &t.Template, "windows": &t.Windows,
-		})
+		return c.decodeFields(n, path, resourceTypeFields(t))
 	}
 	if n.Kind != yaml.ScalarNode {
 		return yamlfile.Errorf(n, "%s takes one value; if that is an expression, put it in quotes", path)
@@ -218,9 +217,7 @@ func (c *Config) decodeSource(n *yaml.Node, path string, s *source.Spec) error {
 		s.Path = n.Value
 		return nil
 	}
-	err := c.decodeFields(n, path, fields{
-		"path": &s.Path, "workspace": &s.Workspace, "backend": &s.Backend, "config": &s.Config, "backend_config": &s.BackendConfig,
-	})
+	err := c.decodeFields(n, path, sourceFields(s))
 	s.Backend = strings.ToLower(s.Backend)
 	for i, item := range s.BackendConfig {
 		s.BackendConfig[i] = c.pairOrFile(item)
@@ -232,12 +229,30 @@ func (c *Config) decodeSource(n *yaml.Node, path string, s *source.Spec) error {
 }
 
 func (c *Config) decodeKeyedGroup(n *yaml.Node, path string, k *mapping.KeyedGroup) error {
-	err := c.decodeFields(n, path, fields{
-		"key": &k.Key, "prefix": &k.Prefix, "separator": &k.Separator, "parent_group": &k.ParentGroup,
-		"default_value": &k.DefaultValue, "trailing_separator": &k.TrailingSeparator,
-	})
+	err := c.decodeFields(n, path, keyedGroupFields(k))
 	if k.Key == "" {
 		err = errors.Join(err, yamlfile.Errorf(n, "a keyed group needs a key"))
 	}
 	return err
+}
+
+func resourceTypeFields(t *mapping.ResourceType) fields {
+	return fields{
+		"name": &t.Name, "id": &t.ID, "zone": &t.Zone, "login": &t.Login, "tags": &t.Tags, "secret": &t.Secret,
+		"public_ip": &t.PublicIP, "private_ip": &t.PrivateIP, "ip": &t.IP, "ipv6": &t.IPv6, "dns": &t.DNS,
+		"stopped": &t.Stopped, "template": &t.Template, "windows": &t.Windows,
+	}
+}
+
+func sourceFields(s *source.Spec) fields {
+	return fields{
+		"path": &s.Path, "workspace": &s.Workspace, "backend": &s.Backend, "config": &s.Config, "backend_config": &s.BackendConfig,
+	}
+}
+
+func keyedGroupFields(k *mapping.KeyedGroup) fields {
+	return fields{
+		"key": &k.Key, "prefix": &k.Prefix, "separator": &k.Separator, "parent_group": &k.ParentGroup,
+		"default_value": &k.DefaultValue, "trailing_separator": &k.TrailingSeparator,
+	}
 }

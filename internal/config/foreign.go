@@ -21,7 +21,7 @@ func (c *Config) foreign(plugin string, known fields) (finish func() error) {
 		}
 		return yamlfile.Errorf(n, "%s cannot be honoured, as an inventory script gets no extra variables and caches nothing; remove it", path)
 	}
-	for _, option := range []string{"use_extra_vars", "cache", "cache_plugin", "cache_timeout", "cache_connection", "cache_prefix"} {
+	for _, option := range append([]string{"use_extra_vars"}, cacheKeys...) {
 		known[option] = refuse
 	}
 	switch plugin {

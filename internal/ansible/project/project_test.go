@@ -43,7 +43,7 @@ func TestObstacles(t *testing.T) {
 	testenv.Equal(t, p.strayVariables("tf-inventory", inv), "[dev/group_vars prod/group_vars]")
 	testenv.Equal(t, p.Obstacles("dev/tf-inventory", inv), "[]")
 	t.Setenv("ANSIBLE_INVENTORY_ENABLED", "ini, yaml")
-	testenv.Has(t, p.Obstacles("dev/tf-inventory", inv), "Add script to ANSIBLE_INVENTORY_ENABLED")
+	testenv.Has(t, p.Obstacles("dev/tf-inventory", inv), "add script to ANSIBLE_INVENTORY_ENABLED")
 	t.Setenv("ANSIBLE_INVENTORY_ENABLED", "ini, ansible.builtin.script")
 	testenv.Equal(t, p.Obstacles("dev/tf-inventory", inv), "[]")
 }

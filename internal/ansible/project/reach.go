@@ -1,6 +1,7 @@
 package project
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,47 +14,55 @@ import (
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
-// Obstacles says what to change before Ansible runs the plays on a config as its user expects.
-// inv, which may be nil, is the config's inventory.
-func (p *Project) Obstacles(config string, inv *inventory.Inventory) []string {
-	var obstacles []string
-	addScript := "Ansible cannot load the config. Add script to " + p.Ansible.EnabledIn()
-	switch {
-	case p.Ansible.Enables("script"):
-	case !p.enablesPlugin():
-		obstacles = append(obstacles, addScript+".")
-	case !IsPluginFile(config):
-		obstacles = append(obstacles, addScript+"; or use the plugin: tf-inventory install-plugin && tf-inventory init --config "+config+".yml")
+// An Obstacle keeps Ansible from running the plays on a config as its user expects.
+type Obstacle struct{ File, Problem, Remedy string }
+
+func (o Obstacle) String() string { return o.Problem + "\n  hint: " + o.Remedy }
+
+// Obstacles returns those of a config. inv, which may be nil, is its inventory.
+func (p *Project) Obstacles(config string, inv *inventory.Inventory) []Obstacle {
+	var obstacles []Obstacle
+	if !p.Ansible.Enables("script") && (!p.enablesPlugin() || !IsPluginFile(config)) {
+		remedy := "add script to " + p.Ansible.EnabledIn()
+		if p.enablesPlugin() {
+			remedy += ", or use the plugin: tf-inventory install-plugin && tf-inventory init --config " + config + ".yml"
+		}
+		obstacles = append(obstacles, Obstacle{config, "Ansible cannot load the config", remedy})
 	}
-	if fault := scriptFault(config); fault != "" {
-		obstacles = append(obstacles, "Ansible cannot run "+config+", "+fault)
+	if problem, remedy := scriptFault(config); problem != "" {
+		obstacles = append(obstacles, Obstacle{config, "Ansible cannot run the config, which " + problem, remedy})
 	}
 	for _, stray := range p.strayVariables(config, inv) {
-		obstacles = append(obstacles, fmt.Sprintf("Ansible will not read %s, which lies neither beside the config nor beside a playbook. "+
-			"Move it there, or put the config beside it: tf-inventory init --config %s", stray, filepath.Join(filepath.Dir(stray), "tf-inventory")))
+		obstacles = append(obstacles, Obstacle{
+			File:    stray,
+			Problem: "Ansible will not read " + stray + ", which lies neither beside the config nor beside a playbook",
+			Remedy:  "move it there, or put the config beside it: tf-inventory init --config " + filepath.Join(filepath.Dir(stray), "tf-inventory"),
+		})
 	}
 	return obstacles
 }
 
-// scriptFault says why the system would not start a config that has a #! line, and what to do.
-func scriptFault(config string) string {
+// scriptFault says why the system would not start a config, and what to do.
+func scriptFault(config string) (problem, remedy string) {
 	info, err := os.Stat(config)
 	if err != nil || !info.Mode().IsRegular() || IsPluginFile(config) {
-		return ""
+		return "", ""
 	}
 	text, _ := os.ReadFile(config)
 	firstLine, _, _ := strings.Cut(string(text), "\n")
 	switch {
-	case strings.HasPrefix(firstLine, "\ufeff"):
-		return "which starts with a byte order mark. Save it as UTF-8 without one."
+	case slices.ContainsFunc([]string{"\ufeff", "\xff\xfe", "\xfe\xff"}, func(mark string) bool { return strings.HasPrefix(firstLine, mark) }):
+		return "starts with a byte order mark", "save it as UTF-8 without one"
+	case bytes.IndexByte(text, 0) >= 0: // the program itself
+		return "", ""
 	case !strings.HasPrefix(firstLine, "#!"):
-		return "which lacks this first line: #!/usr/bin/env tf-inventory"
+		return "has no #! line", "start it with: #!/usr/bin/env tf-inventory"
 	case strings.HasSuffix(firstLine, "\r"):
-		return "which has CRLF line endings. Save it with LF."
+		return "has CRLF line endings", "save it with LF"
 	case info.Mode()&0o111 == 0 && runtime.GOOS != "windows":
-		return "which is not executable. Run: chmod +x " + config
+		return "is not executable", "run chmod +x " + config
 	}
-	return ""
+	return "", ""
 }
 
 // IsPluginFile reports whether Ansible would offer a config to the plugin.

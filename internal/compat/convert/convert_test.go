@@ -67,8 +67,8 @@ const hcp = "plugin: hashicorp.terraform.tfc_inv\norganization: acme\n"
 
 func TestHCPSources(t *testing.T) {
 	for text, want := range map[string]string{
-		"workspace: prod\ntfe_address: https://tfe.example.com":                        `sources: ["remote://tfe.example.com/acme/prod"]`,
-		"workspace_filters: {name_search: web}":                                        `/acme/*web*"]`,
+		"workspace: prod\ntfe_address: https://tfe.example.com":                        `- "remote://tfe.example.com/acme/prod"`,
+		"workspace_filters: {name_search: web}":                                        `/acme/*web*"`,
 		"workspace_filters: {tags: [a]}":                                               "workspaces: {tags: [a]}",
 		"workspace_filters: {exclude_tags: [a]}":                                       "workspace_filters.exclude_tags has no counterpart",
 		"workspace_id: ws-1":                                                           "workspace_id has no counterpart; add the workspace",

@@ -136,7 +136,7 @@ func TestConfigs(t *testing.T) {
 		},
 		{
 			"a host in a larger group of its name", strings.Replace(all, "web-1", "front", 1) + "[front]\nfront\nweb-[2:3]",
-			`rename: "aws_instance.web[0]": front-host members: front: [web]`, "front is now called front-host",
+			`rename: web-1: front-host members: front: [web]`, "front is now called front-host",
 		},
 	} {
 		t.Run(c.about, func(t *testing.T) {

@@ -3,7 +3,6 @@ package check
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/playbook"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/project"
@@ -27,9 +26,8 @@ func playsWithoutHosts(in *inspection) []Finding {
 func Obstacles(here *project.Project, inv *inventory.Inventory, c *config.Config) []Finding {
 	target := cmp.Or(c.File, config.ExecutableName)
 	var findings []Finding
-	for _, obstacle := range here.Obstacles(target, inv) {
-		problem, remedy, _ := strings.Cut(obstacle, ". ")
-		findings = append(findings, Finding{ID: playWithoutHosts, Subject: target, Message: problem, Remedy: remedy})
+	for _, o := range here.Obstacles(target, inv) {
+		findings = append(findings, Finding{ID: playWithoutHosts, Subject: o.File, File: o.File, Message: o.Problem, Remedy: o.Remedy})
 	}
 	return findings
 }

@@ -2,6 +2,7 @@ package initialize
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
+	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
 // A draft is a job with the sources that it settled on, which are read once.
@@ -89,10 +91,14 @@ func (d *draft) document(except ...string) *config.Document {
 // parse reads a document as it will be read from its file.
 func (d *draft) parse(document *config.Document) (*config.Config, error) {
 	c, err := config.Parse([]byte(document.String()), d.Target, config.Environ().WithoutSettings(), nil)
+	// The user cannot look at its lines yet.
+	if rule, isRule := errors.AsType[*mapping.RuleError](err); isRule {
+		return nil, rule
+	}
 	if err != nil {
 		return nil, err
 	}
-	c.Origins = nil // the user cannot look at its lines yet
+	c.Origins = nil
 	return c, nil
 }
 

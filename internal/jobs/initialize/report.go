@@ -97,10 +97,10 @@ func commandLine(words ...string) string {
 	return strings.Join(quoted, " ")
 }
 
-func asObstacles(refusals []error) []string {
+func asObstacles[T any](problems []T) []string {
 	var obstacles []string
-	for _, refusal := range refusals {
-		obstacles = append(obstacles, strings.ReplaceAll(refusal.Error(), "\n", "\n  "))
+	for _, problem := range problems {
+		obstacles = append(obstacles, strings.ReplaceAll(fmt.Sprint(problem), "\n", "\n  "))
 	}
 	return obstacles
 }
@@ -113,7 +113,7 @@ func (r *report) next(here *project.Project, target string, built *build.Outcome
 		inv = built.Inventory
 		obstacles = asObstacles(built.Refusals)
 	}
-	obstacles = slices.Concat(obstacles, asObstacles(here.Book.Unreadable), here.Obstacles(target, inv))
+	obstacles = slices.Concat(obstacles, asObstacles(here.Book.Unreadable), asObstacles(here.Obstacles(target, inv)))
 	if project.IsPluginFile(target) {
 		obstacles = append(here.PluginObstacles(), obstacles...)
 	} else if _, err := exec.LookPath(config.ExecutableName); err != nil {

@@ -37,8 +37,8 @@ func TestUnknownTypes(t *testing.T) {
 		"a host's record":    {"", `acme_server.a {"ip": "10.0.0.1"}`, sound},
 		"given by an output": {`{"o": {"a": {"ansible_host": "10.0.0.9"}}}`, `acme_vm.a {"ip": "10.0.0.9"}`, sound},
 		"a data source":      {"", `data.acme_vm.a {"ip": "10.0.0.9"}`, sound},
-		"another name":       {"", `acme_box.a {"ip": "10.0.0.9"}`, sound + " [{{A acme_box.a unknown type"},
-		"a node pool":        {"", `aws_eks_node_group.a`, sound + " [{{A aws_eks_node_group.a pool"},
+		"another name":       {"", `acme_box.a {"ip": "10.0.0.9"}`, sound + " [{{A acme_box.a  unknown type"},
+		"a node pool":        {"", `aws_eks_node_group.a`, sound + " [{{A aws_eks_node_group.a  pool"},
 	} {
 		t.Run(name, func(t *testing.T) { testenv.Has(t, audited(t, sketch.State(c.outputs, web, c.resource)), c.want) })
 	}

@@ -165,8 +165,8 @@ func TestAHostsOwnFacts(t *testing.T) {
 
 func TestKeysOfRenameAndHostVars(t *testing.T) {
 	d := fleet()
-	d.Candidates[0].Name, d.Candidates[1].BareName = "web", "bare"
-	got := result(d, Rules{Rename: texts{"web-0": "a", "bare": "b", "gone": "c"}, HostVars: vars{"a": sketch.Vars(`{"ansible_host": "x"}`), "b": sketch.Vars(`{"v": 1}`), "lost": nil}})
+	d.Candidates[0].Name = "web"
+	got := result(d, Rules{Rename: texts{"web-0": "a", "web-2": "b", "gone": "c"}, HostVars: vars{"a": sketch.Vars(`{"ansible_host": "x"}`), "b": sketch.Vars(`{"v": 1}`), "lost": nil}})
 	testenv.Has(t, got, "a(host=x) b(v=1) db-1 ")
 	testenv.Equal(t, []any{d.Candidates[0].Naming == draft.NameChosen, d.Candidates[0].KeepsAddress, d.Candidates[1].KeepsAddress}, "[true true false]")
 	testenv.Equal(t, []any{len(d.Remarks), d.Remarks[0].Subject, d.Remarks[1].Subject, d.Remarks[1].Verdict}, "[2 rename: gone host_vars: lost unmatched]")
@@ -175,9 +175,8 @@ func TestKeysOfRenameAndHostVars(t *testing.T) {
 func TestMembersFollowAListsOrder(t *testing.T) {
 	d := fleet()
 	d.Join(d.Candidates[1], d.Group("web"), d.NextRanks(1), "")
-	d.Candidates[2].BareName = "bare"
 	d.DerivedGroup(draft.Safe, "dropped").Dropped = true
-	testenv.Has(t, result(d, Rules{Members: lists{"web": {"bare"}, "z": {"web", "dropped"}}}), "@web[web-2 db-1 web-1] @z[web-2 web-1 db-1]")
+	testenv.Has(t, result(d, Rules{Members: lists{"web": {"db-1"}, "z": {"web", "dropped"}}}), "@web[web-2 db-1 web-1] @z[web-2 web-1 db-1]")
 }
 
 func TestARuleThatNoHostCanSatisfy(t *testing.T) {

@@ -171,7 +171,7 @@ func TestStyle(t *testing.T) {
 	d.Candidates[0].Written.Set("v", 2)
 	testenv.Equal(t, sketch.Map(shared), "(v=1)")
 
-	style.KeepOrder = false
+	tool.KeepOrder = false
 	d, got = build(Options{Style: tool, Preference: prefer("private")})
 	testenv.Has(t, got, "@10.0.0.1[z z] @10.0.0.2[_o__] @a-b[_o__ own z z]")
 	testenv.Equal(t, []bool{d.Candidates[0].LacksAddress, d.Candidates[2].LacksAddress}, "[false true]")
