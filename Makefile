@@ -4,7 +4,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 export PATH := $(PATH):$(CURDIR)/.tools/env/bin
 export CHECKPOINT_DISABLE := 1
 
-.PHONY: build demo test lint tools install uninstall dist extras docs bench compare mutate fuzz check-schemas clean
+.PHONY: build demo test lint tools install uninstall dist extras docs bench mutate fuzz check-schemas clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o bin/tf-inventory ./cmd/tf-inventory
@@ -69,15 +69,6 @@ docs:
 # PEER=path/to/terraform-inventory adds that tool to the table.
 bench: build
 	go run ./internal/dev/bench -binary bin/tf-inventory -peer '$(PEER)' $(BENCHFLAGS)
-
-# INPUTS adds state files and project folders to the generated ones.
-RELEASED ?= c33f861
-compare: build
-	rm -rf bin/released && mkdir -p bin/released
-	git archive $(RELEASED) | tar -x -C bin/released
-	cd bin/released && CGO_ENABLED=0 go build -o ../tf-inventory.released ./cmd/tf-inventory
-	rm -rf bin/released
-	go run ./internal/dev/compare -old bin/tf-inventory.released -new bin/tf-inventory testdata/tfstate/* $(INPUTS)
 
 mutate:
 	scripts/mutate

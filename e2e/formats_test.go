@@ -66,7 +66,7 @@ func TestCompletion(t *testing.T) {
 	t.Parallel()
 	for shell, line := range map[string]string{
 		"bash": `source <(tf-inventory completion bash); COMP_WORDS=(tf-inventory diff --format ""); COMP_CWORD=3; _tf_inventory; echo "${COMPREPLY[@]}"`,
-		"zsh":  `compdef() { :; }; compadd() { echo "$@"; }; source <(tf-inventory completion zsh); words=(tf-inventory diff --format ""); CURRENT=4; _tf-inventory`,
+		"zsh":  `compdef() { :; }; _describe() { echo "${completions[@]}"; }; source <(tf-inventory completion zsh); words=(tf-inventory diff --format ""); CURRENT=4; _tf-inventory`,
 		"fish": `tf-inventory completion fish | source; complete -C "tf-inventory diff --format "`,
 	} {
 		t.Run(shell, func(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 var completionCommand = command{
 	name: "completion", arguments: "bash|zsh|fish", summary: "print a shell's completion script",
 	help: `
-Print the completion script for a shell. The one for bash needs bash-completion.
+Print the completion script for a shell.
 
 Examples:
   source <(tf-inventory completion bash)
@@ -23,12 +23,19 @@ Examples:
 	define: defineCompletion, hasNoSettings: true, choices: []string{"bash", "zsh", "fish"},
 }
 
+// Cobra's own script for bash would need the package bash-completion.
+const bashScript = `_tf_inventory() {
+  COMPREPLY=($("${COMP_WORDS[0]}" ` + cobra.ShellCompNoDescRequestCmd + ` "${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null | grep -v '^:'))
+}
+complete -o default -F _tf_inventory tf-inventory
+`
+
 func defineCompletion(*pflag.FlagSet) action {
 	return func(_ context.Context, call invocation) error {
 		root := &cobra.Command{Use: config.ExecutableName}
 		switch strings.Join(call.args, " ") {
 		case "bash":
-			return root.GenBashCompletionV2(stdout{}, true)
+			return write(bashScript)
 		case "zsh":
 			return root.GenZshCompletion(stdout{})
 		case "fish":

@@ -104,10 +104,10 @@ func CompileTemplate(source string) (*Expr, error) {
 	for source != "" {
 		text, rest, opened := strings.Cut(source, "{{")
 		inner, after, closed := strings.Cut(rest, "}}")
-		if opened != closed || strings.ContainsAny(text, `{'\`) {
+		if opened != closed || strings.Contains(text, "{%") || strings.Contains(text, "{#") {
 			return nil, unsupported("a template with more than text and {{ expressions }}")
 		}
-		parts = append(parts, "'"+text+"'")
+		parts = append(parts, "'"+strings.NewReplacer(`\`, `\\`, "'", `\'`).Replace(text)+"'")
 		if opened {
 			parts = append(parts, "("+inner+")")
 		}

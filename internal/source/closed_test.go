@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/md5"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -15,6 +16,7 @@ import (
 	"time"
 
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
+	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -286,4 +288,11 @@ func TestAnEditedBackend(t *testing.T) {
 			testenv.Has(t, load(t, Options{BackendConfig: c.given}, Specs(".")...), c.want)
 		})
 	}
+}
+
+func TestErrorsHoldNoCredential(t *testing.T) {
+	t.Setenv("ARM_ACCESS_KEY", "SECRET-of-the-environment")
+	o := &origin{args: backend.Args{Values: map[string]any{"token": "SECRET-of-the-block", "address": "https://u:SECRET-of-a-URL@h"}}}
+	leaky := errors.New("SECRET-of-the-environment SECRET-of-the-block SECRET-of-a-URL https://u:SECRET@h/p?sig=SECRET")
+	testenv.Equal(t, o.explainAt("s", leaky), "s: [hidden] [hidden] [hidden] https://h/p")
 }

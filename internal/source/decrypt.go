@@ -18,7 +18,7 @@ func (l *loader) decrypt(ctx context.Context, t *target, envelope *tfstate.Encry
 		return nil, err
 	}
 	plain, err := tofucrypt.Decrypt(envelope, keys)
-	if envelope.IsPlan && !bytes.HasPrefix(plain, []byte("{")) {
+	if envelope.IsPlan && !bytes.HasPrefix(plain, []byte("{")) && !errors.Is(err, tofucrypt.ErrTooCostly) {
 		return nil, errors.New("to read it, pipe it: tofu show -json FILE | tf-inventory diff -")
 	}
 	if err == nil {

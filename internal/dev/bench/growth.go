@@ -5,15 +5,18 @@ package main
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
+	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 )
 
 const (
-	plainState = 0 // among shapes
-	hugeOutput = 8
+	plainState  = 0 // among shapes
+	oneResource = 2
+	hugeOutput  = 8
 )
 
 // lines writes a line for each of n hosts of a fleet. In format, %[1]s is the host's name and %[2]d its number.
@@ -30,6 +33,12 @@ func project(name, fileName, content, line string) []string {
 	check(os.MkdirAll(filepath.Join(work, name, ".git"), 0o700))
 	file(filepath.Join(name, fileName), content)
 	return []string{"sh", "-c", fmt.Sprintf("cd %s && rm -f tf-inventory && exec %s %s", name, *binary, line)}
+}
+
+func oldFile(name, content string) string {
+	path := file(name, content)
+	age(path)
+	return path
 }
 
 // growth measures the jobs that are easy to make quadratic.
@@ -63,7 +72,48 @@ func growth() {
 			old := lines(n, "[g%[2]d]\n%[1]s.example.com shard=%[2]d") + "[every]\n" + lines(n, "%[1]s.example.com ansible_user=me # %[2]d")
 			return project(fmt.Sprint("adopt", n), "hosts", old, "init --from hosts "+generate(plainState, n))
 		}},
+		{"init --from, hosts named by address that hold each other's", func(n int) []string {
+			var old strings.Builder
+			for i := range n {
+				fmt.Fprintf(&old, "%s peer=%s\n", fleet.PrivateIP(i), fleet.PrivateIP((i+1)%n))
+			}
+			return project(fmt.Sprint("peers", n), "hosts", old.String(), "init --from hosts "+generate(plainState, n))
+		}},
+		{"state_vars, a reference for each host", func(n int) []string {
+			return withConfig("references", n, oneResource, "state_vars:\n"+lines(n, "  v%[2]d: module.cell0000.aws_instance.node[%[2]d].ami # %[1]s"))
+		}},
+		{"members, a glob such as *-7 for each host", func(n int) []string {
+			return withConfig("globs", n, plainState, "members:\n"+lines(n, "  g%[2]d: ['*-%06[2]d'] # %[1]s"))
+		}},
+		{"explain --playbook, a play such as a:&b for each host", func(n int) []string {
+			return project(fmt.Sprint("both", n), "site.yml", lines(n, "- hosts: node:&%[1]s # %[2]d"), "explain --playbook site.yml "+generate(plainState, n))
+		}},
+		{"check, a play for every tenth host", func(n int) []string {
+			plays := lines(n/10, "- hosts: node:!%[1]s # %[2]d") + "- hosts: type_aws_instance\n"
+			return project(fmt.Sprint("check", n), "site.yml", plays, "check site.yml --config "+withConfig("check", n, plainState, "sources: ["+generate(plainState, n)+"]\n")[1])
+		}},
+		{"pools: state, a pool for each host", func(n int) []string {
+			pools := lines(n, `aws_autoscaling_group.p%[2]d {"name": "%[1]s"}`+"\n"+
+				`data.aws_instances.p%[2]d {"instance_tags": {"aws:autoscaling:groupName": "%[1]s"}, "ids": ["i-%[2]d"], "private_ips": ["fd00::%[2]x"]}`)
+			return []string{*binary, "--pools", "state", oldFile(fmt.Sprint("pools", n), fleet.Lines(pools))}
+		}},
+		{"outputs, a name for each host", func(n int) []string {
+			state := `{"version": 4, "resources": [], "outputs": {` + lines(n, `"o%[2]d": {"value": "%[1]s.example.com"},`) + `"last": {"value": 1}}}`
+			return []string{*binary, file(fmt.Sprint("outputs", n, ".yml"), "plugin: tf-inventory\noutputs:\n"+lines(n, "  - o%[2]d # %[1]s")), oldFile(fmt.Sprint("outputs", n), state)}
+		}},
+		{"output_vars, a state without hosts for every tenth host", func(n int) []string {
+			dir := fmt.Sprint("lenders", n)
+			check(os.MkdirAll(filepath.Join(work, dir), 0o700))
+			for i := range n / 10 {
+				oldFile(fmt.Sprint(dir, "/host", i), fleet.Machines(fleet.Machine(fmt.Sprint("h", i), fmt.Sprint("i-", i), fleet.PrivateIP(i))))
+				oldFile(fmt.Sprint(dir, "/lender", i), fmt.Sprintf(`{"version": 4, "resources": [], "outputs": {"o%d": {"value": 1}}}`, i))
+			}
+			return []string{*binary, "--output-vars", "o1", dir + "/*"}
+		}},
 	} {
+		if !strings.Contains(job.name, *shapeName) {
+			continue
+		}
 		c := measure(5, job.command(10_000), job.command(1000))
 		row("10,000 hosts over 1,000, "+job.name+": time", c[0].ms, c[1].ms, "ms", 13)
 		row("10,000 hosts over 1,000, "+job.name+": memory", c[0].mb, c[1].mb, "MB", 13)
@@ -101,4 +151,36 @@ func selection() {
 	}
 	c := measure(5**rounds, []string{*binary, "envs/{env}/*", "--select", "env=e7"}, named)
 	row("select of 5 among 500 states, over naming the 5", c[0].ms, c[1].ms, "ms", 2)
+}
+
+func pipeline() {
+	state := generate(plainState, 10_000)
+	site := file("site.yml", "- hosts: all\n  gather_facts: false\n  tasks: [ping: ]\n")
+	large := file("large.yml", "plugin: tf-inventory\nsources: ["+state+"]\n")
+	check(exec.Command(*binary, large, "--out", filepath.Join(work, "large.json")).Run())
+	c := measure(*rounds, []string{*binary, "run", "--config", large, "--dry-run", "--since", "large.json", site}, []string{*binary, large})
+	row("10,000 hosts: run --since --dry-run over a listing", c[0].ms, c[1].ms, "ms", 3)
+
+	playbook, err := testenv.Find("ansible-playbook")
+	if err != nil {
+		return
+	}
+	check(os.Setenv("PATH", strings.Join([]string{filepath.Dir(*binary), filepath.Dir(playbook), os.Getenv("PATH")}, ":")))
+	var machines []fleet.Object
+	for i := range 300 {
+		machines = append(machines, fleet.Machine(fmt.Sprint("h", i), fmt.Sprint("i-", i), fleet.PrivateIP(i)))
+	}
+	small := file("small", "#!"+*binary+"\nplugin: tf-inventory\nsources: [small.tfstate]\n"+
+		"vars: {ansible_connection: local, ansible_python_interpreter: '{{ ansible_playbook_python }}'}\n")
+	oldFile("small.tfstate", fleet.Machines(machines...))
+	check(exec.Command(*binary, small, "--out", filepath.Join(work, "small.json")).Run())
+	for _, m := range machines[:3] {
+		m["id"] = fmt.Sprint("new", m["id"])
+	}
+	oldFile("small.tfstate", fleet.Machines(machines...))
+	run := []string{*binary, "run", "--config", small, "--since", "small.json", "--no-facts", site}
+	c = measure(*rounds, run, []string{playbook, "-i", small, "--limit", "h0,h1,h2", site})
+	row("3 of 300 local hosts: run --since --no-facts over --limit", c[0].ms, c[1].ms, "ms", 1.15)
+	c = measure(1, run, []string{playbook, "-i", small, site})
+	row("3 of 300 local hosts: run --since --no-facts over a full run", c[0].ms, c[1].ms, "ms", 1)
 }

@@ -24,10 +24,12 @@ import (
 )
 
 var (
-	binary = flag.String("binary", "bin/tf-inventory", "the program to measure")
-	peer   = flag.String("peer", "", "adammck/terraform-inventory, to compare with")
-	only   = flag.String("only", "", "the sections to run, by a part of their names")
-	rounds = flag.Int("rounds", 11, "runs of each command")
+	binary    = flag.String("binary", "bin/tf-inventory", "the program to measure")
+	peer      = flag.String("peer", "", "adammck/terraform-inventory, to compare with")
+	earlier   = flag.String("earlier", "", "the absolute path of an earlier build, to compare start-up with")
+	only      = flag.String("only", "", "the sections to run, by a part of their names")
+	shapeName = flag.String("shape", "", "the shapes of growth to run, by a part of their names")
+	rounds    = flag.Int("rounds", 11, "runs of each command")
 )
 
 type shape struct {
@@ -85,7 +87,7 @@ func main() {
 		run  func()
 	}{
 		{"floor", floor}, {"rules", rules}, {"cloud", cloud}, {"values", values}, {"select", selection}, {"start", start},
-		{"ansible", ansible}, {"plugin", plugin}, {"latency", latency}, {"wait", wait}, {"growth", growth}, {"scale", scale},
+		{"ansible", ansible}, {"plugin", plugin}, {"latency", latency}, {"wait", wait}, {"pipeline", pipeline}, {"growth", growth}, {"scale", scale},
 	} {
 		if *only == "" || strings.Contains(*only, section.name) {
 			section.run()

@@ -21,7 +21,7 @@ func floor() {
 		c := measure(*rounds, []string{*binary, path}, []string{self, "floor", path})
 		row(name+": ours over the floor", c[0].ms, c[1].ms, "ms", target)
 		if i == 0 {
-			row(name+": peak memory over the file", c[0].mb, float64(must(os.Stat(path)).Size())/1e6, "MB", 1.5)
+			row(name+": peak memory over the file", c[0].mb, float64(must(os.Stat(path)).Size())/1e6, "MB", 1.2)
 		}
 		if python, err := exec.LookPath("python3"); err == nil {
 			// The real interpreter, in case that is a version manager's slow script.
@@ -64,10 +64,11 @@ func cloud() {
 }
 
 func start() {
-	empty := filepath.Join(work, "empty")
-	check(exec.Command("go", "build", "-o", empty, file("empty.go", "package main\n\nfunc main() {}\n")).Run())
-	c := measure(20**rounds, []string{*binary, generate(0, 10)}, []string{empty})
-	row("10 hosts: ours over an empty Go program", c[0].ms, c[1].ms, "ms", 4)
+	if *earlier == "" {
+		return
+	}
+	c := measure(20**rounds, []string{*binary, generate(0, 10)}, []string{*earlier, generate(0, 10)})
+	row("10 hosts: ours over an earlier build", c[0].ms, c[1].ms, "ms", 1.1)
 }
 
 func ansible() {
@@ -112,7 +113,7 @@ func plugin() {
 		}
 		c := measure(5, with("plugin.yml"), with(script), with("static"))
 		row("10,000 hosts, the newest Ansible: the script over the plugin", c[1].ms, c[0].ms, "ms", -1.5)
-		row("10,000 hosts, the newest Ansible: a static INI file over the plugin", c[2].ms, c[0].ms, "ms", -3)
+		row("10,000 hosts, the newest Ansible: a static INI file over the plugin", c[2].ms, c[0].ms, "ms", -4)
 	}
 }
 

@@ -18,6 +18,9 @@ type Shape struct {
 
 func ip(first, n int) string { return fmt.Sprintf("%d.%d.%d.%d", first, n>>16&255, n>>8&255, n&255) }
 
+// PrivateIP returns the address of the machine with a number.
+func PrivateIP(i int) string { return ip(10, i+1) }
+
 // AWS returns a fleet of n machines with about as many attributes as the provider writes.
 func AWS(n int, shape Shape) Fleet {
 	perModule := 100

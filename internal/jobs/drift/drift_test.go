@@ -4,6 +4,7 @@ package drift
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
 	"strconv"
 	"sync/atomic"
@@ -11,6 +12,8 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"github.com/tf-inventory/tf-inventory/internal/config"
+	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/internal/source/cli"
 )
@@ -98,4 +101,30 @@ func TestAWebhookMustTakeTheMessage(t *testing.T) {
 	})
 	testenv.Has(t, NewReport().Post(t.Context(), server+"/302"), "answered 302")
 	testenv.Check(t, NewReport().Post(t.Context(), server+"/307"))
+}
+
+func TestMachinesThatChangedOutsideTerraform(t *testing.T) {
+	up, moved, gone := fleet.Machine("up", "i-1", "10.0.0.1"), fleet.Machine("moved", "i-2", "10.0.0.2"), fleet.Machine("gone", "i-3", "10.0.0.3")
+	same := fleet.Machine("same", "i-4", "10.0.0.4")
+	with := func(m fleet.Object, key, value string) fleet.Object {
+		m = maps.Clone(m)
+		m[key] = value
+		return m
+	}
+	testenv.InTree(t, map[string]string{"main.tf": "", "terraform.tfstate": fleet.Machines(up, moved, gone, same), "site.yml": "- hosts: typo", "plan.json": fleet.Plan(
+		fleet.Change{Actions: "drift", Name: "up", Before: up, After: with(up, "instance_state", "stopped")},
+		fleet.Change{Actions: "drift", Name: "moved", Before: moved, After: with(moved, "private_ip", "10.0.0.9")},
+		fleet.Change{Actions: "drift", Name: "gone", Before: gone},
+		fleet.Change{Actions: "drift", Name: "same", Before: same, After: with(same, "monitoring", "on")},
+	)})
+	c := &config.Config{}
+	c.Options.Binary = program(t, "cat plan.json").Binary
+	report, _ := Job{Playbooks: []string{"site.yml"}}.Run(t.Context(), c)
+	testenv.Has(t, report.Text(false), `
+  . (default): aws_instance.gone: gone, changed outside Terraform
+  . (default): aws_instance.moved: readdressed, changed outside Terraform
+  . (default): aws_instance.up: stopped, changed outside Terraform
+`)
+	testenv.Has(t, report.Text(false), "Drift in 3 resources")
+	testenv.Has(t, report.Text(false), "site.yml:1: Ansible would skip this play")
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
+	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/rendered"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
@@ -80,13 +81,19 @@ func renderedInventories(stacks []stack.Stack) []string {
 // stepLeft says how to stop Ansible from loading the old inventory.
 func stepLeft(old *oldInventory, ansible setup.Config, target string) string {
 	for _, source := range ansible.Inventories() {
+		isOld := files.Same(source, old.name) || files.Same(source, old.home)
+		isEarlierConfig := config.Is(source) && !files.Same(source, target)
 		switch {
 		case len(old.files) > 0 && files.Same(source, old.home) && files.Same(source, filepath.Dir(target)):
 			return fmt.Sprintf("Ansible loads all of %s, where the old addresses can override the state's. Move this out of it: %s",
 				source, strings.Join(old.files, ", "))
-		case files.Same(source, old.name) || files.Same(source, old.home):
+		case isOld || isEarlierConfig:
+			loaded := old.name
+			if !isOld {
+				loaded = source
+			}
 			return fmt.Sprintf("Without -i, Ansible still loads %s. In %s, set: inventory = %s",
-				old.name, cmp.Or(ansible.File, "its settings"), seenFrom(ansible.File, target))
+				loaded, cmp.Or(ansible.File, "its settings"), seenFrom(ansible.File, target))
 		}
 	}
 	return ""

@@ -8,6 +8,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"path/filepath"
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/runner"
@@ -77,6 +78,7 @@ func (r *Request) findConfig() error {
 		}
 	}
 	if r.Config != "" {
+		r.Config, _ = filepath.Abs(r.Config)
 		return nil
 	}
 	configs := config.Among(r.Sources)

@@ -18,8 +18,7 @@ import (
 
 // socket names the server of a config, in Ansible's directory.
 func (r *Request) socket() string {
-	path, _ := filepath.Abs(r.Config)
-	return fmt.Sprintf("tf-inventory-%.8x", sha256.Sum256([]byte(path)))
+	return fmt.Sprintf("tf-inventory-%.8x", sha256.Sum256([]byte(r.Config)))
 }
 
 func (r *Request) askServer(ctx context.Context) (answer, error) {

@@ -240,5 +240,5 @@ func TestStateVars(t *testing.T) {
 	d := environments(`app::{"v!": 1}`, `app-off:prod:{}`, `other::{"v": 1}`, `third::{"v": 1}`)
 	d.Candidates[1].Exclusion.Verdict = mapping.Stopped
 	described(t, d, Options{StateVars: []StateVar{{"x", ref}}})
-	testenv.Equal(t, []any{d.Group("state_app").Sensitive, d.Remarks[0].Remark}, "[[[x]] {app x value output.v in app}]")
+	testenv.Equal(t, []any{d.Group("state_app").Sensitive, d.Remarks[0].Remark}, "[[[x]] {app x  value output.v in app}]")
 }

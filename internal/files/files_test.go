@@ -1,0 +1,41 @@
+//go:build unix
+
+package files
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"testing"
+
+	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
+)
+
+func TestAFileAppearsWholeOrNotAtAll(t *testing.T) {
+	testenv.InTree(t, map[string]string{"mine": "mine"})
+	testenv.Check(t, os.Symlink("nowhere", "link"))
+	testenv.Has(t, Create(t.Context(), "mine", nil, 0o600), "mine: file already exists")
+	testenv.Has(t, Create(t.Context(), "link", nil, 0o600), "link: file already exists")
+	interrupted, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	testenv.Has(t, Create(interrupted, "new", nil, 0o600), "canceled")
+	testenv.Has(t, Replace(interrupted, "mine", nil, 0o600), "canceled")
+	entries, _ := os.ReadDir(".")
+	text, _ := os.ReadFile("mine")
+	testenv.Equal(t, fmt.Sprint(len(entries), " ", string(text)), "2 mine")
+
+	testenv.Check(t, Create(t.Context(), "a/b/new", []byte("first"), 0o700))
+	testenv.Check(t, Replace(t.Context(), "a/b/new", []byte("second"), 0o600))
+	text, _ = os.ReadFile("a/b/new")
+	testenv.Equal(t, string(text), "second")
+}
+
+func TestPaths(t *testing.T) {
+	testenv.InTree(t, map[string]string{"dir/file": ""})
+	testenv.Check(t, errors.Join(os.Symlink("dir/file", "link"), os.Symlink("loop", "loop")))
+	testenv.Equal(t, []any{Same("link", "dir/file"), Same("link", "dir"), Exists("loop"), IsTaken("loop"), IsRegular("link"), IsRegular("dir")}, "[true false false true true false]")
+	testenv.Equal(t, fmt.Sprintln(FollowLinks("link")), "dir/file <nil>\n")
+	testenv.Has(t, fmt.Sprint(FollowLinks("loop")), "symbolic link loop")
+	testenv.Equal(t, []any{Resolve("d", "a"), Resolve("d", "/a"), Resolve("d", "~/a") == os.Getenv("HOME")+"/a"}, "[d/a /a true]")
+}

@@ -1,0 +1,60 @@
+package diff
+
+import (
+	"testing"
+
+	"github.com/tf-inventory/tf-inventory/internal/config"
+	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
+	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
+)
+
+func TestInputsReplaceOnlyTheirOwnState(t *testing.T) {
+	gate, web, added := fleet.Machine("gate", "i-1", "10.0.0.1"), fleet.Machine("web", "i-2", "10.0.0.2"), fleet.Machine("new", "?", "?")
+	create := fleet.Change{Actions: "create", Name: "new", After: added}
+	testenv.InTree(t, map[string]string{
+		"two.yml":                   "plugin: tf-inventory\nsources: [net, app]\nbastion: gate\nstate_vars: {gate: aws_instance.gate.id}\n",
+		"three.yml":                 "plugin: tf-inventory\nsources: [net, app, 'envs/{env}']\nhostnames: [\"tags.Name ~ (tf.env | default(''))\"]\n",
+		"net/terraform.tfstate":     fleet.Machines(gate),
+		"app/terraform.tfstate":     fleet.Machines(web, fleet.Machine("extra", "i-3", "10.0.0.3")),
+		"envs/dev/main.tf":          "",
+		"older.tfstate":             fleet.Machines(web),
+		"plan.json":                 fleet.Plan(fleet.Change{Actions: "no-op", Name: "web", Before: web, After: web}, create),
+		"first.json":                fleet.Plan(create),
+		"hosts.ini":                 "web ansible_host=10.0.0.2\n",
+		"e/a/terraform.tfstate":     fleet.Machines(web),
+		"e/b/terraform.tfstate":     fleet.Machines(fleet.Machine("web", "i-7", "10.0.0.7"), gate),
+		"environments/environments": "plugin: tf-inventory\nsources: ['../e/{env}']\n",
+	})
+	for name, c := range map[string]struct {
+		config string
+		job    Job
+		want   string
+	}{
+		"a plan":                  {"two.yml", Job{Old: "plan.json"}, "[new added]"},
+		"an older copy":           {"two.yml", Job{Old: "older.tfstate"}, "[extra added]"},
+		"a copy and a plan":       {"two.yml", Job{Old: "app/terraform.tfstate", New: "plan.json"}, "[extra removed new added]"},
+		"a plan alone":            {"", Job{Old: "plan.json"}, "[new added]"},
+		"two states":              {"", Job{Old: "older.tfstate", New: "app"}, "[extra added]"},
+		"a static inventory":      {"", Job{Old: "hosts.ini", New: "net"}, "[gate added web removed]"},
+		"a first plan":            {"two.yml", Job{Old: "first.json"}, "--plan-for"},
+		"a source without state":  {"three.yml", Job{Old: "plan.json"}, "there is no state"},
+		"unless the plan is its":  {"three.yml", Job{Old: "first.json", PlanFor: "envs/dev"}, "[newdev added]"},
+		"environments":            {"environments/environments", Job{Old: "@env=a", New: "@env=b"}, "[gate added web replaced]"},
+		"the present with itself": {"two.yml", Job{Old: "@"}, "[]"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			loaded, err := config.Load(c.config, nil)
+			testenv.Check(t, err)
+			report, _, err := c.job.Run(t.Context(), loaded)
+			if err != nil {
+				testenv.Has(t, err, c.want)
+				return
+			}
+			changes := []string{}
+			for _, h := range report.Hosts {
+				changes = append(changes, h.Name, h.Change)
+			}
+			testenv.Equal(t, changes, c.want)
+		})
+	}
+}

@@ -1,0 +1,133 @@
+package plan
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
+	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
+	"github.com/tf-inventory/tf-inventory/internal/stack"
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
+
+func read(t *testing.T, name string) []byte {
+	text, err := os.ReadFile("testdata/" + name)
+	testenv.Check(t, err)
+	return text
+}
+
+func stateOf(t *testing.T, text []byte) *tfstate.State {
+	state, err := tfstate.Read(bytes.NewReader(text), nil)
+	testenv.Check(t, err)
+	return state
+}
+
+// outline spells a state's addresses and outputs. An id counts only if other knows it too.
+func outline(state, other *tfstate.State) string {
+	var parts []string
+	for _, r := range state.Resources {
+		id := r.Get("id").Text()
+		if counterpart := Managed(other)[r.Address()]; counterpart != nil && HasUnknown(id+counterpart.Get("id").Text()) {
+			id = "?"
+		}
+		parts = append(parts, r.Address()+"="+id)
+	}
+	for _, out := range state.Outputs {
+		if out.Name != "added" {
+			parts = append(parts, out.Name+"="+out.Value.Text())
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
+func TestRealPlansGiveTheStatesBeforeAndAfter(t *testing.T) {
+	for _, program := range []string{"terraform", "tofu"} {
+		t.Run(program, func(t *testing.T) {
+			p, err := Parse("p", read(t, program+".plan.json"))
+			testenv.Check(t, err)
+			before, after := stateOf(t, read(t, program+".before.tfstate")), stateOf(t, read(t, program+".after.tfstate"))
+			testenv.Equal(t, outline(p.Saved, before), outline(before, p.Saved))
+			testenv.Equal(t, outline(p.Planned, after), outline(after, p.Planned))
+			testenv.Equal(t, p.Unknown, "[added]")
+
+			var destroyed, forgotten []string
+			for _, c := range p.Changes {
+				if c.IsDestroyed {
+					destroyed = append(destroyed, c.SavedAddress)
+				}
+				if c.IsForgotten {
+					forgotten = append(forgotten, c.SavedAddress)
+				}
+			}
+			testenv.Equal(t, []any{destroyed, forgotten}, "[[terraform_data.node[1] terraform_data.replaced] [terraform_data.forgotten]]")
+
+			other := stateOf(t, []byte(fleet.Machines(fleet.Machine("x", "i-1", ""))))
+			for _, own := range []*tfstate.State{before, after} {
+				place, err := p.Stack([]stack.Stack{{State: other}, {State: own}}, "")
+				testenv.Equal(t, fmt.Sprint(place, err), "1 <nil>")
+			}
+		})
+	}
+}
+
+func TestDriftIsUndone(t *testing.T) {
+	p, err := Parse("p", []byte(fleet.Plan(
+		fleet.Change{Actions: "drift", Name: "a", Moved: `b["x"]`, Before: fleet.Machine("a", "i-1", "10.0.0.1"), After: fleet.Machine("a", "i-1", "10.0.0.2")},
+		fleet.Change{Actions: "drift", Name: "gone", Before: fleet.Machine("gone", "i-2", "10.0.0.3")},
+	)))
+	testenv.Check(t, err)
+	testenv.Equal(t, outline(p.Saved, p.Saved), `aws_instance.b["x"]=i-1 aws_instance.gone=i-2`)
+	testenv.Equal(t, outline(p.Refreshed, p.Saved), `aws_instance.b["x"]=i-1`)
+	testenv.Equal(t, p.Saved.Resources[0].Get("private_ip").Text()+" "+p.Refreshed.Resources[0].Get("private_ip").Text(), "10.0.0.1 10.0.0.2")
+}
+
+func TestAMoveOutOfAModuleIsUndone(t *testing.T) {
+	moved := resource{}.at(`module.a["x.y"].module.b.aws_instance.web[3]`)
+	testenv.Equal(t, []any{moved.module, moved.Type, moved.Name, moved.Index}, `[module.a["x.y"].module.b aws_instance web 3]`)
+}
+
+func TestBadPlans(t *testing.T) {
+	_, err := Parse("p", []byte(`{"format_version": "1.2", "errored": true}`))
+	testenv.Has(t, err, "p: terraform plan failed")
+	_, err = Parse("p", []byte(`{"format_version": "1.2", "resource_changes": "SECRET"}`))
+	testenv.Equal(t, err, "p: it is not a plan that this release reads")
+}
+
+func TestWhichStackAPlanIsOf(t *testing.T) {
+	named := func(location string, machines ...fleet.Object) stack.Stack {
+		return stack.Stack{Location: location, Workspace: "dev", State: stateOf(t, []byte(fleet.Machines(machines...)))}
+	}
+	own, twin, stranger := fleet.Machine("a", "i-1", ""), fleet.Machine("a", "i-9", ""), fleet.Machine("z", "i-7", "")
+	kept := fleet.Change{Actions: "no-op", Name: "a", Before: own, After: own}
+	first := fleet.Change{Actions: "create", Name: "a", After: fleet.Machine("a", "?", "?")}
+	for name, c := range map[string]struct {
+		change  fleet.Change
+		stacks  []stack.Stack
+		planFor string
+		want    string
+	}{
+		"by address and id":        {kept, []stack.Stack{named("A", twin), named("B", own)}, "", "1 <nil>"},
+		"several":                  {kept, []stack.Stack{named("A", own), named("B", own)}, "", "could be of any of these states: A, B"},
+		"named":                    {kept, []stack.Stack{named("A", own), named("B", own)}, "B@dev", "1 <nil>"},
+		"named wrongly":            {kept, []stack.Stack{named("A", own)}, "C", "--plan-for: C is not one of the sources: A"},
+		"another environment":      {kept, []stack.Stack{named("A", twin)}, "", "shares no resource with A"},
+		"a first plan":             {first, []stack.Stack{named("A")}, "", "0 <nil>"},
+		"a first plan, applied":    {first, []stack.Stack{named("A", twin)}, "", "0 <nil>"},
+		"a first plan of another":  {first, []stack.Stack{named("A", stranger)}, "", "shares no resource"},
+		"a first plan among other": {first, []stack.Stack{named("A"), named("B", stranger)}, "", "--plan-for"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p, err := Parse("p", []byte(fleet.Plan(c.change)))
+			testenv.Check(t, err)
+			testenv.Has(t, fmt.Sprint(p.Stack(c.stacks, c.planFor)), c.want)
+		})
+	}
+
+	older, related := named("old", twin), named("B", stranger)
+	testenv.Equal(t, fmt.Sprint(StackOfCopy(older, []stack.Stack{related, named("A", twin)}, "")), "1 <nil>")
+	older.State.Lineage, related.State.Lineage = "l", "l"
+	testenv.Equal(t, fmt.Sprint(StackOfCopy(older, []stack.Stack{related, named("A", twin)}, "")), "0 <nil>")
+}
