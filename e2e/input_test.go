@@ -27,7 +27,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	var want string
 	for i, e := range []encoding.Encoding{
 		unicode.UTF8, unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
-		unicode.UTF16(unicode.BigEndian, unicode.UseBOM), unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
+		unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 	} {
 		for _, newline := range []string{"\n", "\r\n"} {
 			for name, text := range files {

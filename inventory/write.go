@@ -13,22 +13,36 @@ import (
 func (inv *Inventory) WriteJSON(w io.Writer) error {
 	// The last third of the hosts, and the groups, are as much work as the rest. Another core does them meanwhile.
 	split := len(inv.Hosts) * 2 / 3
-	var tail bytes.Buffer
+	var tail pieces
 	var writing sync.WaitGroup
 	writing.Go(func() {
-		inv.writeHosts(&tail, split, len(inv.Hosts))
-		tail.WriteString("}}")
+		out := bufio.NewWriterSize(&tail, bufferSize)
+		inv.writeHosts(out, split, len(inv.Hosts))
+		out.WriteString("}}")
 		for _, g := range inv.withAllFirst() {
-			tail.Write(appendGroup(tail.AvailableBuffer(), g))
+			out.Write(appendGroup(out.AvailableBuffer(), g))
 		}
-		tail.WriteString("}\n")
+		out.WriteString("}\n")
+		out.Flush()
 	})
-	out := bufio.NewWriterSize(w, 64<<10)
+	out := bufio.NewWriterSize(w, bufferSize)
 	out.WriteString(`{"_meta":{"hostvars":{`)
 	inv.writeHosts(out, 0, split)
 	writing.Wait()
-	out.Write(tail.Bytes())
+	for _, piece := range tail {
+		out.Write(piece)
+	}
 	return out.Flush()
+}
+
+const bufferSize = 64 << 10
+
+// pieces keeps what is written to it, which one growing buffer would copy again and again.
+type pieces [][]byte
+
+func (p *pieces) Write(piece []byte) (int, error) {
+	*p = append(*p, bytes.Clone(piece))
+	return len(piece), nil
 }
 
 // writeHosts writes to a buffer, which cannot fail or keeps its first error.

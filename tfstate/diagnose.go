@@ -60,6 +60,7 @@ var signs = sync.OnceValue(func() []sign {
 		{atStart, re(`^version https://git-lfs`), "it is a Git LFS pointer; run git lfs pull"},
 		{atStart, re(`^PK\x03\x04`), "it is a binary plan or another zip file; pipe it: terraform show -json FILE | tf-inventory -"},
 		{atStart, re(`^\s*\$ANSIBLE_VAULT`), encryptedBy("Ansible Vault", "ansible-vault view FILE")},
+		{atStart, re(`^\x00*(.\x00+){3}`), "it is UTF-32, or UTF-16 without a byte order mark; save it as UTF-8"},
 		{atStart, re(`^\x00GITCRYPT`), encryptedBy("git-crypt", "git-crypt smudge <FILE")},
 		{atStart, re(`^# STRONGBOX`), encryptedBy("Strongbox", "strongbox -decrypt FILE")},
 		{atStart, re(`^(age-encryption\.org|-----BEGIN AGE)`), encryptedBy("age", "age --decrypt FILE")},

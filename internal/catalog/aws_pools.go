@@ -100,14 +100,14 @@ func (x *Index) Running(p *Pool, pool *tfstate.Resource, instances []tfstate.Res
 func listedInstances(x *Index, p *Pool, pool *tfstate.Resource) []Member {
 	h := x.heritage(p, pool)
 	var members []Member
-	add := func(lister, r *tfstate.Resource, isCertain bool) {
+	add := func(from, r *tfstate.Resource, isCertain bool) {
 		for _, details := range x.dataSources(&instanceDetails, r) {
 			borrowAll(r, details)
 		}
 		if isCertain {
-			members = append(members, h.member(r, lister.Name, pool.Name))
+			members = append(members, h.member(r, from.Name, pool.Name))
 		} else {
-			members = append(members, Member{Resource: r, Blocks: []string{lister.Name}, SharedName: h.tags["Name"]})
+			members = append(members, Member{Resource: r, Blocks: []string{from.Name}, SharedName: h.tags["Name"]})
 		}
 	}
 	const inFleet = "fleet_instance_set.*.instance_ids.*"
@@ -115,43 +115,82 @@ func listedInstances(x *Index, p *Pool, pool *tfstate.Resource) []Member {
 		add(pool, memberOf(pool, Steps(inFleet), id), true)
 		return true
 	})
-	for _, lister := range slices.Concat(x.byType["aws_instances"], x.byType["aws_instance"]) {
-		if !lister.Data || !asksFor(lister, p.Mark, h.tags) {
-			continue
-		}
-		isCertain := x.isOnlyAnswer(p, pool, lister)
-		for _, r := range instancesOf(lister) {
-			add(lister, r, isCertain)
+	for _, l := range x.listersOf(p, pool.Type)[pool] {
+		for _, r := range instancesOf(l.Resource) {
+			add(l.Resource, r, l.isCertain)
 		}
 	}
 	return members
 }
 
-// isOnlyAnswer reports whether a data source asks for no other pool, so that its instances must be this one's.
-func (x *Index) isOnlyAnswer(p *Pool, pool, lister *tfstate.Resource) bool {
-	return !slices.ContainsFunc(x.byType[pool.Type], func(other *tfstate.Resource) bool {
-		return other != pool && !other.Data && asksFor(lister, p.Mark, x.heritage(p, other).tags)
-	})
+// A lister is a data source that asks for a pool's members.
+type lister struct {
+	*tfstate.Resource
+	isCertain bool // it asks for no other pool, so its instances must be this one's
 }
 
-// asksFor reports whether a data source names the pool by its mark, or asks only for tags that the pool hands on.
-func asksFor(lister *tfstate.Resource, mark string, handedOn map[string]string) bool {
+// listersOf returns the listers of each pool of a type.
+func (x *Index) listersOf(p *Pool, poolType string) map[*tfstate.Resource][]lister {
+	if x.listers[poolType] != nil {
+		return x.listers[poolType]
+	}
+	var pools []*tfstate.Resource
+	handedOn := map[*tfstate.Resource]map[string]string{}
+	byTag := map[[2]string][]*tfstate.Resource{}
+	for _, pool := range x.byType[poolType] {
+		if pool.Data {
+			continue
+		}
+		pools = append(pools, pool)
+		handedOn[pool] = x.heritage(p, pool).tags
+		for key, value := range handedOn[pool] {
+			byTag[[2]string{key, value}] = append(byTag[[2]string{key, value}], pool)
+		}
+	}
+	listers := map[*tfstate.Resource][]lister{}
+	for _, r := range slices.Concat(x.byType["aws_instances"], x.byType["aws_instance"]) {
+		if !r.Data {
+			continue
+		}
+		wanted := wantedTags(r, p.Mark)
+		candidates := pools
+		for key, patterns := range wanted {
+			exact := byTag[[2]string{key, strings.Join(patterns, "")}]
+			if len(patterns) == 1 && !strings.ContainsAny(patterns[0], `*?\`) && len(exact) < len(candidates) {
+				candidates = exact
+			}
+		}
+		answers := slices.DeleteFunc(slices.Clone(candidates), func(pool *tfstate.Resource) bool { return !hasAll(handedOn[pool], wanted) })
+		for _, pool := range answers {
+			listers[pool] = append(listers[pool], lister{r, len(answers) == 1})
+		}
+	}
+	x.listers[poolType] = listers
+	return listers
+}
+
+// wantedTags returns the patterns that a data source has for each tag, or only those for the pool's mark if it has any.
+func wantedTags(r *tfstate.Resource, mark string) map[string][]string {
 	wanted := map[string][]string{}
-	for key, value := range lister.Get("instance_tags").All() {
+	for key, value := range r.Get("instance_tags").All() {
 		wanted[key] = []string{value.Text()}
 	}
-	for _, filter := range lister.Get("filter").All() {
+	for _, filter := range r.Get("filter").All() {
 		key, isTag := strings.CutPrefix(filter.Get("name").Text(), "tag:")
 		if isTag {
 			wanted[key] = appendTexts(nil, filter.Get("values"))
 		}
 	}
 	if wanted[mark] != nil {
-		wanted = map[string][]string{mark: wanted[mark]}
+		return map[string][]string{mark: wanted[mark]}
 	}
+	return wanted
+}
+
+func hasAll(tags map[string]string, wanted map[string][]string) bool {
 	for key, patterns := range wanted {
-		value, isHandedOn := handedOn[key]
-		if !isHandedOn || !wildcard.MatchAny(patterns, value) {
+		value, hasTag := tags[key]
+		if !hasTag || !wildcard.MatchAny(patterns, value) {
 			return false
 		}
 	}

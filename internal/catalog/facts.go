@@ -53,7 +53,8 @@ type Index struct {
 	byType   map[string][]*tfstate.Resource
 	byKey    map[*Join]map[string][]*tfstate.Resource
 	boots    map[string]*bootconfig.Config
-	keyFiles map[string]string // by public key; made on first use
+	listers  map[string]map[*tfstate.Resource][]lister // by the pools' type
+	keyFiles map[string]string                         // by public key; made on first use
 
 	texts     []string // scratch space
 	tags      []Tag
@@ -72,7 +73,12 @@ func NewIndex(state *tfstate.State) *Index {
 
 // Fork returns an index of the same state for another goroutine.
 func (x *Index) Fork() *Index {
-	return &Index{byType: x.byType, byKey: map[*Join]map[string][]*tfstate.Resource{}, boots: map[string]*bootconfig.Config{}}
+	return &Index{
+		byType:  x.byType,
+		byKey:   map[*Join]map[string][]*tfstate.Resource{},
+		boots:   map[string]*bootconfig.Config{},
+		listers: map[string]map[*tfstate.Resource][]lister{},
+	}
 }
 
 // Describe gathers the facts about r, a resource of type m, into f.

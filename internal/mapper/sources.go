@@ -86,13 +86,15 @@ func (m *Mapper) namedOutputs(state *tfstate.State) []tfstate.Output {
 }
 
 func checkOutputNames(key string, wanted, present []string) error {
+	if len(wanted) > 0 {
+		present = slices.Compact(slices.Sorted(slices.Values(present)))
+	}
 	for _, name := range wanted {
 		if len(present) == 0 {
 			return &mapping.RuleError{Key: key, Err: fmt.Errorf("no source has an output %q, or any other", name)}
 		}
-		if !slices.Contains(present, name) {
-			sorted := slices.Compact(slices.Sorted(slices.Values(present)))
-			return &mapping.RuleError{Key: key, Err: fmt.Errorf("no source has an output %q; there are: %s", name, words.List(sorted, 20))}
+		if _, isPresent := slices.BinarySearch(present, name); !isPresent {
+			return &mapping.RuleError{Key: key, Err: fmt.Errorf("no source has an output %q; there are: %s", name, words.List(present, 20))}
 		}
 	}
 	return nil

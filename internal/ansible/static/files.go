@@ -50,6 +50,8 @@ func (r *Reader) AddFile(path string) error {
 	switch {
 	case err != nil:
 		return err
+	case len(text) > 1 && bytes.IndexByte(text[:2], 0) >= 0:
+		return errors.New("it is UTF-32, or UTF-16 without a byte order mark; save it as UTF-8")
 	case bytes.HasPrefix(text, []byte("#!")) || bytes.IndexByte(text, 0) >= 0:
 		return ErrProgram
 	case yamlfile.IsVault(text):

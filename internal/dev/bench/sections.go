@@ -16,7 +16,7 @@ import (
 )
 
 func floor() {
-	for i, target := range []float64{2, 2.5} {
+	for i, target := range []float64{1.35, 2.5} {
 		path, name := generate(i, 10_000), "10,000 hosts, "+shapes[i].name
 		c := measure(*rounds, []string{*binary, path}, []string{self, "floor", path})
 		row(name+": ours over the floor", c[0].ms, c[1].ms, "ms", target)

@@ -26,6 +26,9 @@ type templates struct {
 	isTaken   map[string]bool   // the names among those
 	own       map[*pair]*inventory.Map
 	resources map[string]*tfstate.Resource // by address; made on first use
+
+	orders      map[string]order // by group
+	orderedView *inventory.View  // that they are of
 }
 
 // owned is an address and its machine.
@@ -243,9 +246,9 @@ func (t *templates) hostvars(pr *pair) string {
 	}
 	best, bestPlace := "", 0
 	for _, g := range t.plan.view.Groups(pr.host.Name)[1:] {
-		place := slices.Index(t.plan.view.Members(g.Name), pr.host.Name)
-		isOld := len(t.plan.oldView.Members(g.Name)) > 0
-		if best == "" || isOld && place <= bestPlace {
+		order := t.orderOf(g.Name)
+		place := order.places[pr.host.Name]
+		if best == "" || (order.isOld && place <= bestPlace) {
 			best, bestPlace = g.Name, place
 		}
 	}
@@ -253,6 +256,27 @@ func (t *templates) hostvars(pr *pair) string {
 		return ""
 	}
 	return fmt.Sprintf("hostvars[groups[%s][%d]]", expr.Repr(best), bestPlace)
+}
+
+// An order is where each host stands in a group.
+type order struct {
+	places map[string]int
+	isOld  bool // the old inventory has hosts in that group
+}
+
+func (t *templates) orderOf(group string) order {
+	if t.orderedView != t.plan.view {
+		t.orders, t.orderedView = map[string]order{}, t.plan.view
+	}
+	found, isKnown := t.orders[group]
+	if !isKnown {
+		found = order{places: map[string]int{}, isOld: len(t.plan.oldView.Members(group)) > 0}
+		for place, host := range t.plan.view.Members(group) {
+			found.places[host] = place
+		}
+		t.orders[group] = found
+	}
+	return found
 }
 
 var notInName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\W`) })

@@ -15,13 +15,17 @@ import (
 )
 
 func findEntries(set *claim.Set, o *Options) error {
+	named := map[string]bool{}
+	for _, name := range o.Outputs {
+		named[name] = true
+	}
 	for _, out := range set.Source.Outputs {
 		subject := claim.OutputSubject(out.Name)
 		skip := func(verdict mapping.Verdict, reason string) {
 			remark := trace.Remark{Source: set.Source.Location, Subject: subject, Verdict: verdict, Reason: reason}
 			set.OutputsSkipped = append(set.OutputsSkipped, remark)
 		}
-		isNamed := slices.Contains(o.Outputs, out.Name)
+		isNamed := named[out.Name]
 		switch {
 		case !set.Uses.Outputs:
 			skip(mapping.NotChosen, "hosts do not come from this state's outputs; see hosts_from")

@@ -1,5 +1,5 @@
-// Package decode turns files as people save them (gzipped, with a byte order
-// mark, in UTF-16) into plain UTF-8 of a bounded size.
+// Package decode turns files as people save them (gzipped, or in UTF-8 or UTF-16
+// with a byte order mark) into plain UTF-8 of a bounded size.
 package decode
 
 import (
@@ -10,9 +10,8 @@ import (
 	"fmt"
 	"io"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
 )
 
 // TooLargeError says that the input passed its limit.
@@ -34,27 +33,9 @@ func Reader(r io.Reader, limit int64) (io.Reader, error) {
 		if err != nil {
 			return nil, fmt.Errorf("its gzip data is damaged or cut off: %w", err)
 		}
-		if in, head, err = peek(gzipErrors{unzipped}); err != nil {
-			return nil, err
-		}
+		in = gzipErrors{unzipped}
 	}
-	bounded := Limit(in, limit)
-	var wide encoding.Encoding
-	switch {
-	case bytes.HasPrefix(head, []byte("\xef\xbb\xbf")):
-		_, _ = in.Discard(3) // they have been peeked
-	case bytes.HasPrefix(head, []byte("\xff\xfe\x00\x00")), bytes.HasPrefix(head, []byte("\x00\x00\xfe\xff")):
-		wide = utf32.UTF32(utf32.LittleEndian, utf32.ExpectBOM)
-	case len(head) < 4:
-	case bytes.HasPrefix(head, []byte("\xff\xfe")), head[0] != 0 && head[1] == 0 && head[3] == 0:
-		wide = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case bytes.HasPrefix(head, []byte("\xfe\xff")), head[0] == 0 && head[1] != 0 && head[2] == 0:
-		wide = unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	}
-	if wide != nil {
-		return wide.NewDecoder().Reader(bounded), nil
-	}
-	return bounded, nil
+	return transform.NewReader(Limit(in, limit), unicode.BOMOverride(transform.Nop)), nil
 }
 
 // CheckSize refuses a file that would pass the limit, before any of it is held in memory.
@@ -77,9 +58,9 @@ func CheckSize(file *io.SectionReader, limit int64) error {
 	return err
 }
 
-func peek(r io.Reader) (*bufio.Reader, []byte, error) {
-	in := bufio.NewReaderSize(r, 16)
-	head, err := in.Peek(4)
+func peek(r io.Reader) (io.Reader, []byte, error) {
+	in := bufio.NewReaderSize(r, 32<<10) // transform reads only 4 KiB at a time
+	head, err := in.Peek(2)
 	if errors.Is(err, io.EOF) {
 		err = nil
 	}

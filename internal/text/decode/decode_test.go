@@ -23,7 +23,7 @@ func TestFile(t *testing.T) {
 		"{}":                              "{}<nil>",
 		"\xef\xbb\xbf{}":                  "{}<nil>",
 		"\xff\xfe{\x00}\x00":              "{}<nil>",
-		"\x00{\x00}":                      "{}<nil>",
+		"\xfe\xff\x00{\x00}":              "{}<nil>",
 		zipped("\xef\xbb\xbf{}"):          "{}<nil>",
 		zipped("{}")[:15]:                 "damaged or cut off",
 		strings.Repeat("x", 101):          "larger than the limit of 100 bytes",

@@ -98,6 +98,7 @@ func likelyCause(text []byte) string {
 	lines := "\n" + string(text)
 	for _, fault := range []struct{ sign, name string }{
 		{"\n<<<<<<<", "git conflict markers"},
+		{"\x00", "zero bytes, as UTF-16 without a byte order mark does; save the file as UTF-8"},
 		{"\n```", "a Markdown fence"},
 		{"\n\t", "a tab for indentation"},
 		{":\u00a0", "a no-break space"},
