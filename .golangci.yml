@@ -23,46 +23,52 @@ linters:
     # Data moves one way: each package imports only from the layers below its own.
     depguard:
       rules:
-        tfstate-and-inventory:
+        public-types:
           list-mode: lax
-          files: ['**/tfstate/*.go', '**/inventory/*.go', '!$test']
-          allow: [github.com/tf-inventory/tf-inventory/internal/text/natural]
+          files: ['**/tfstate/*.go', '**/inventory/*.go', '**/mapping/*.go', '!$test']
+          allow:
+            - github.com/tf-inventory/tf-inventory/internal/jsonvar
+            - github.com/tf-inventory/tf-inventory/internal/text/natural
+            - github.com/tf-inventory/tf-inventory/inventory
           deny:
             - {pkg: github.com/tf-inventory/tf-inventory, desc: they are the lowest layer}
             - {pkg: os, desc: they do no I/O}
-        below-mapping:
-          files: ['**/internal/hosts/**', '**/internal/ansible/**', '**/internal/text/**', '!$test']
+        below-mapper:
+          files: ['**/internal/hosts/**', '**/internal/catalog/**', '**/internal/expr/**', '**/internal/text/**', '!$test']
           deny:
-            - {pkg: github.com/tf-inventory/tf-inventory/mapping, desc: mapping is above}
+            - {pkg: github.com/tf-inventory/tf-inventory/internal/mapper, desc: the mapper is above}
             - {pkg: github.com/tf-inventory/tf-inventory/internal/config, desc: config is above}
             - {pkg: github.com/tf-inventory/tf-inventory/internal/jobs, desc: jobs are above}
-        mapping:
-          files: ['**/mapping/**', '!$test']
+        mapper:
+          files: ['**/internal/mapper/**', '!$test']
           deny:
             - {pkg: os, desc: it does no I/O}
             - {pkg: github.com/tf-inventory/tf-inventory/internal/source, desc: it does no I/O}
             - {pkg: github.com/tf-inventory/tf-inventory/internal/config, desc: config is above}
             - {pkg: github.com/tf-inventory/tf-inventory/internal/jobs, desc: jobs are above}
         stages:
-          files: ['**/internal/mapper/**', '!$test', '!**/sketch/*.go']
+          files: ['**/internal/mapper/*/*.go', '!$test', '!**/sketch/*.go']
           deny:
-            - {pkg: github.com/tf-inventory/tf-inventory/internal/mapper/find, desc: only mapping calls a stage}
-            - {pkg: github.com/tf-inventory/tf-inventory/internal/mapper/merge, desc: only mapping calls a stage}
-            - {pkg: github.com/tf-inventory/tf-inventory/internal/mapper/describe, desc: only mapping calls a stage}
-            - {pkg: github.com/tf-inventory/tf-inventory/internal/mapper/construct, desc: only mapping calls a stage}
-            - {pkg: github.com/tf-inventory/tf-inventory/internal/mapper/route, desc: only mapping calls a stage}
-            - {pkg: github.com/tf-inventory/tf-inventory/internal/mapper/audit, desc: only mapping calls a stage}
+            - {pkg: github.com/tf-inventory/tf-inventory/internal/mapper/find, desc: only the mapper calls a stage}
+            - {pkg: github.com/tf-inventory/tf-inventory/internal/mapper/merge, desc: only the mapper calls a stage}
+            - {pkg: github.com/tf-inventory/tf-inventory/internal/mapper/describe, desc: only the mapper calls a stage}
+            - {pkg: github.com/tf-inventory/tf-inventory/internal/mapper/construct, desc: only the mapper calls a stage}
+            - {pkg: github.com/tf-inventory/tf-inventory/internal/mapper/route, desc: only the mapper calls a stage}
+            - {pkg: github.com/tf-inventory/tf-inventory/internal/mapper/audit, desc: only the mapper calls a stage}
         source:
           files: ['**/internal/source/**', '!$test']
           deny:
             - {pkg: github.com/tf-inventory/tf-inventory/mapping, desc: sources know nothing of hosts}
             - {pkg: github.com/tf-inventory/tf-inventory/inventory, desc: sources know nothing of hosts}
             - {pkg: github.com/tf-inventory/tf-inventory/internal/config, desc: config is above}
+        below-jobs:
+          files: ['**/internal/build/**', '**/internal/config/**', '**/internal/compat/**', '**/internal/ansible/**', '**/internal/plan/**', '!$test']
+          deny:
+            - {pkg: github.com/tf-inventory/tf-inventory/internal/jobs, desc: jobs are above}
         jobs:
           files: ['**/internal/jobs/**', '!$test']
           deny:
-            - {pkg: github.com/tf-inventory/tf-inventory/internal/config, desc: only the command reads flags and files of settings}
-            - {pkg: github.com/tf-inventory/tf-inventory/internal/jobs, desc: they know nothing of each other}
+            - {pkg: github.com/spf13/pflag, desc: only the command reads flags}
 
 formatters:
   enable: [gofmt]

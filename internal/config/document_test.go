@@ -79,7 +79,7 @@ func TestTheSchemaAgreesWithTheParser(t *testing.T) {
 	}
 	for _, text := range []string{
 		"member: {}", "pools: alive", "lock: maybe", "timeout: soon", "max_size: big", "vars: [a]", "filter: [a]", "members: [a]",
-		"keyed_groups: [{prefix: a}]", "resource_types: {a: {nmae: b}}", "sources: [{paht: a}]", "hosts_from: [machines]", "regions: [a]",
+		"keyed_groups: [{prefix: a}]", "resource_types: {a: {title: b}}", "sources: [{paht: a}]", "hosts_from: [machines]", "regions: [a]",
 	} {
 		texts[text] = false
 	}

@@ -201,9 +201,15 @@ func (b *Book) ReadAll(dirs []string) {
 	}
 }
 
+var listStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\A(?:\s|[#%].*\n|---)*(?:-\s|\[)`) })
+
 var playLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^ {0,2}[- ] hosts:[ \t]+\S`) })
 
 func (b *Book) readIfPlaybook(path string) {
+	text, _ := yamlfile.ReadText(path)
+	if !listStart().Match(text) { // spares the parsing of large inventories and files of variables
+		return
+	}
 	before := len(b.Plays)
 	err := b.Read(path)
 	absolute, _ := filepath.Abs(path)
@@ -211,10 +217,7 @@ func (b *Book) readIfPlaybook(path string) {
 		b.Files = append(b.Files, path)
 		return
 	}
-	if errors.Is(err, yamlfile.ErrSyntax) {
-		text, _ := yamlfile.ReadText(path)
-		if playLine().Match(text) {
-			b.Unreadable = append(b.Unreadable, err)
-		}
+	if errors.Is(err, yamlfile.ErrSyntax) && playLine().Match(text) {
+		b.Unreadable = append(b.Unreadable, err)
 	}
 }

@@ -50,8 +50,8 @@ func ReadInput(ctx context.Context, c *config.Config, arg string) (*Input, error
 	})
 	wildcard, value, isPair := strings.Cut(workspace, "=")
 	if isPair && len(source.Wildcards(build.Sources(c), c.Options)) > 0 {
-		others := slices.DeleteFunc(slices.Clone(c.Options.Select), func(item string) bool { return strings.HasPrefix(item, wildcard+"=") })
-		c.Options.Select = append(others, workspace)
+		c.Options.Select = slices.DeleteFunc(slices.Clone(c.Options.Select), func(item string) bool { return strings.HasPrefix(item, wildcard+"=") })
+		c.Options.Select = append(c.Options.Select, workspace)
 		in := &Input{config: c, value: value}
 		return in, in.readStacks(ctx, build.Lean, nil)
 	}

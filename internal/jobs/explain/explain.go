@@ -148,7 +148,7 @@ func title(v mapping.Verdict) string {
 	case mapping.Merged:
 		return "Outputs and declarations merged into a host"
 	case mapping.Unmatched:
-		return "Keys that match no host"
+		return "Keys and rules that apply to no host"
 	case mapping.Value:
 		return "Values of state_vars"
 	default:

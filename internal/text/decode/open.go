@@ -10,7 +10,7 @@ import (
 )
 
 // ErrNoWriter is the fault of a named pipe that nothing opened for writing in time.
-var ErrNoWriter = errors.New("it is a named pipe, and nothing writes to it; start its writer, or raise --timeout")
+var ErrNoWriter = errors.New("it is a named pipe, and nothing writes to it; start its writer first")
 
 // Open is os.Open, but waits for a named pipe's writer only until ctx ends.
 func Open(ctx context.Context, path string) (*os.File, error) {
@@ -49,9 +49,9 @@ func OpenWithin(path string, limit time.Duration) (*os.File, error) {
 	return Open(ctx, path)
 }
 
-// File returns the text of a file of at most limit bytes.
+// File returns the text of a file of at most limit bytes. It waits only a moment for a named pipe's writer.
 func File(path string, limit int64) ([]byte, error) {
-	f, err := OpenWithin(path, 30*time.Second)
+	f, err := OpenWithin(path, 2*time.Second)
 	if err != nil {
 		return nil, err
 	}
