@@ -17,6 +17,8 @@ archives:
     files:
       - LICENSE
       - README.md
+      - CHANGELOG.md
+      - tf-inventory.schema.json
       - docs/*.md
       - docs/guides/*.md
       - {src: bin/extras/tf-inventory.1, dst: man, strip_parent: true}
