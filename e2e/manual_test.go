@@ -152,7 +152,9 @@ func (r *reader) install(line string) {
 	}
 	for _, tool := range []string{"terraform", "ansible", "ansible-playbook", "ansible-inventory", "oldest/ansible-runner", "go"} {
 		name := filepath.Base(tool)
-		if slices.Contains(words, name) && words[0] != "tf-inventory" && !exists(filepath.Join(r.sh.Bin, name)) {
+		isNamed := slices.Contains(words, name) && words[0] != "tf-inventory"
+		isStartedByUs := name == "ansible-playbook" && strings.HasPrefix(line, "tf-inventory run ")
+		if (isNamed || isStartedByUs) && !exists(filepath.Join(r.sh.Bin, name)) {
 			r.sh.Link(name, testenv.Tool(r.t, tool))
 		}
 	}

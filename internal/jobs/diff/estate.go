@@ -88,8 +88,8 @@ func (e *Estate) StackOf(p *plan.Plan) (int, error) {
 func (e *Estate) Before(in *Input, tell func(mapping.Decision)) (*build.Outcome, error) {
 	c, stacks := in.config, in.stacks
 	switch {
-	case in.Inventory != nil:
-		return &build.Outcome{Result: &mapping.Result{Inventory: in.Inventory}}, nil
+	case in.inventory != nil:
+		return in.outcome()
 	case in.Plans != nil:
 		var err error
 		c = e.Config

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -25,13 +26,16 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
 // An Input is what an argument of diff names: an inventory, plans, or states.
 type Input struct {
-	Inventory *inventory.Inventory // a saved or a static one
-	Plans     []*plan.Plan
+	Plans []*plan.Plan
+
+	// inventory returns a saved or a static one. It is nil for any other input.
+	inventory func() (*inventory.Inventory, error)
 
 	config *config.Config // that read the stacks
 	stacks []stack.Stack
@@ -64,8 +68,8 @@ func ReadInput(ctx context.Context, c *config.Config, arg string) (*Input, error
 		c.Options.Workspace, c.Options.DefaultWorkspace, c.Options.Select = workspace, "", nil // the config's are for its own sources
 		return in, in.readFile(ctx, path)
 	case err == nil && holdsStaticInventories(path):
-		in.Inventory, _, err = static.Load(path)
-		return in, err
+		inv, _, err := static.Load(path)
+		return given(inv), err
 	}
 	return in, in.readStacks(ctx, build.Lean, nil)
 }
@@ -84,8 +88,13 @@ func (in *Input) readFile(ctx context.Context, path string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	in.Inventory, err = savedInventory(path, text)
-	if err != nil || in.Inventory != nil {
+	if IsSavedInventory(text) {
+		in.inventory = sync.OnceValues(func() (*inventory.Inventory, error) { return savedInventory(path, text) })
+		go func() { _, _ = in.inventory() }() // on another core, while the states are read
+		return nil
+	}
+	if inv, err := staticInventory(path, text); err != nil || inv != nil {
+		*in = *given(inv)
 		return err
 	}
 	if !files.IsRegular(path) { // a pipe cannot be read twice
@@ -142,11 +151,17 @@ func readAll(path string, options source.Options) ([]byte, error) {
 // IsSavedInventory reports whether a text is the JSON of --list.
 func IsSavedInventory(text []byte) bool { return gjson.GetBytes(text, "_meta.hostvars").IsObject() }
 
-// savedInventory returns nil if the text is not an inventory.
+func given(inv *inventory.Inventory) *Input {
+	return &Input{inventory: func() (*inventory.Inventory, error) { return inv, nil }}
+}
+
+// outcome is for an input that is an inventory.
+func (in *Input) outcome() (*build.Outcome, error) {
+	inv, err := in.inventory()
+	return &build.Outcome{Result: &mapping.Result{Inventory: inv}}, err
+}
+
 func savedInventory(path string, text []byte) (*inventory.Inventory, error) {
-	if !IsSavedInventory(text) {
-		return staticInventory(path, text)
-	}
 	saved, err := inventory.ParseJSON(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -154,7 +169,7 @@ func savedInventory(path string, text []byte) (*inventory.Inventory, error) {
 	return saved, nil
 }
 
-// staticInventory tells an inventory from a damaged state, as almost any text is valid INI.
+// staticInventory returns nil for any other text. It tells an inventory from a damaged state, as almost any text is valid INI.
 func staticInventory(path string, text []byte) (*inventory.Inventory, error) {
 	isJSON := bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) || gjson.ValidBytes(text)
 	isNamed := static.IsNamedLike(filepath.Base(path)) || slices.Contains([]string{".ini", ".yml", ".yaml"}, filepath.Ext(path))

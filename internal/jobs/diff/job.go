@@ -51,8 +51,8 @@ func (j Job) Run(ctx context.Context, c *config.Config) (_ *Report, warnings []s
 		after, err = estate.After(newer.Plans, nil)
 	case j.New == "":
 		after, err = build.Map(build.AllowingEmpty(c), estate.Stacks, nil) // before the first apply, or after a destroy
-	case newer.Inventory != nil:
-		after = &build.Outcome{Result: &mapping.Result{Inventory: newer.Inventory}}
+	case newer.inventory != nil:
+		after, err = newer.outcome()
 	default:
 		after, err = build.Map(build.AllowingEmpty(newer.config), newer.stacks, newRoles.noting(newer.value))
 	}

@@ -24,10 +24,12 @@ func (j *Job) gatherFacts(ctx context.Context, ansible *runner.Runner, s *select
 	gathering := slices.DeleteFunc(slices.Clone(book.Plays), func(p playbook.Play) bool { return !p.GathersFacts(byDefault) })
 	isOther := map[string]bool{}
 	for _, host := range s.matcher.Hosts(playbook.Patterns(gathering)...) {
-		if !s.has(host) && s.built.Inventory.Host(host) != nil {
-			isOther[host] = true
-		}
+		isOther[host] = !s.has(host)
 	}
+	if s.built.Inventory.Host("localhost") == nil { // Ansible's own, which no limit leaves out
+		delete(isOther, "localhost")
+	}
+	maps.DeleteFunc(isOther, func(_ string, is bool) bool { return !is })
 	if len(isOther) == 0 {
 		return false, nil
 	}
