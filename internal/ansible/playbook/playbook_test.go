@@ -71,3 +71,16 @@ func TestOnlyThePlainReadingIsGuessed(t *testing.T) {
 		testenv.Equal(t, fmt.Sprint(Guesses(strings.Fields(c.missing), inv)), c.want)
 	}
 }
+
+func TestGroupsThatTasksAndRolesMake(t *testing.T) {
+	testenv.InTree(t, map[string]string{
+		"site.yml":                "- hosts: web\n  roles: [a]\n  tasks: [import_tasks: tasks/one.yml]\n- hosts: made\n- hosts: by_role\n- hosts: typo\n",
+		"tasks/one.yml":           "- block:\n  - include_tasks: {file: two.yml}\n",
+		"tasks/two.yml":           "- add_host: {name: x, groups: made}\n- import_tasks: one.yml\n",
+		"roles/a/meta/main.yml":   "dependencies: [b]\n",
+		"roles/b/tasks/main.yaml": "- group_by: key=by_role\n- group_by: {key: '{{ any }}'}\n",
+	})
+	var book Book
+	testenv.Check(t, book.Read("site.yml"))
+	testenv.Equal(t, Unknown(book.Misses(parse(t, "[web]\na"))), "[typo]")
+}

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"runtime"
 	"strings"
 	"testing"
 
@@ -59,4 +60,18 @@ func TestCompanions(t *testing.T) {
 	testenv.Has(t, warnings, "inv/old with the config, and both have ours")
 	alone, _ := p.WithCompanions("elsewhere/tf-inventory", ours)
 	testenv.Equal(t, len(alone.Hosts), "1")
+}
+
+func TestAScriptThatWouldNotStart(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no executable bit")
+	}
+	const line = "#!/usr/bin/env tf-inventory"
+	for text, want := range map[string]string{
+		line + "\n": "is not executable", line + "\r\n": "has CRLF line endings", "\ufeff" + line: "starts with a byte order mark", "plugin: x": "has no #! line",
+	} {
+		testenv.InTree(t, map[string]string{"c": text})
+		problem, _ := scriptFault("c")
+		testenv.Equal(t, problem, want)
+	}
 }

@@ -259,3 +259,11 @@ func TestAnyGroupingIsKept(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatAStateMarksIsSecretUnderAnyName(t *testing.T) {
+	f := fleet.Of(fleet.Instance{Type: "local_sensitive_file", Name: "i", Attributes: fleet.Object{"content": "a ansible_user=deploy licence=abc\n"}})
+	f.Outputs = map[string]fleet.Output{"k": {Value: "top/secret", Sensitive: true}}
+	known := secretsOf([]*tfstate.State{f.State(t, fleet.V4)})
+	got := []bool{known.areIn("licence", "abc"), known.areIn("options", "--join top/secret"), known.areIn("ansible_user", "deploy"), known.areIn("licence", "MIT")}
+	testenv.Equal(t, got, "[true true false false]")
+}
