@@ -1,8 +1,6 @@
 package bootconfig
 
 import (
-	"bytes"
-	"compress/gzip"
 	"encoding/base64"
 	"fmt"
 	"strings"
@@ -10,14 +8,6 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 )
-
-func packed(text string) string {
-	var b bytes.Buffer
-	w := gzip.NewWriter(&b)
-	_, _ = w.Write([]byte(text))
-	w.Close()
-	return b.String()
-}
 
 func encoded(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
 
@@ -46,7 +36,7 @@ var samples = map[string]string{
 	"#cloud-config\nusers: [":                                                       "{[] [] false []}",
 	"#!/bin/sh\nnetwork: {ethernets: {a: {addresses: [10.0.0.5/24]}}}":              "{[] [] false []}",
 	"network: {version: 1, config: [{subnets: [{type: dhcp}, {type: static, address: 10.0.0.5, gateway: 10.0.0.1}]}, {type: nameserver, address: [10.0.0.53]}]}":                   "{[] [] false [10.0.0.5]}",
-	`{"network": "` + encoded(packed(version2)) + `", "network.encoding": "gzip+base64"}`:                                                                                          "{[] [] false [10.0.0.5/24 10.9.0.5/24]}",
+	`{"network": "` + encoded(testenv.Gzip(version2)) + `", "network.encoding": "gzip+base64"}`:                                                                                    "{[] [] false [10.0.0.5/24 10.9.0.5/24]}",
 	"network-interfaces: |\n  iface eth0 inet static\n    address 10.0.0.5\n    gateway 10.0.0.1":                                                                                  "{[] [] false [10.0.0.5]}",
 	"#cloud-config\nwrite_files:\n- {path: /etc/netplan/50.yaml, content: 'network: {ethernets: {a: {addresses: [10.0.0.5/24]}}}'}\n- {path: /etc/app, content: address=10.0.0.9}": "{[] [] false [10.0.0.5/24]}",
 
@@ -55,7 +45,7 @@ var samples = map[string]string{
 
 	`{"ignition": {"version": "3.4.0"}, "passwd": {"users": [{"name": "core", "sshAuthorizedKeys": ["k"]}, {"name": "b"}]}, "storage": {"files": [
 		{"path": "/etc/systemd/network/0.network", "contents": {"source": "data:,%5BNetwork%5D%0AAddress%3D10.0.0.5%2F24%0AGateway%3D10.0.0.1"}},
-		{"path": "/etc/NetworkManager/system-connections/a.nmconnection", "contents": {"source": "data:;base64,` + encoded(packed("address1=10.0.0.6/24,10.0.0.1")) + `"}},
+		{"path": "/etc/NetworkManager/system-connections/a.nmconnection", "contents": {"source": "data:;base64,` + encoded(testenv.Gzip("address1=10.0.0.6/24,10.0.0.1")) + `"}},
 		{"path": "/b.network", "contents": {"source": "https://example.com/,Address=10.0.0.9"}}]},
 		"networkd": {"units": [{"name": "a.network", "contents": "Address=10.0.0.7/24"}]},
 		"kernelArguments": {"shouldExist": ["ip=dhcp", "ip=10.0.0.8::10.0.0.1:24:a:eth0:none"]}}`: "{[{core [k]}] [] false [10.0.0.5/24 10.0.0.6/24 10.0.0.7/24 10.0.0.8]}",
@@ -63,7 +53,7 @@ var samples = map[string]string{
 
 func TestEverySampleInEveryEncoding(t *testing.T) {
 	for text, want := range samples {
-		for _, form := range []string{text, encoded(text), packed(text), encoded(packed(text)), encoded(encoded(text)) + "\n"} {
+		for _, form := range []string{text, encoded(text), testenv.Gzip(text), encoded(testenv.Gzip(text)), encoded(encoded(text)) + "\n"} {
 			if got := fmt.Sprint(*Read(form)); got != want {
 				t.Errorf("%q:\n got %s\nwant %s", text, got, want)
 			}
@@ -73,13 +63,13 @@ func TestEverySampleInEveryEncoding(t *testing.T) {
 
 func TestWhatIsTooLargeSaysNothing(t *testing.T) {
 	padded := func(size int) string { return deploy + "\n#" + strings.Repeat("x", size) }
-	testenv.Equal(t, len(Read(encoded(packed(padded(maxSize/2)))).Users), "1")
-	testenv.Equal(t, len(Read(encoded(packed(padded(maxSize)))).Users), "0")
+	testenv.Equal(t, len(Read(encoded(testenv.Gzip(padded(maxSize/2)))).Users), "1")
+	testenv.Equal(t, len(Read(encoded(testenv.Gzip(padded(maxSize)))).Users), "0")
 	testenv.Equal(t, len(Read(padded(maxSize)).Users), "0")
 
 	// The bound is on all parts together.
 	part := func(user string) string {
-		return "--B\n\n" + encoded(packed(strings.Replace(padded(maxSize*2/3), "deploy", user, 1))) + "\n"
+		return "--B\n\n" + encoded(testenv.Gzip(strings.Replace(padded(maxSize*2/3), "deploy", user, 1))) + "\n"
 	}
 	testenv.Equal(t, Read("Content-Type: multipart/mixed; boundary=B\n\n"+part("a")+part("b")+"--B--\n").Users, "[{a [k]}]")
 }
@@ -89,7 +79,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		plain, wrapped := Read(text), Read(encoded(packed(text)))
+		plain, wrapped := Read(text), Read(encoded(testenv.Gzip(text)))
 		if len(wrapped.Users) > len(plain.Users) {
 			t.Errorf("packing %q adds users", text)
 		}

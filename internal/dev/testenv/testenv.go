@@ -4,6 +4,7 @@ package testenv
 
 import (
 	"bytes"
+	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -267,4 +268,13 @@ func Golden(t testing.TB, path, text string, update bool) {
 	if have, _ := os.ReadFile(path); string(have) != text {
 		t.Errorf("%s is out of date; run make docs", filepath.Base(path))
 	}
+}
+
+// Gzip returns a text compressed.
+func Gzip(text string) string {
+	var b bytes.Buffer
+	w := gzip.NewWriter(&b)
+	_, _ = w.Write([]byte(text)) // a buffer does not fail
+	w.Close()
+	return b.String()
 }

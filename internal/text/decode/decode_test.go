@@ -1,8 +1,6 @@
 package decode
 
 import (
-	"bytes"
-	"compress/gzip"
 	"fmt"
 	"strings"
 	"testing"
@@ -10,24 +8,16 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 )
 
-func zipped(text string) string {
-	var b bytes.Buffer
-	w := gzip.NewWriter(&b)
-	_, _ = w.Write([]byte(text))
-	w.Close()
-	return b.String()
-}
-
 func TestFile(t *testing.T) {
 	for content, want := range map[string]string{
-		"{}":                              "{}<nil>",
-		"\xef\xbb\xbf{}":                  "{}<nil>",
-		"\xff\xfe{\x00}\x00":              "{}<nil>",
-		"\xfe\xff\x00{\x00}":              "{}<nil>",
-		zipped("\xef\xbb\xbf{}"):          "{}<nil>",
-		zipped("{}")[:15]:                 "damaged or cut off",
-		strings.Repeat("x", 101):          "larger than the limit of 100 bytes",
-		zipped(strings.Repeat("x", 9999)): "larger than the limit of 100 bytes",
+		"{}":                                    "{}<nil>",
+		"\xef\xbb\xbf{}":                        "{}<nil>",
+		"\xff\xfe{\x00}\x00":                    "{}<nil>",
+		"\xfe\xff\x00{\x00}":                    "{}<nil>",
+		testenv.Gzip("\xef\xbb\xbf{}"):          "{}<nil>",
+		testenv.Gzip("{}")[:15]:                 "damaged or cut off",
+		strings.Repeat("x", 101):                "larger than the limit of 100 bytes",
+		testenv.Gzip(strings.Repeat("x", 9999)): "larger than the limit of 100 bytes",
 	} {
 		testenv.InTree(t, map[string]string{"f": content})
 		text, err := File("f", 100)
