@@ -71,8 +71,8 @@ func (j Job) build(ctx context.Context, c *config.Config, tell func(mapping.Deci
 	if err != nil {
 		return nil, err
 	}
-	if input.Plans == nil {
-		return nil, hint.Errorf("--plan: %s is not a plan", j.Plan).Hint("save one with: terraform show -json tfplan > plan.json")
+	if err := input.RequirePlans("--plan", j.Plan); err != nil {
+		return nil, err
 	}
 	estate, err := diff.EstateForPlans(ctx, c, j.PlanFor, input)
 	if err != nil {

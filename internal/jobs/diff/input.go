@@ -43,6 +43,14 @@ type Input struct {
 	value  string // of @NAME=VALUE
 }
 
+// RequirePlans fails unless the input, which the user gave to a flag as arg, is a plan.
+func (in *Input) RequirePlans(flag, arg string) error {
+	if in.Plans != nil {
+		return nil
+	}
+	return hint.Errorf("%s: %s is not a plan", flag, arg).Hint("save one with: terraform show -json tfplan > plan.json")
+}
+
 // ReadInput reads SOURCE, SOURCE@WORKSPACE, @WORKSPACE, @NAME=VALUE or an inventory.
 func ReadInput(ctx context.Context, c *config.Config, arg string) (*Input, error) {
 	path, workspace := splitArgument(arg)

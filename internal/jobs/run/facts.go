@@ -24,12 +24,13 @@ func (j *Job) gatherFacts(ctx context.Context, ansible *runner.Runner, s *select
 	gathering := slices.DeleteFunc(slices.Clone(book.Plays), func(p playbook.Play) bool { return !p.GathersFacts(byDefault) })
 	isOther := map[string]bool{}
 	for _, host := range s.matcher.Hosts(playbook.Patterns(gathering)...) {
-		isOther[host] = !s.has(host)
+		if !s.has(host) {
+			isOther[host] = true
+		}
 	}
 	if s.built.Inventory.Host("localhost") == nil { // Ansible's own, which no limit leaves out
 		delete(isOther, "localhost")
 	}
-	maps.DeleteFunc(isOther, func(_ string, is bool) bool { return !is })
 	if len(isOther) == 0 {
 		return false, nil
 	}

@@ -112,8 +112,8 @@ func (s *selection) removedBy(ctx context.Context, c *config.Config, j *Job) err
 	if err != nil {
 		return err
 	}
-	if in.Plans == nil {
-		return hint.Errorf("--removed-by: %s is not a plan", j.RemovedBy).Hint("save one with: terraform show -json tfplan > plan.json")
+	if err := in.RequirePlans("--removed-by", j.RemovedBy); err != nil {
+		return err
 	}
 	before, err := estate.Before(in, func(mapping.Decision) {})
 	if err != nil {
