@@ -125,7 +125,7 @@ func TestStaticInventoriesAsAnsibleReadsThem(t *testing.T) {
 				sh.Write(fmt.Sprintf("drawn/i%03d", i), drawer{random, fmt.Sprint("i", i, "_")}.ini())
 				sh.Write(fmt.Sprintf("drawn/y%03d.yml", i), drawer{random, fmt.Sprint("y", i, "_")}.yaml())
 			}
-			ours, _, err := static.Load(sh.Path("drawn"))
+			ours, err := static.Load(sh.Path("drawn"))
 			testenv.Check(t, err)
 			var saved strings.Builder
 			testenv.Check(t, ours.WriteJSON(&saved))
@@ -138,7 +138,7 @@ func TestStaticInventoriesAsAnsibleReadsThem(t *testing.T) {
 			theirView := inventory.NewView(listed, inventory.Surroundings{})
 			for _, g := range ours.Groups {
 				// Ansible 2.14 sorts what it lists.
-				got, want := inventory.NewView(ours, inventory.Surroundings{}).Members(g.Name), theirView.Members(g.Name)
+				got, want := inventory.NewView(ours.Inventory, inventory.Surroundings{}).Members(g.Name), theirView.Members(g.Name)
 				if name == "newest" && !slices.Equal(got, want) {
 					t.Errorf("%s has %v, and in Ansible %v", g.Name, got, want)
 				}

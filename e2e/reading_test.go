@@ -52,7 +52,7 @@ func drawTexts(count, most int, pieces ...string) []string {
 func TestHostPatternsAsAnsibleReadsThem(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t)
-	inv, _, err := static.Load(sh.Write("hosts", "lone\n10.0.0.1\n[web]\nweb1\nweb2\nweb3.lan\n[db]\ndb1\nweb2\n[site:children]\nweb\n[spare]\n"))
+	inv, err := static.Load(sh.Write("hosts", "lone\n10.0.0.1\n[web]\nweb1\nweb2\nweb3.lan\n[db]\ndb1\nweb2\n[site:children]\nweb\n[spare]\n"))
 	testenv.Check(t, err)
 	terms := strings.Fields(`web db site spare all ungrouped web1 lone 10.0.0.1 22 a* w* *1 web? web[0] web[-1] web[1:] web[0:1] web[1:0] web[!1] [dw]* ~a ~web\d$ x`)
 	random := rand.New(rand.NewPCG(1, 2))
@@ -72,7 +72,7 @@ def answer(pattern):
         return " ".join(sorted(host.name for host in manager.get_hosts(pattern)))
     except Exception:
         return "error"`)
-	matcher := playbook.NewMatcher(inv)
+	matcher := playbook.NewMatcher(inv.Inventory)
 	for i, pattern := range patterns {
 		hosts := matcher.Hosts(playbook.Terms(pattern))
 		slices.Sort(hosts)

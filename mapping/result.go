@@ -20,6 +20,7 @@ type Profile struct {
 
 	IsMachine bool      // it is a resource that is a machine, or a member of a pool
 	Name      string    // a machine's own, or ""
+	NameFrom  string    // the path of the attribute that has it
 	Addresses []Address // best first within each kind
 }
 

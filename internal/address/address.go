@@ -222,5 +222,8 @@ func First(addresses []Address, kind Kind) string {
 	return ""
 }
 
+// KindNamed returns the kind with a name, or else ByRange.
+func KindNamed(name string) Kind { return Kind(max(0, slices.Index(kindNames, name))) }
+
 // KindNames lists the kinds that a user can prefer.
 func KindNames() []string { return slices.Clone(kindNames[1:]) }

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -30,6 +31,15 @@ type Pool struct {
 type Roll struct {
 	In Join   // leads to a data source; without Types, the roll is in the pool itself
 	At string // the path to each member, which is an object or an id
+}
+
+// Listers returns the types whose resources may list the members of a pool of this type.
+func (p *Pool) Listers(poolType string) []string {
+	var types []string
+	for _, r := range p.Rolls {
+		types = append(types, r.listers(poolType)...)
+	}
+	return slices.AppendSeq(types, maps.Keys(p.Uses))
 }
 
 func (r *Roll) listers(poolType string) []string {

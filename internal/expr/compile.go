@@ -184,6 +184,12 @@ func (c *compiler) unary(t unary) node {
 }
 
 func (c *compiler) binary(t binary) node {
+	if texts := textsOf(t.right); texts != nil && (t.operator == "in" || t.operator == "not in") {
+		return c.apply(func(_ *Evaluator, v []any) (any, error) {
+			text, isText := v[0].(string)
+			return (isText && texts[text]) == (t.operator == "in"), nil
+		}, t.left)
+	}
 	switch t.operator {
 	case "and", "or":
 		return either(c.node(t.left), c.node(t.right), t.operator == "or")
@@ -195,6 +201,24 @@ func (c *compiler) binary(t binary) node {
 		return c.apply(func(_ *Evaluator, v []any) (any, error) { return format(v[0], v[1:]) }, append([]tree{t.left}, list.items...)...)
 	}
 	return c.apply(func(r *Evaluator, v []any) (any, error) { return arithmetic(r, t.operator, v[0], v[1]) }, t.left, t.right)
+}
+
+// textsOf returns a list of constant strings as a set, so that a long one is not searched for each host. For any other tree it is nil.
+func textsOf(t tree) map[string]bool {
+	list, isList := t.(listing)
+	if !isList {
+		return nil
+	}
+	texts := make(map[string]bool, len(list.items))
+	for _, member := range list.items {
+		constant, _ := member.(literal)
+		text, isText := constant.value.(string)
+		if !isText {
+			return nil
+		}
+		texts[text] = true
+	}
+	return texts
 }
 
 // either gives left if its truth is stopAt, and otherwise right.

@@ -7,14 +7,18 @@ import (
 	"strings"
 )
 
-const maxSource = 8 << 10
+const (
+	maxSource = 16 << 20
+	// maxTokens bounds the depth of the tree. It leaves out strings and commas, so that a list of names can be long.
+	maxTokens = 8 << 10
+)
 
 var errIncomplete = errors.New("syntax error: the expression is incomplete")
 
 // parse returns the tree of one expression.
 func parse(source string) (tree, error) {
 	if len(source) > maxSource {
-		return nil, fmt.Errorf("an expression may have %d bytes at most", maxSource)
+		return nil, fmt.Errorf("an expression may have %d MiB at most", maxSource>>20)
 	}
 	if strings.HasPrefix(strings.TrimSpace(source), "{{") {
 		return nil, errors.New("write the expression without {{ and }}")
@@ -23,12 +27,24 @@ func parse(source string) (tree, error) {
 	if err != nil {
 		return nil, err
 	}
+	if countStructure(tokens) > maxTokens {
+		return nil, fmt.Errorf("an expression may have %d names, numbers and signs at most", maxTokens)
+	}
 	p := &parser{tokens: tokens}
 	parsed := p.expression()
 	if p.peek().kind != endToken {
 		p.failAfterOperand()
 	}
 	return parsed, p.err
+}
+
+func countStructure(tokens []token) (count int) {
+	for _, t := range tokens {
+		if t.kind != stringToken && !t.isSign(",") {
+			count++
+		}
+	}
+	return count
 }
 
 // A parser has a method for each of Jinja's levels of precedence, loosest first.

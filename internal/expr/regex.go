@@ -28,6 +28,9 @@ var errPattern = unsupported("a pattern that is not valid, or has a look-around 
 // maxPatterns bounds the cache, as a pattern may be made anew for each host.
 const maxPatterns = 256
 
+// maxPattern is the length of one.
+const maxPattern = 8 << 10
+
 func (r *Evaluator) pattern(key patternKey) (*pattern, error) {
 	cached := r.patterns[key]
 	if cached != nil {
@@ -46,7 +49,7 @@ func (r *Evaluator) pattern(key patternKey) (*pattern, error) {
 
 func compilePattern(key patternKey) (*pattern, error) {
 	source := key.source
-	if len(source) > maxSource || strings.Contains(source, "{,") || strings.Contains(source, "[:") && strings.Contains(source, ":]]") {
+	if len(source) > maxPattern || strings.Contains(source, "{,") || strings.Contains(source, "[:") && strings.Contains(source, ":]]") {
 		return nil, errPattern
 	}
 	translated := unicodeClasses(source)

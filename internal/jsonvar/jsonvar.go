@@ -79,6 +79,25 @@ func Text(value any) string {
 	}
 }
 
+// Copy returns a value that shares no list or map with the given one.
+func Copy(value any) any {
+	switch v := value.(type) {
+	case []any:
+		list := make([]any, len(v))
+		for i, item := range v {
+			list[i] = Copy(item)
+		}
+		return list
+	case Map:
+		m := make(Map, len(v))
+		for i, f := range v {
+			m[i] = Field{Key: f.Key, Value: Copy(f.Value)}
+		}
+		return m
+	}
+	return value
+}
+
 // ReplaceText replaces each string, or each template, in a value. It changes lists and maps in place, and leaves their keys.
 func ReplaceText[T string | Template](value any, replace func(T) any) any {
 	switch v := value.(type) {

@@ -133,6 +133,7 @@ func profiles(d *draft.Draft) map[string]mapping.Profile {
 	for _, h := range d.Hosts() {
 		p := mapping.Profile{Source: h.Origin.Source.Location, Subject: h.Origin.Subject(), Entry: h.Origin.Entry, Name: h.Facts.Name}
 		p.IsMachine = h.IsMachine()
+		p.NameFrom = h.Facts.NameFrom
 		for _, a := range h.Facts.Addresses {
 			p.Addresses = append(p.Addresses, mapping.Address{Text: a.Text, Kind: a.Kind.String(), From: a.From})
 		}

@@ -3,8 +3,10 @@ package connection
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/ansible/hostvars"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/shell"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -65,26 +67,16 @@ func Of(name string, vars inventory.Map) Connection {
 // withoutSharing drops the options by which Ansible shares connections among its
 // own tasks. In a probe or a jump, they would leave an ssh running.
 func withoutSharing(words []string) []string {
-	var kept []string
-	for i := 0; i < len(words); i++ {
-		option := words[i : i+1]
-		if words[i] == "-o" && i+1 < len(words) {
-			option = words[i : i+2]
-			i++
-		}
-		if !strings.HasPrefix(strings.ToLower(strings.Join(option, "")), "-ocontrol") {
-			kept = append(kept, option...)
-		}
-	}
-	return kept
+	return wordsOf(words, func(o Option) bool { return !o.Is("ControlMaster", "ControlPath", "ControlPersist") })
 }
 
-// ByHost returns the connection of each host and bastion of inv, by its name.
+// ByHost returns the connection of each host and bastion of inv, by its name. It resolves references to other hosts' addresses.
 func ByHost(inv *inventory.Inventory, around inventory.Surroundings) map[string]Connection {
 	view := inventory.NewView(inv, around)
+	resolver := hostvars.NewResolver(inv, view)
 	connections := make(map[string]Connection, len(inv.Hosts))
 	for _, h := range inv.Hosts {
-		connections[h.Name] = In(view, h)
+		connections[h.Name] = Of(h.Name, resolver.Vars(h, view.Pick(h, Variables...)))
 	}
 	for _, b := range inv.Bastions {
 		connections[b.Name] = Of(b.Name, b.Vars)
@@ -103,19 +95,14 @@ func (c Connection) IsSSH() bool {
 
 // Route returns the options of ssh that can change which machine an address leads to.
 func (c Connection) Route() string {
-	var route []string
-	for i, word := range c.Args {
-		option := strings.ToLower(strings.TrimPrefix(word, "-o"))
-		switch {
-		case word == "-J" || word == "-F":
-			route = append(route, c.Args[i:min(i+2, len(c.Args))]...)
-		case strings.HasPrefix(word, "-J"), strings.HasPrefix(word, "-F"), jsonvar.LooksLikeTemplate(word),
-			strings.HasPrefix(option, "proxy"), strings.HasPrefix(option, "hostname"), strings.HasPrefix(option, "port"):
-			route = append(route, word)
-		}
-	}
+	route := wordsOf(c.Args, func(o Option) bool {
+		return o.IsProxy() || o.Is("HostName", "Port") || o.Flag == "-F" || jsonvar.LooksLikeTemplate(strings.Join(o.Words, " "))
+	})
 	return strings.Join(route, " ")
 }
+
+// HasProxy reports whether the host's own options send ssh through another host or program.
+func (c Connection) HasProxy() bool { return slices.ContainsFunc(ParseOptions(c.Args), Option.IsProxy) }
 
 // Options returns the options of ssh that make this connection.
 func (c Connection) Options() []string {

@@ -90,17 +90,21 @@ func isNamedFor(path string, starts ...string) bool {
 	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(name, start) })
 }
 
-// Playbook returns the one that a user would most likely run, or "".
+// Playbook returns the one that is safe to suggest, or "". Any other may tear things down.
 func (p *Project) Playbook() string {
-	if len(p.Book.Files) == 0 {
-		return ""
+	if len(p.Book.Files) == 1 {
+		return p.Book.Files[0]
 	}
-	usual := []string{"playbook", "main", "cluster", "site"}
+	usual := []string{"site", "main", "playbook"}
 	rank := func(file string) int {
 		return slices.Index(usual, strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)))
 	}
-	return slices.MinFunc(p.Book.Files, func(a, b string) int {
-		return cmp.Or(strings.Count(a, "/")-strings.Count(b, "/"), rank(b)-rank(a))
+	candidates := slices.DeleteFunc(slices.Clone(p.Book.Files), func(file string) bool { return rank(file) < 0 })
+	if len(candidates) == 0 {
+		return ""
+	}
+	return slices.MinFunc(candidates, func(a, b string) int {
+		return cmp.Or(strings.Count(a, "/")-strings.Count(b, "/"), rank(a)-rank(b))
 	})
 }
 
@@ -137,7 +141,7 @@ func looksLikeInventory(path string) bool {
 }
 
 func hasHosts(path string) bool {
-	inv, _, err := static.Load(path)
+	inv, err := static.Load(path)
 	return err == nil && len(inv.Hosts) > 0
 }
 

@@ -147,7 +147,7 @@ func (p *Project) WithCompanions(config string, inv *inventory.Inventory) (whole
 		isOurs[h.Name] = true
 	}
 	for _, file := range p.companions(config) {
-		other, _, err := static.Load(file)
+		other, err := static.Load(file)
 		if err != nil { // a program, a plugin's file, or no inventory
 			continue
 		}
@@ -157,7 +157,7 @@ func (p *Project) WithCompanions(config string, inv *inventory.Inventory) (whole
 			warnings = append(warnings, fmt.Sprintf("Ansible loads %s with the config, and both have %s, so it can override the state's addresses; "+
 				"remove those hosts from it", file, other.Hosts[shared].Name))
 		case filepath.Ext(file) != ".ini" || p.isNamed(file): // in a folder, Ansible 2.14 passes over *.ini
-			inventories = append(inventories, other)
+			inventories = append(inventories, other.Inventory)
 		}
 	}
 	return Join(inventories...), warnings

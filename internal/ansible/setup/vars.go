@@ -26,13 +26,19 @@ func Endpoints(dirs ...string) inventory.Surroundings { return surroundings(dirs
 const connectionPrefix = "ansible_"
 
 func surroundings(dirs []string, mark string) inventory.Surroundings {
-	s := inventory.Surroundings{Groups: map[string]inventory.Map{}, Hosts: map[string]inventory.Map{}, Unreadable: map[string]error{}}
+	s := SurroundingsOf(varsReader{prefix: connectionPrefix, mark: mark}.entries(dirs))
 	config := Load()
 	s.Defaults = config.connectionDefaults()
 	if config.fault != nil {
 		s.Unreadable[inventory.All] = config.fault
 	}
-	for _, entry := range (varsReader{prefix: connectionPrefix, mark: mark}).entries(dirs) {
+	return s
+}
+
+// SurroundingsOf returns the variables of some entries, in the order in which Ansible reads them.
+func SurroundingsOf(entries []VarsEntry) inventory.Surroundings {
+	s := inventory.Surroundings{Groups: map[string]inventory.Map{}, Hosts: map[string]inventory.Map{}, Unreadable: map[string]error{}}
+	for _, entry := range entries {
 		into := s.Hosts
 		if entry.IsOfGroup {
 			into = s.Groups
@@ -74,25 +80,6 @@ func VarsEntries(dirs ...string) ([]VarsEntry, error) {
 		}
 	}
 	return entries, nil
-}
-
-// GroupVariables names the variables of each group that has an entry in the group_vars of dirs.
-func GroupVariables(dirs ...string) (map[string][]string, error) {
-	names := map[string][]string{}
-	for _, entry := range (varsReader{}).entries(dirs) {
-		if !entry.IsOfGroup {
-			continue
-		}
-		if entry.fault != nil {
-			return nil, entry.fault
-		}
-		known := names[entry.Owner]
-		for _, v := range entry.Variables {
-			known = append(known, v.Key)
-		}
-		names[entry.Owner] = known
-	}
-	return names, nil
 }
 
 // A varsReader reads files of variables.

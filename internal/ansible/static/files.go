@@ -18,30 +18,41 @@ const maxFile = 64 << 20
 // ErrProgram is the fault of a file that Ansible would run.
 var ErrProgram = errors.New("it is a program, which is never run here; save its hosts as a static inventory first")
 
-// Load reads a file, or the static inventories of a folder. It returns the files that it read too.
-func Load(path string) (*inventory.Inventory, []string, error) {
+// Loaded is an inventory, with what its reader should know of its files.
+type Loaded struct {
+	*inventory.Inventory
+	Files   []string
+	Skipped []string // the programs and the plugins' files of a directory
+	Retyped []string // the variables that have a date, or a key that is not text, which JSON turns into text
+}
+
+// Load reads a file, or the static inventories of a directory.
+func Load(path string) (Loaded, error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, nil, yamlfile.In(path, errors.Unwrap(err))
+		return Loaded{}, yamlfile.In(path, errors.Unwrap(err))
 	}
 	candidates := []string{path}
 	if info.IsDir() {
 		candidates = FilesIn(path)
 	}
 	var r Reader
-	var files []string
+	var loaded Loaded
 	for _, file := range candidates {
 		err := r.AddFile(file)
 		isOtherKind := errors.Is(err, ErrPlugin) || errors.Is(err, ErrProgram)
-		if isOtherKind && info.IsDir() {
-			continue
+		switch {
+		case isOtherKind && info.IsDir():
+			loaded.Skipped = append(loaded.Skipped, file)
+		case err != nil:
+			return Loaded{}, yamlfile.In(file, err)
+		default:
+			loaded.Files = append(loaded.Files, file)
 		}
-		if err != nil {
-			return nil, nil, yamlfile.In(file, err)
-		}
-		files = append(files, file)
 	}
-	return r.Inventory(), files, nil
+	loaded.Inventory = r.Inventory()
+	loaded.Retyped = r.Retyped()
+	return loaded, nil
 }
 
 // AddFile is Add for a file.

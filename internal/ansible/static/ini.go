@@ -85,7 +85,8 @@ func (r *iniReader) readVariable(line string) error {
 	if !isPair {
 		return faultAt(r.line, "expected NAME=VALUE in a :vars section")
 	}
-	r.current.set(strings.TrimSpace(name), parseValue(strings.TrimSpace(value)))
+	name = strings.TrimSpace(name)
+	r.current.set(name, r.parseValue(name, strings.TrimSpace(value)))
 	return nil
 }
 
@@ -113,7 +114,7 @@ func (r *iniReader) readHost(line string) error {
 		if !isPair {
 			return faultAt(r.line, "expected NAME=VALUE after the host's name; a value with spaces needs quotes")
 		}
-		vars.Set(name, parseValue(value))
+		vars.Set(name, r.parseValue(name, value))
 	}
 	return r.addHosts(r.current, words[0], vars, r.line)
 }

@@ -15,12 +15,15 @@ import (
 )
 
 // parseValue reads an INI value: a Python literal has its type, and anything else is text.
-func parseValue(text string) any {
+func (r *Reader) parseValue(name, text string) any {
 	l := &literal{rest: text}
 	value := l.sequence("")
 	l.skipSpace()
 	if l.failed || l.rest != "" && l.rest[0] != '#' {
 		return yamlfile.Text(text)
+	}
+	if l.hasOtherKeys {
+		r.retyped = append(r.retyped, name)
 	}
 	return value
 }
@@ -30,6 +33,8 @@ type literal struct {
 	rest   string
 	depth  int
 	failed bool
+
+	hasOtherKeys bool // than strings
 }
 
 const maxDepth = 100
@@ -120,6 +125,9 @@ func (l *literal) dictionary() any {
 		key := l.value()
 		if !l.accept(":") {
 			l.fail()
+		}
+		if _, isText := key.(string); !isText {
+			l.hasOtherKeys = true
 		}
 		m.Set(jsonvar.Text(key), l.value())
 	})

@@ -24,7 +24,8 @@ type Reader struct {
 	hosts  []*inventory.Host // in the order of their first mention
 	groups []*group
 
-	values int // the variables and memberships of all hosts together
+	retyped []string // the names of variables
+	values  int      // the variables and memberships of all hosts together
 
 	hostByName  map[string]*inventory.Host
 	groupByName map[string]*group
@@ -175,6 +176,9 @@ func (r *Reader) checkCycles() error {
 	}
 	return nil
 }
+
+// Retyped names the variables that have a date, or a key that is not text. Both become text in JSON.
+func (r *Reader) Retyped() []string { return slices.Compact(slices.Sorted(slices.Values(r.retyped))) }
 
 // Inventory returns what was read. Its hosts are in the order of their first
 // mention, and its text is a template wherever Ansible would take it for one.

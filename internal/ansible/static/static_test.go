@@ -50,7 +50,7 @@ func TestValues(t *testing.T) {
 		"1,2": "[1,2]", "(1)": "1", "[1, ('a',), {'k': None},]": `[1,["a"],{"k":null}]`, "[a]": `"[a]"`, "1 # why": "1", "a # why": `"a # why"`,
 		"99999999999999999999": "99999999999999999999", "'{{ x }}'": `"{{ x }}"`, "{{ x }}": `"{{ x }}"`, "user": `"user"`,
 	} {
-		testenv.Equal(t, string(jsonvar.Append(nil, parseValue(text))), want)
+		testenv.Equal(t, string(jsonvar.Append(nil, new(Reader).parseValue("v", text))), want)
 	}
 }
 
@@ -85,11 +85,12 @@ func TestAFolder(t *testing.T) {
 		"inv/a.ini": "[g]\na", "inv/sub/b": "[p:children]\ng", "inv/README.md": "read me", "inv/.hidden": "x y", "inv/group_vars/all.yml": "a: b",
 		"inv/script": "#!/bin/sh\nexit 1", "inv/cloud.yml": "plugin: aws_ec2",
 	})
-	inv, files, err := Load("inv")
+	loaded, err := Load("inv")
+	inv, files := loaded.Inventory, loaded.Files
 	testenv.Equal(t, fmt.Sprint(len(inv.Hosts), len(inv.Groups), files, err), "1 2 [inv/a.ini inv/sub/b] <nil>")
-	_, _, err = Load("inv/script")
+	_, err = Load("inv/script")
 	testenv.Has(t, err, "inv/script: it is a program")
-	_, _, err = Load("inv/README.md")
+	_, err = Load("inv/README.md")
 	testenv.Has(t, err, "inv/README.md:1: expected NAME=VALUE")
 }
 

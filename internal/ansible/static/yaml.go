@@ -90,7 +90,7 @@ func (r *Reader) fillGroup(g *group, body *yaml.Node) error {
 		case "children":
 			err = r.addChildren(g, section.Value)
 		case "vars":
-			err = addVars(g, section.Value)
+			err = r.addVars(g, section.Value)
 		}
 		if err != nil {
 			return err
@@ -107,8 +107,8 @@ func (r *Reader) addChildren(g *group, section *yaml.Node) error {
 	return err
 }
 
-func addVars(g *group, section *yaml.Node) error {
-	vars, err := variables(section)
+func (r *Reader) addVars(g *group, section *yaml.Node) error {
+	vars, err := r.variables(section)
 	for _, f := range vars {
 		g.set(f.Key, f.Value)
 	}
@@ -124,7 +124,7 @@ func (r *Reader) addYAMLHosts(g *group, section *yaml.Node) error {
 		if pair.Value.Kind == yaml.ScalarNode && pair.Value.Value != "" && !yamlfile.IsNull(pair.Value) {
 			return faultAt(pair.Value.Line, "a host's variables must be a map")
 		}
-		vars, err := variables(pair.Value)
+		vars, err := r.variables(pair.Value)
 		if err != nil {
 			return err
 		}
@@ -135,7 +135,7 @@ func (r *Reader) addYAMLHosts(g *group, section *yaml.Node) error {
 	return nil
 }
 
-func variables(section *yaml.Node) (inventory.Map, error) {
+func (r *Reader) variables(section *yaml.Node) (inventory.Map, error) {
 	if section.Kind == yaml.ScalarNode && section.Value == "" {
 		return nil, nil
 	}
@@ -150,6 +150,28 @@ func variables(section *yaml.Node) (inventory.Map, error) {
 			return nil, err
 		}
 		vars[i] = inventory.Field{Key: pair.Key.Value, Value: value}
+		if losesType(pair.Value) {
+			r.retyped = append(r.retyped, pair.Key.Value)
+		}
 	}
 	return vars, nil
+}
+
+// losesType takes a value that was read without an error, so its aliases end.
+func losesType(n *yaml.Node) bool {
+	if n.Alias != nil {
+		return losesType(n.Alias)
+	}
+	for i, child := range n.Content {
+		if n.Kind == yaml.MappingNode && i%2 == 0 {
+			key, _ := yamlfile.Value(child)
+			if _, isText := key.(string); !isText && child.ShortTag() != "!!merge" {
+				return true
+			}
+		}
+		if losesType(child) {
+			return true
+		}
+	}
+	return n.ShortTag() == "!!timestamp"
 }

@@ -1,64 +1,75 @@
 package adopt
 
 import (
+	"cmp"
 	"net/netip"
 	"slices"
-	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
-	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
-	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 )
 
-// keepAddresses chooses the address list that reaches the most hosts as before. keepVariables sees to the rest.
-func (p *plan) keepAddresses() error {
-	for _, pr := range p.pairs {
-		pr.reached = pr.addressToKeep()
-		if address.IsIP(pr.name) && pr.name == pr.was.Address && pr.reached != "" {
-			pr.name = pr.reached
+// chooseAddresses settles where each host is to be reached.
+func chooseAddresses(old *oldInventory) {
+	ports := map[string]map[string]bool{}
+	for _, h := range old.hosts {
+		if ports[h.was.Address] == nil {
+			ports[h.was.Address] = map[string]bool{}
+		}
+		ports[h.was.Address][cmp.Or(h.was.Port, "22")] = true
+	}
+	for _, m := range old.machines() {
+		h := m.old
+		h.address = addressToKeep(m, len(ports[h.was.Address]) > 1)
+		if address.IsIP(h.name) && h.name == h.was.Address && h.address != "" {
+			h.name = h.address
 		}
 	}
-	p.jump = p.findJump()
-	direct := filter(p.pairs, func(pr *pair) bool { return pr.reached != "" && (p.jump == nil || pr.machine == p.jump.via) })
-	best := len(filter(direct, func(pr *pair) bool { return p.addressNow(pr) == pr.reached }))
-	for _, items := range addressLists(direct) {
-		fitting := p.fitting(items, direct)
-		if fitting > best {
-			best = fitting
-			p.Config.Set("address", jsonvar.List(items...), "As in "+p.Name+".")
-		}
-	}
-	return nil
 }
 
-func (p *plan) addressNow(pr *pair) string { return connection.In(p.view, pr.host).Address }
-
 // addressToKeep returns the old address or, for one that the machine no longer has, the machine's of that kind.
-func (pr *pair) addressToKeep() string {
-	old := pr.was.Address
-	known := pr.find(old)
-	switch {
-	case known.Text != "":
+func addressToKeep(m *machine, isShared bool) string {
+	was := m.old.was
+	if known := m.find(was.Address); known.Text != "" {
 		return known.Text
-	case jsonvar.LooksLikeTemplate(old) || pr.was.Plugin == "local":
-		return ""
-	case !address.IsIP(old) || len(pr.addresses) == 0:
-		return old
 	}
-	stale, _ := address.Parse(old, address.ByRange)
-	return address.First(pr.addresses, stale.Kind)
+	if jsonvar.LooksLikeTemplate(was.Address) || was.Plugin == "local" {
+		return ""
+	}
+	if !address.IsIP(was.Address) || len(m.addresses) == 0 {
+		return was.Address
+	}
+	stale, _ := address.Parse(was.Address, address.ByRange)
+	current := address.First(m.addresses, stale.Kind)
+	hasOtherPort := cmp.Or(was.Port, "22") != "22"
+	if isBehindRouter := isShared || (hasOtherPort && (current == "" || stale.IP().IsLoopback())); isBehindRouter {
+		return was.Address
+	}
+	return current
+}
+
+// writeAddress chooses the address list that reaches the most hosts as before. writeVariables corrects the rest.
+func writeAddress(t *trial, old *oldInventory, jump *jump) error {
+	machines := old.machines()
+	direct := filter(machines, func(m *machine) bool { return m.old.address != "" && !jump.carries(m) })
+	best := len(filter(direct, func(m *machine) bool { return t.address(m) == m.old.address }))
+	for _, items := range addressLists(direct) {
+		if fitting := countFitting(items, machines, direct); fitting > best {
+			best = fitting
+			t.config.Set("address", jsonvar.List(items...), "As in "+old.name+".")
+		}
+	}
+	return t.buildWhole(old)
 }
 
 // addressLists returns the values of address that are worth trying, the plainest first.
-func addressLists(pairs []*pair) [][]string {
-	firsts := []string{"private", "public", "ipv6", "dns", "name"}
+func addressLists(machines []*machine) [][]string {
 	const mostRanges = 8
 	var ranges []string
-	for _, pr := range pairs {
-		wanted := pr.find(pr.reached)
+	for _, m := range machines {
+		wanted := m.find(m.old.address)
 		ip := wanted.IP()
-		if !ip.IsValid() || address.First(pr.addresses, wanted.Kind) == wanted.Text {
+		if !ip.IsValid() || address.First(m.addresses, wanted.Kind) == wanted.Text {
 			continue
 		}
 		for _, bits := range []int{ip.BitLen() * 3 / 4, ip.BitLen() / 2} {
@@ -70,101 +81,23 @@ func addressLists(pairs []*pair) [][]string {
 	}
 	var lists [][]string
 	for _, rest := range [][]string{nil, {"private"}, {"public"}, {"public", "private", "name"}} {
-		for _, first := range append(firsts, ranges...) {
-			others := filter(rest, func(kind string) bool { return kind != first })
-			lists = append(lists, append([]string{first}, others...))
+		for _, first := range append([]string{"private", "public", "ipv6", "dns", "name"}, ranges...) {
+			lists = append(lists, append([]string{first}, without(rest, []string{first})...))
 		}
 	}
 	return lists
 }
 
-// fitting counts the hosts that an address list reaches as before. It is zero if any machine has nothing in the list.
-func (p *plan) fitting(items []string, direct []*pair) int {
+// countFitting counts the direct hosts that an address list reaches as before. It is zero if any machine has nothing in the list.
+func countFitting(items []string, machines, direct []*machine) int {
 	preference, _ := address.ParsePreference(items) // addressLists writes valid ones
-	choose := func(pr *pair) (address.Address, bool) {
-		name := address.Address{Text: pr.Name, Kind: address.Name}
-		return preference.Choose(append(slices.Clip(pr.addresses), name))
+	choose := func(m *machine) string {
+		name := address.Address{Text: cmp.Or(m.Name, m.plainName), Kind: address.Name}
+		chosen, _ := preference.Choose(append(slices.Clip(m.addresses), name))
+		return chosen.Text
 	}
-	canServe := func(pr *pair) bool {
-		_, found := choose(pr)
-		return found
-	}
-	if !every(p.pairs, canServe) {
+	if !every(machines, func(m *machine) bool { return choose(m) != "" }) {
 		return 0
 	}
-	return len(filter(direct, func(pr *pair) bool {
-		chosen, _ := choose(pr)
-		return chosen.Text == pr.reached
-	}))
-}
-
-// addressExpression returns an expression that gives each host the address that wanted says, or "".
-func (p *plan) addressExpression(pairs []*pair, wanted func(*pair) string) string {
-	byField := map[string][]*machine{}
-	for _, pr := range pairs {
-		field := pr.field(wanted(pr))
-		byField[field] = append(byField[field], pr.machine)
-	}
-	public, private := byField["tf.public_ip"], byField["tf.private_ip"]
-	isAnsibleHost := func(pr *pair) bool { return p.addressNow(pr) == wanted(pr) }
-	switch {
-	case len(public) == len(pairs):
-		return "tf.public_ip"
-	case len(private) == len(pairs):
-		return "tf.private_ip"
-	case p.jump == nil && every(pairs, isAnsibleHost):
-		return "ansible_host"
-	case len(public)+len(private) < len(pairs) || p.condition(public) == "":
-		return ""
-	}
-	return "tf.public_ip if " + p.condition(public) + " else tf.private_ip"
-}
-
-// correctAddresses sets ansible_host where no address list could.
-func (p *plan) correctAddresses() {
-	wrong := filter(p.pairs, func(pr *pair) bool {
-		isBehindJump := p.jump != nil && pr.machine != p.jump.via
-		return pr.reached != "" && !isBehindJump && p.addressNow(pr) != pr.reached
-	})
-	if len(wrong) == 0 {
-		return
-	}
-	expression := p.addressRule(wrong)
-	if expression != "" {
-		p.Config.Add("compose", config.Entry{Key: "ansible_host", Value: expression, Comment: "as in " + p.Name})
-		return
-	}
-	for _, pr := range wrong {
-		switch {
-		case pr.field(pr.reached) != "":
-			p.templates.setOwn(pr, "ansible_host", p.templates.ofOwn(pr.field(pr.reached)))
-		case pr.find(pr.reached).Text == "": // a DNS name, which may be made of the address
-			if value, ok := p.templates.rewrite(pr.reached, pr); ok {
-				p.templates.setOwn(pr, "ansible_host", value)
-			}
-		}
-	}
-}
-
-// addressRule returns one expression for ansible_host that mends all the wrong addresses and spoils no other, or "".
-func (p *plan) addressRule(wrong []*pair) string {
-	first := wrong[0]
-	domain, hasDomain := strings.CutPrefix(first.reached, first.name)
-	isUnderDomain := func(pr *pair) bool { return pr.reached == pr.name+domain }
-	field := first.field(first.reached)
-	var machines []*machine
-	for _, pr := range wrong {
-		machines = append(machines, pr.machine)
-	}
-	switch {
-	case hasDomain && domain == "" && every(p.pairs, isUnderDomain):
-		return "inventory_hostname"
-	case hasDomain && address.IsName(first.reached) && every(p.pairs, isUnderDomain):
-		return "inventory_hostname ~ '" + domain + "'"
-	case field == "" || p.condition(machines) == "":
-		return ""
-	case every(wrong, func(pr *pair) bool { return pr.field(pr.reached) == field }):
-		return field + " if " + p.condition(machines) + " else ansible_host"
-	}
-	return ""
+	return len(filter(direct, func(m *machine) bool { return choose(m) == m.old.address }))
 }

@@ -1,137 +1,98 @@
 // Package adopt writes the config under which an old inventory's plays see what
-// they saw before, and the next machine joins by itself.
+// they saw before, and still do after machines are added, moved and replaced.
 //
-// It works in steps: pair, addresses, names, groups, variables. Each adds to the
-// config, and looks at the inventory that the config gives so far. The last one
-// compares that inventory with the old one, and trusts none of the others.
+// It works in steps. Each adds to the config, and looks at the inventory that the config
+// gives so far. Where a step needs a rule, it proposes candidates, keeps those that are
+// exact, and takes the best. The proof comes last, and trusts none of the steps.
 package adopt
 
 import (
-	"fmt"
-
+	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
+	"github.com/tf-inventory/tf-inventory/internal/build"
 	"github.com/tf-inventory/tf-inventory/internal/config"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/inventory"
-	"github.com/tf-inventory/tf-inventory/mapping"
-	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
 // A Job is an old inventory and the states that are to replace it.
 type Job struct {
-	Name   string // of the old inventory, for messages
-	Old    *inventory.Inventory
-	States []*tfstate.State
+	Name    string // of the old inventory, for messages
+	Old     *inventory.Inventory
+	Retyped []string // its variables that could not be read with their types
+	Stacks  []stack.Stack
 
 	// Config is the config so far, which Adopt completes. A pinned key is left as it is.
 	Config *config.Document
-	// Vars go into the config's vars, and beat the old inventory's.
+	// Parse reads a config as it will be read from its file.
+	Parse func(*config.Document) (*config.Config, error)
+	// Vars go into the config's vars, and override the old inventory's.
 	Vars inventory.Map
-	// Build returns the inventory, with its profiles, that a config gives for the states. It may be empty.
-	Build func(*config.Document) (*mapping.Result, error)
 
-	// Around is what Ansible finds outside the inventory, and FileVars names the variables of each group in group_vars/.
-	Around   inventory.Surroundings
-	FileVars map[string][]string
+	// Around has the connection variables that Ansible finds outside the inventory, and Files all of group_vars/ and host_vars/.
+	Around inventory.Surroundings
+	Files  []setup.VarsEntry
 	// Idle names the groups that plays ask for and that the old inventory lacks.
 	Idle []string
 }
 
-// An Outcome is the config, what it gives, and what its user should know.
+// An Outcome is what the config gives, and what its user should know.
 type Outcome struct {
-	Config     *config.Document
-	Result     *mapping.Result
+	Built      *build.Outcome
 	Report     string
 	MeantEmpty []string // the groups that the config leaves without hosts on purpose
 }
 
-// A plan is a job under way.
-type plan struct {
-	Job
-	oldView *inventory.View
-
-	machines  []*machine
-	pairs     []*pair          // in the old inventory's order
-	pairOf    map[string]*pair // by old name, aliases included
-	leftovers []string         // old hosts without a machine
-	extras    []*machine       // machines without an old host
-	jump      *jump            // nil unless it becomes the bastion
-
-	built *mapping.Result // of the config so far
-	view  *inventory.View // of that
-
-	templates *templates
-	notes     notes
-}
-
 var paragraphs = [][]string{
-	{"include_stopped", "require_tags", "filter"},
+	{"hosts_from", "outputs", "include_stopped", "require_tags", "filter"},
 	{"address", "bastion"},
 	{"hostnames", "rename"},
-	{"auto_groups", "members", "children"},
+	{"static_hosts"},
+	{"auto_groups", "groups", "members", "children"},
 	{"vars", "state_vars", "compose"},
 	{"group_vars"},
 	{"host_vars"},
 }
 
-// Adopt does the job. It writes nothing.
+// Adopt completes the job's config. It writes no file.
 func Adopt(job Job) (*Outcome, error) {
 	job.Config.Paragraphs = paragraphs
-	p := &plan{Job: job, oldView: inventory.NewView(job.Old, inventory.Surroundings{})}
-	steps := []func() error{p.pairHosts, p.leaveOutExtras, p.keepAddresses, p.keepNames, p.keepGroups, p.keepVariables}
-	for _, step := range steps {
-		if err := step(); err != nil {
-			return nil, err
-		}
+	old := readOld(job)
+	t := newTrial(job)
+	if err := pairHosts(t, old); err != nil {
+		return nil, err
 	}
-	return &Outcome{Config: p.Config, Result: p.built, Report: p.report(p.differences()), MeantEmpty: p.meantEmpty()}, nil
-}
-
-// rebuild looks at what the config gives so far.
-func (p *plan) rebuild() error {
-	built, err := p.Build(p.Config)
+	e, err := admit(t, old)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	p.built = built
-	p.view = inventory.NewView(built.Inventory, inventory.Surroundings{})
-	hostOf := make(map[identity]*inventory.Host, len(built.Inventory.Hosts))
-	for _, h := range built.Inventory.Hosts {
-		hostOf[identityOf(built.Profiles[h.Name])] = h
+	jump := findJump(t, old, e)
+	if err := writeAddress(t, old, jump); err != nil {
+		return nil, err
 	}
-	for _, m := range p.machines {
-		m.host = hostOf[identityOf(m.Profile)]
+	if err := writeNames(t, old, e); err != nil {
+		return nil, err
 	}
-	return nil
+	writeFilter(t, old, e)
+	if err := writeGroups(t, old, e); err != nil {
+		return nil, err
+	}
+	omitted, err := writeVariables(t, old, e, jump, job.Vars)
+	if err != nil {
+		return nil, err
+	}
+	r := report{trial: t, old: old, estate: e, omitted: omitted, differences: prove(t, old, e, jump, omitted), outlook: outlook(t, old, e)}
+	return &Outcome{Built: t.built, Report: r.String(), MeantEmpty: meantEmpty(t.config)}, nil
 }
 
-// rebuildWhole is rebuild where every paired machine must be a host.
-func (p *plan) rebuildWhole() error {
-	if err := p.rebuild(); err != nil {
-		return err
+// PairedStates returns the location of each state that has a host of the old inventory. It changes the job's config.
+func PairedStates(job Job) (map[string]bool, error) {
+	old := readOld(job)
+	if err := pairHosts(newTrial(job), old); err != nil {
+		return nil, err
 	}
-	for _, pr := range p.pairs {
-		if pr.host == nil {
-			return fmt.Errorf("the settings leave out %s, which is %s in %s; run init without them", pr.Subject, pr.name, p.Name)
-		}
+	locations := map[string]bool{}
+	for _, m := range old.machines() {
+		locations[m.Source] = true
 	}
-	return nil
-}
-
-func (p *plan) nothingPairs() error {
-	var old, current []string
-	for _, h := range p.Old.Hosts {
-		old = append(old, h.Name)
-	}
-	for _, m := range p.machines {
-		current = append(current, m.firstName)
-	}
-	return fmt.Errorf("no host of %s has the address or the name of a machine in the state, so nothing was written\n  %s has: %s\n  the state has: %s\n"+
-		"Name the right Terraform directory, or bring the addresses up to date", p.Name, p.Name, listOrNone(old), listOrNone(current))
-}
-
-func listOrNone(names []string) string {
-	if len(names) == 0 {
-		return "no hosts"
-	}
-	return words.List(names, 10)
+	return locations, nil
 }

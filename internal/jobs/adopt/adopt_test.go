@@ -7,15 +7,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
-	"github.com/tf-inventory/tf-inventory/internal/build"
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/inventory"
-	"github.com/tf-inventory/tf-inventory/mapping"
-	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
 // ec2 returns a machine at 192.0.2.N and 10.0.0.N.
@@ -38,20 +36,34 @@ func jobOf(t *testing.T, f fleet.Fleet, old string) Job {
 	t.Helper()
 	inv, err := static.Parse([]byte(old))
 	testenv.Check(t, err)
-	state := f.State(t, fleet.V4)
-	job := Job{Name: "hosts", Old: inv, States: []*tfstate.State{state}, Config: config.NewDocument(false)}
-	job.Build = func(document *config.Document) (*mapping.Result, error) {
+	job := Job{Name: "hosts", Old: inv, Stacks: stacksOf(t, f), Config: config.NewDocument(false)}
+	job.Parse = func(document *config.Document) (*config.Config, error) {
 		c, err := config.Parse([]byte(document.String()), "config.yml", nil, nil)
 		if err != nil {
 			return nil, fmt.Errorf("%w\n%s", err, document)
 		}
-		built, err := build.MapWith(build.AllowingEmpty(c), []stack.Stack{{State: state}}, inventory.Surroundings{}, func(mapping.Decision) {})
-		if err != nil {
-			return nil, err
-		}
-		return built.Result, built.Refused()
+		return c, nil
 	}
 	return job
+}
+
+func stacksOf(t *testing.T, f fleet.Fleet) []stack.Stack {
+	return []stack.Stack{{State: f.State(t, fleet.V4), Location: "state"}}
+}
+
+type adoption struct {
+	*Outcome
+	Config *config.Document
+}
+
+func adopt(t *testing.T, job Job) adoption {
+	t.Helper()
+	outcome, err := Adopt(job)
+	testenv.Check(t, err)
+	if err := outcome.Built.Refused(); err != nil {
+		t.Fatalf("%v\n%s", err, job.Config)
+	}
+	return adoption{outcome, job.Config}
 }
 
 // pin sets keys as flags would.
@@ -81,7 +93,7 @@ func TestConfigs(t *testing.T) {
 	for _, c := range []struct{ about, old, config, report string }{
 		{"nothing to say", all + "[web]\nweb-[1:3]", "", same},
 		{"a resource", all + "[front]\nweb-[1:3]\n[spare]\n[top:children]\nfront", "members: front: [web] spare: [] children: top: [front]", same},
-		{"every machine", "[nodes]\n" + all, `members: nodes: ["*"]`, same},
+		{"every machine", "[nodes]\n" + all, `members: nodes: [gate, web]`, same},
 		{"the first and the rest", all + "[lead]\nweb-1\n[rest]\nweb-2\nweb-3", `members: lead: [web-1] rest: [web, "!lead"]`, same},
 		{"the first stays first", all + "[front]\nweb-3\nweb-1\nweb-2", "members: front: [web-3, web]", same},
 		{"a derived group gives way", all + "[web]\ngate-1", `members: web: ["!*", gate]`, same},
@@ -92,18 +104,49 @@ func TestConfigs(t *testing.T) {
 		{"a user in the address", strings.ReplaceAll(all, "=", "=me@"), "vars: ansible_user: me", same},
 		{
 			"addresses of two kinds, as names", "[one]\n10.0.0.11\n[more]\n192.0.2.1\n10.0.0.12\n10.0.0.13",
-			`address: [private] hostnames: ["tf.public_ip if tf.address in ['aws_instance.gate'] else tf.private_ip"] members: more: [gate, web, "!one"] ` +
-				`one: ["aws_instance.web[0]"] compose: ansible_host: inventory_hostname`, same,
+			`address: [private] hostnames: ["tf.private_ip if 'web' in group_names", "tf.public_ip if 'gate' in group_names"] ` +
+				`members: more: [gate, web, "!one"] one: [web-1] compose: ansible_host: "tf.public_ip if 'gate' in group_names"`, same,
 		},
 		{"a stale address", strings.Replace(all, "0.2.11", "0.2.99", 1), "", "web-1 was at 192.0.2.99, and the state has it at 192.0.2.11"},
 		{"the name beats the address", strings.NewReplacer("2.11", "2.12", "2.12", "2.11").Replace(all), "", "web-2 was at 192.0.2.11"},
-		{"two names of one machine", all + "[db]\nstore ansible_host=10.0.0.1", "members: db: [gate]", "store is the same machine as gate-1"},
-		{"leftovers", all + "[disks]\nnas ansible_host=192.0.2.200", "children: disks: []", "static-hosts\n  nas\n"},
-		{"a machine that it lacks", inside, `filter: "tf.address not in ['aws_instance.gate']" address: [private]`, "gate-1 (aws_instance.gate)"},
+		{
+			"two names of one machine", all + "[db]\nstore ansible_host=10.0.0.1 x=1",
+			`static_hosts: store: {ansible_host: "{{ hostvars['gate-1'].tf.private_ip }}", x: 1} members: db: [store]`, "store is a second name for gate-1",
+		},
+		{
+			"a host outside the state", all + "[disks]\nnas ansible_host=192.0.2.200\ngate-1",
+			`static_hosts: nas: {ansible_host: "192.0.2.200"} members: disks: [nas, gate]`, "no longer exist:\n  nas\n",
+		},
+		{
+			"a series", strings.ReplaceAll(all, "web-", "cache0"),
+			`hostnames: - "'cache' ~ '%02d' | format(inventory_hostname | regex_findall('[0-9]+') | last | int) if inventory_hostname is match('web-[0-9]+$')"`,
+			"aws_instance.web[3] would be cache04",
+		},
+		{
+			"names that count from another number", strings.NewReplacer("web-1", "web-2", "web-2", "web-3", "web-3", "web-4").Replace(all),
+			`hostnames: - "'web-' ~ (inventory_hostname | regex_findall('[0-9]+') | last | int + 1) if inventory_hostname is match('web-[0-9]+$')"`, same,
+		},
+		{"a leader that is not the first", all + "[primary]\nweb-2\n[rest]\nweb-1\nweb-3", `members: primary: [web-2] rest: [web, "!primary"]`, "web-4, in rest"},
+		{"a leader stays alone", all + "[control]\ngate-1", `members: control: [gate-1]`, same},
+		{"a count in three parts", all + "[a]\nweb-1\n[b]\nweb-2\n[c]\nweb-3", `members: a: [web-1] b: [web-2] c: [web-3]`, "web-4, and join no group"},
+		{"an exception at the end", all + "[backup]\nweb-3", `members: backup: [web-3]`, "join no group"},
+		{
+			"a router", "gate-1 ansible_host=192.0.2.1\nweb-[1:1] ansible_host=192.0.2.9 ansible_port=2201\nweb-2 ansible_host=192.0.2.9 ansible_port=2202\nweb-3 ansible_host=192.0.2.13",
+			`host_vars: web-1: {ansible_host: "192.0.2.9", ansible_port: 2201} web-2: {ansible_host: "192.0.2.9", ansible_port: 2202}`, same,
+		},
+		{"the older spelling", strings.ReplaceAll(all, "ansible_host", "ansible_ssh_host"), "compose: ansible_ssh_host: tf.public_ip", same},
+		{
+			"variables of one resource", all + "web-1 id=7 at='{\"url\": \"http://10.0.0.11:80\"}'\nweb-2 id=8 at='{\"url\": \"http://10.0.0.12:80\"}'\n" +
+				"web-3 id=9 at='{\"url\": \"http://10.0.0.13:80\"}'",
+			`compose: id: "tags.Name | regex_findall('[0-9]+') | last | int + 6 if 'web' in group_names" ` +
+				`at: "{'url': 'http://' ~ tf.private_ip ~ ':80'} if 'web' in group_names"`, same,
+		},
+		{"a machine that it lacks", inside, `filter: "tf.address.split('[')[0] not in ['aws_instance.gate']" address: [private]`, "gate-1 (aws_instance.gate)"},
 		{
 			"own facts", "gate-1 ansible_host=192.0.2.1 ip=10.0.0.1 id=i-1 fqdn=ip1.internal\n" +
 				"web-1 ansible_host=192.0.2.11 ip=10.0.0.11 id=i-11 fqdn=ip11.internal\n",
-			`filter: "tf.address not in ['aws_instance.web[1]', 'aws_instance.web[2]']" compose: ip: tf.private_ip id: tf.id fqdn: private_dns`, same,
+			`filter: "tf.address.split('[')[0] not in ['aws_instance.web'] or (tags.Name | default('')) in ['web-1']" ` +
+				`compose: ip: tf.private_ip id: tf.id fqdn: private_dns`, same,
 		},
 		{
 			"others' addresses and outputs", all + "[all:vars]\nurl=http://10.0.0.1:80/110.0.0.1\napi=https://api.example.com\nuser=ubuntu\n" +
@@ -113,10 +156,10 @@ func TestConfigs(t *testing.T) {
 		},
 		{
 			"the address of a machine that it lacks", inside + "[all:vars]\ngate=10.0.0.1",
-			`filter: "tf.address not in ['aws_instance.gate']" address: [private] vars: gate: "{{ tf_gate_private }}" ` +
+			`filter: "tf.address.split('[')[0] not in ['aws_instance.gate']" address: [private] vars: gate: "{{ tf_gate_private }}" ` +
 				"state_vars: tf_gate_private: aws_instance.gate.private_ip", same,
 		},
-		{"an address inside a template", all + "[all:vars]\nx={{ y | default('10.0.0.1') }}", "", "over hostvars:\n  x of the group all"},
+		{"an address inside a template", all + "[all:vars]\nx={{ y | default('10.0.0.1') }}", "", "with hostvars:\n  x of the group all"},
 		{
 			"secrets", all + "[all:vars]\nansible_become_pass=abcdef\nmagic=--word=opensesame\ndb_password={{ vault_db }}\nansible_private_key_file=~/.ssh/id",
 			`vars: db_password: "{{ vault_db }}" ansible_private_key_file: ~/.ssh/id`, "ansible_become_pass of the group all\n  magic of the group all",
@@ -127,12 +170,11 @@ func TestConfigs(t *testing.T) {
 		},
 		{
 			"a jump through a machine that it lacks", inside + "[all:vars]\nansible_ssh_common_args='-o ProxyCommand=\"ssh -q -W %h:%p me@192.0.2.1\"'",
-			`filter: "tf.address not in ['aws_instance.gate']" bastion: gate-1 host_vars: aws_instance.gate: {ansible_user: me}`, same,
+			`filter: "tf.address.split('[')[0] not in ['aws_instance.gate']" bastion: gate-1 host_vars: gate-1: {ansible_user: me}`, same,
 		},
 		{
 			"a jump as another user", "gate-1 ansible_host=192.0.2.1\n[web]\n" + inside + "[web:vars]\nansible_ssh_common_args='-J you@192.0.2.1'",
-			`address: [private] compose: ansible_host: "tf.public_ip if tf.address in ['aws_instance.gate'] else ansible_host" ` +
-				`group_vars: web: {ansible_ssh_common_args: "-J you@{{ hostvars['gate-1'].tf.public_ip }}"}`, same,
+			`bastion: you@gate-1`, same,
 		},
 		{
 			"a host in a larger group of its name", strings.Replace(all, "web-1", "front", 1) + "[front]\nfront\nweb-[2:3]",
@@ -140,8 +182,7 @@ func TestConfigs(t *testing.T) {
 		},
 	} {
 		t.Run(c.about, func(t *testing.T) {
-			adopted, err := Adopt(jobOf(t, site(), c.old))
-			testenv.Check(t, err)
+			adopted := adopt(t, jobOf(t, site(), c.old))
 			testenv.Equal(t, live(adopted.Config), c.config)
 			testenv.Has(t, adopted.Report, c.report)
 		})
@@ -150,26 +191,23 @@ func TestConfigs(t *testing.T) {
 
 func TestTagsAndNameGlobs(t *testing.T) {
 	machines := []fleet.Instance{ec2("vm", "a", "lead-1", 1), ec2("vm", "b", "lead-2", 2), ec2("vm", "c", "eu-db", 3), ec2("vm", "d", "us-db", 4)}
-	adopted, err := Adopt(jobOf(t, fleet.Of(machines...), "[a]\nlead-[1:2]\n[b]\neu-db\nus-db"))
-	testenv.Check(t, err)
-	testenv.Equal(t, live(adopted.Config), `address: [name] members: a: ["lead-*"] b: ["*-db"]`)
+	adopted := adopt(t, jobOf(t, fleet.Of(machines...), "[a]\nlead-[1:2]\n[b]\neu-db\nus-db"))
+	testenv.Equal(t, live(adopted.Config), `address: [name] members: a: [lead-1, "lead-[0-9]*"] b: [eu-db, "*-db"]`)
 
 	for i, m := range machines {
 		m.Attributes["tags"] = fleet.Object{"Alias": fmt.Sprint("n", i), "Half": fmt.Sprint(i % 2)}
 	}
-	adopted, err = Adopt(jobOf(t, fleet.Of(machines...), "n0 ansible_host=192.0.2.1\nn2 ansible_host=192.0.2.3\n[odd]\nn1 ansible_host=192.0.2.2\nn3 ansible_host=192.0.2.4"))
-	testenv.Check(t, err)
-	testenv.Equal(t, live(adopted.Config), `hostnames: ["tag:Alias"] members: odd: [tag_Half_1]`)
+	adopted = adopt(t, jobOf(t, fleet.Of(machines...), "n0 ansible_host=192.0.2.1\nn2 ansible_host=192.0.2.3\n[odd]\nn1 ansible_host=192.0.2.2\nn3 ansible_host=192.0.2.4"))
+	testenv.Equal(t, live(adopted.Config), `hostnames: [tf.tags.Alias] members: odd: [n1, tag_Half_1]`)
 }
 
 func TestFilesKeepTheirPower(t *testing.T) {
 	job := jobOf(t, site(), "gate-1 ansible_host=192.0.2.1 size=1 tier=a\nweb-1 ansible_host=192.0.2.11 size=1 tier=a")
-	job.FileVars = map[string][]string{"web": {"size"}}
+	job.Files = []setup.VarsEntry{{Owner: "web", IsOfGroup: true, Variables: []setup.Variable{{Field: inventory.Field{Key: "size", Value: "2"}}}}}
 	job.Idle = []string{"calico_rr", "typo"}
-	adopted, err := Adopt(job)
-	testenv.Check(t, err)
+	adopted := adopt(t, job)
 	// The file of web must not start to apply, and size must still beat every file.
-	testenv.Has(t, live(adopted.Config), `members: web: ["!*"] calico_rr: [] vars: tier: a host_vars: gate-1: {size: 1} web-1: {size: 1}`)
+	testenv.Has(t, live(adopted.Config), `members: web: ["!*"] calico_rr: [] vars: tier: a compose: size: "1"`)
 	testenv.Equal(t, adopted.MeantEmpty, "[web calico_rr]")
 }
 
@@ -177,25 +215,22 @@ func TestStoppedMachinesComeInOnlyIfTheyWereThere(t *testing.T) {
 	stopped := ec2("b", nil, "two", 2)
 	stopped.Attributes["instance_state"] = "stopped"
 	for old, want := range map[string]string{"192.0.2.1": "hostnames: [tf.public_ip]", "192.0.2.[1:2]": "include_stopped: true hostnames: [tf.public_ip]"} {
-		adopted, err := Adopt(jobOf(t, fleet.Of(ec2("a", nil, "one", 1), stopped), old))
-		testenv.Check(t, err)
+		adopted := adopt(t, jobOf(t, fleet.Of(ec2("a", nil, "one", 1), stopped), old))
 		testenv.Equal(t, live(adopted.Config), want)
 	}
 }
 
 func TestAHostsVariablesReachNoNamesake(t *testing.T) {
-	adopted, err := Adopt(jobOf(t, fleet.Of(ec2("a", 0, "box", 1), ec2("a", 1, "box", 2)), "box ansible_host=192.0.2.1 lead=1\nbox-1 ansible_host=192.0.2.2"))
-	testenv.Check(t, err)
-	testenv.Equal(t, adopted.Result.Inventory.Host("box").Vars.Text("lead"), "1")
-	testenv.Equal(t, adopted.Result.Inventory.Host("box-1").Vars.Text("lead"), "")
+	adopted := adopt(t, jobOf(t, fleet.Of(ec2("a", 0, "box", 1), ec2("a", 1, "box", 2)), "box ansible_host=192.0.2.1 lead=1\nbox-1 ansible_host=192.0.2.2"))
+	testenv.Equal(t, adopted.Built.Inventory.Host("box").Vars.Text("lead"), "1")
+	testenv.Equal(t, adopted.Built.Inventory.Host("box-1").Vars.Text("lead"), "")
 }
 
 func TestKubespraysFormerNamesAreMeantToBeEmpty(t *testing.T) {
 	for group, want := range map[string]string{"kube_control_plane": "[kube-master]", "masters": "[]"} {
 		job := jobOf(t, site(), "["+group+"]\n192.0.2.1")
 		job.Idle = []string{"kube-master"}
-		adopted, err := Adopt(job)
-		testenv.Check(t, err)
+		adopted := adopt(t, job)
 		testenv.Equal(t, adopted.MeantEmpty, want)
 	}
 }
@@ -203,9 +238,8 @@ func TestKubespraysFormerNamesAreMeantToBeEmpty(t *testing.T) {
 func TestHostsOfOutputs(t *testing.T) {
 	f := fleet.Of()
 	f.Outputs = map[string]fleet.Output{"web_ips": {Value: []any{"192.0.2.1", "192.0.2.2"}}, "db_ip": {Value: "192.0.2.3"}}
-	adopted, err := Adopt(jobOf(t, f, "[web]\n192.0.2.[1:2]\n[db]\npg ansible_host=192.0.2.3"))
-	testenv.Check(t, err)
-	testenv.Equal(t, live(adopted.Config), "hostnames: [ansible_host] rename: output.db_ip: pg members: db: [pg] web: [web_ips]")
+	adopted := adopt(t, jobOf(t, f, "[web]\n192.0.2.[1:2]\n[db]\npg ansible_host=192.0.2.3"))
+	testenv.Equal(t, live(adopted.Config), "rename: db_ip: pg members: db: [pg] web: [web_ips]")
 }
 
 func TestASharedAddressPairsNothing(t *testing.T) {
@@ -218,9 +252,8 @@ func TestASharedAddressPairsNothing(t *testing.T) {
 func TestTheProofTrustsNoStep(t *testing.T) {
 	job := jobOf(t, site(), "[g]\nweb-2 ansible_host=192.0.2.12 x=1\nweb-1 ansible_host=192.0.2.11\n[h]\nweb-1")
 	pin(job, "filter: 'true'\nmembers: {g: [web-1, web-2], h: [gate]}\nhost_vars: {web-2: {x: 2, ansible_user: me}}\n")
-	adopted, err := Adopt(job)
-	testenv.Check(t, err)
-	for _, line := range []string{"variable x of web-2", "g started with web-2", "h had web-1, and has gate-1", "web-3 is new", "now by ssh as me"} {
+	adopted := adopt(t, job)
+	for _, line := range []string{"variable x of web-2", "g started with web-2", "h had web-1, and has gate-1", "web-3 is new", "ansible_user of web-2 is new"} {
 		testenv.Has(t, adopted.Report, line)
 	}
 }
@@ -249,12 +282,11 @@ func TestAnyGroupingIsKept(t *testing.T) {
 			}
 		}
 		job := jobOf(t, fleet.Of(machines...), old)
-		adopted, err := Adopt(job)
-		testenv.Check(t, err)
-		before, after := inventory.NewView(job.Old, inventory.Surroundings{}), inventory.NewView(adopted.Result.Inventory, inventory.Surroundings{})
+		adopted := adopt(t, job)
+		before, after := inventory.NewView(job.Old, inventory.Surroundings{}), inventory.NewView(adopted.Built.Inventory, inventory.Surroundings{})
 		isKept := func(g *inventory.Group) bool { return sameSet(before.Members(g.Name), after.Members(g.Name)) }
 		hasAddress := slices.ContainsFunc([]string{"192.0.2.", "10.0.0."}, func(start string) bool { return strings.Contains(adopted.Config.String(), start) })
-		if !every(job.Old.Groups, isKept) || hasAddress || !strings.Contains(adopted.Report, "are as before.") {
+		if !every(job.Old.Groups, isKept) || hasAddress || !strings.Contains(adopted.Report, "are as before") {
 			t.Fatalf("%s\n\nbecame\n\n%s\n%s", old, adopted.Config, adopted.Report)
 		}
 	}
@@ -263,7 +295,7 @@ func TestAnyGroupingIsKept(t *testing.T) {
 func TestWhatAStateMarksIsSecretUnderAnyName(t *testing.T) {
 	f := fleet.Of(fleet.Instance{Type: "local_sensitive_file", Name: "i", Attributes: fleet.Object{"content": "a ansible_user=deploy licence=abc\n"}})
 	f.Outputs = map[string]fleet.Output{"k": {Value: "top/secret", Sensitive: true}}
-	known := secretsOf([]*tfstate.State{f.State(t, fleet.V4)})
+	known := secretsOf(stacksOf(t, f))
 	got := []bool{known.areIn("licence", "abc"), known.areIn("options", "--join top/secret"), known.areIn("ansible_user", "deploy"), known.areIn("licence", "MIT")}
 	testenv.Equal(t, got, "[true true false false]")
 }

@@ -1,155 +1,146 @@
 package adopt
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
-const ungrouped = "ungrouped"
-
-// isOptional knows the groups that Kubespray has plays for and that most clusters do without, and its groups' former names.
-// Any other group that only a play knows may be a slip, and is left for the user to see.
-func (p *plan) isOptional(name string) bool {
-	hasTodaysNames := len(p.oldView.Members("kube_control_plane")) > 0
-	isFormerName := slices.Contains([]string{"kube-master", "kube-node", "k8s-cluster", "no-floating"}, name)
-	return slices.Contains([]string{"bastion", "calico_rr", "calico-rr"}, name) || isFormerName && hasTodaysNames
-}
-
-// A filling is an old group, with the globs that give it its own hosts.
-type filling struct {
-	*inventory.Group
-	own     []*pair
-	globs   []string
-	comment string
-}
-
-// keepGroups writes a rule for each old group, and then lists the hosts of those that a rule got wrong.
-func (p *plan) keepGroups() error {
-	p.keepLogins()
-	chooser := p.newChooser()
-	var fillings []*filling
-	for _, g := range p.Old.Groups {
-		if g.Name != inventory.All && g.Name != ungrouped {
-			fillings = append(fillings, &filling{Group: g, own: p.paired(g.Hosts)})
-		}
+// writeGroups writes a rule for each old group, and then corrects those that gave other hosts or another order.
+func writeGroups(t *trial, old *oldInventory, e *estate) error {
+	for _, h := range old.staticHosts() {
+		t.config.Add("static_hosts", config.Entry{Key: h.name, Value: inventory.Map{}})
 	}
-	chooser.fill(fillings)
-	for _, mend := range []func(*filling) bool{p.mendHosts, p.mendOrder} {
-		p.writeGroups(fillings, chooser)
-		if err := p.rebuildWhole(); err != nil {
-			return err
-		}
-		if len(filter(fillings, mend)) == 0 {
+	if err := t.buildWhole(old); err != nil {
+		return err
+	}
+	d := derivedSelectors(t, old, e)
+	c := &chooser{trial: t, old: old, estate: e, derived: d, globs: newGlobber(old, e, d)}
+	var rules []*groupRule
+	for _, g := range old.groups {
+		rules = append(rules, c.choose(g))
+	}
+	write := func() error {
+		writeGroupRules(t.config, old, rules, d)
+		return t.buildWhole(old)
+	}
+	if err := write(); err != nil {
+		return err
+	}
+	for _, correct := range []func(*groupRule) bool{c.correctHosts, c.correctOrder} {
+		if len(filter(rules, correct)) == 0 {
 			continue
 		}
-		p.writeGroups(fillings, chooser)
+		if err := write(); err != nil {
+			return err
+		}
 	}
-	return p.rebuildWhole()
+	e.groupsOf = groupsForConditions(old, rules, d)
+	return nil
 }
 
-// keepLogins drops the login groups if they would give a host another user than it had.
-func (p *plan) keepLogins() {
-	gainsLogin := func(pr *pair) bool {
-		isWritten := pr.loginInAddress || p.oldView.Pick(pr.old, "ansible_user", "ansible_ssh_user") != nil
-		user := connection.In(p.view, pr.host).User
-		return !isWritten && user != "" && user != pr.was.User
+func writeGroupRules(document *config.Document, old *oldInventory, rules []*groupRule, d derived) {
+	for _, key := range []string{"groups", "members", "children"} {
+		document.Remove(key)
 	}
-	if slices.ContainsFunc(p.pairs, gainsLogin) {
-		p.Config.Set("auto_groups", jsonvar.List("resource", "tags", "type", "zone", "module", "workspace", "windows"),
-			"Without login, which would set an ansible_user where "+p.Name+" sets none.")
-	}
-}
-
-func (p *plan) writeGroups(fillings []*filling, c *chooser) {
-	p.Config.Remove("members")
-	p.Config.Remove("children")
 	var asTheyAre []string
-	for _, f := range fillings {
-		hasNoHosts := len(f.Hosts)+len(f.Children) == 0
+	for _, r := range rules {
+		g := r.group
+		if len(r.expressions) > 0 {
+			document.Add("groups", config.Entry{Key: g.Name, Value: strings.Join(r.expressions, " or "), Comment: r.comment})
+		}
 		switch {
-		case len(f.globs) > 0 || hasNoHosts:
-			p.Config.Add("members", config.Entry{Key: f.Name, Value: jsonvar.List(f.globs...), Comment: f.comment})
-		case len(f.own) > 0:
-			asTheyAre = append(asTheyAre, f.Name)
-		case len(f.Children) == 0: // under members, it would pass for one that is meant to be empty
-			p.Config.Add("children", config.Entry{Key: f.Name, Value: jsonvar.List(), Comment: "its hosts are not in the state"})
+		case len(r.items) > 0 || len(g.Hosts)+len(g.Children) == 0:
+			document.Add("members", config.Entry{Key: g.Name, Value: jsonvar.List(r.items...), Comment: r.comment})
+		case len(r.expressions) == 0 && d.named[g.Name] != nil:
+			asTheyAre = append(asTheyAre, g.Name)
+		case len(r.expressions)+len(g.Children) == 0: // under members, it would be taken for one that is meant to be empty
+			document.Add("children", config.Entry{Key: g.Name, Value: jsonvar.List(), Comment: "its hosts are not in the state"})
 		}
-		if len(f.Children) > 0 {
-			p.Config.Add("children", config.Entry{Key: f.Name, Value: jsonvar.List(f.Children...)})
+		if len(g.Children) > 0 {
+			document.Add("children", config.Entry{Key: g.Name, Value: jsonvar.List(g.Children...)})
 		}
 	}
-	for _, name := range c.silenced {
-		p.Config.Add("members", config.Entry{Key: name, Value: jsonvar.List("!*"), Comment: "not in " + p.Name + ", though plays or group_vars/ name it"})
+	for _, name := range d.silenced {
+		document.Add("members", config.Entry{Key: name, Value: jsonvar.List("!*"), Comment: "not in " + old.name + ", though plays or group_vars/ name it"})
 	}
-	for _, name := range p.Idle {
-		if p.isOptional(name) && c.derived[name] == nil && !c.isHost[name] {
-			p.Config.Add("members", config.Entry{Key: name, Value: jsonvar.List(), Comment: "optional, and not in " + p.Name})
+	for _, name := range old.idle {
+		if isOptional(name, old) && d.named[name] == nil && old.hostNamed[name] == nil {
+			document.Add("members", config.Entry{Key: name, Value: jsonvar.List(), Comment: "optional, and not in " + old.name})
 		}
 	}
 	if len(asTheyAre) > 0 {
-		p.Config.Explain("members", "The state gives these groups as they are: "+words.List(asTheyAre, 10)+".")
+		document.Explain("members", "The state gives these groups as they are: "+words.List(asTheyAre, 10)+".")
 	}
 }
 
-// mendHosts lists a group's hosts if its rule gave others, as a glob may match more than was foreseen.
-func (p *plan) mendHosts(f *filling) (changed bool) {
-	if len(f.own) == 0 || sameSet(p.view.Members(f.Name), p.namesNow(p.oldView.Members(f.Name))) {
+// isOptional knows the groups that Kubespray has plays for and that most clusters do without, and its groups' former names.
+// Any other group that only a play knows may be a typo, and is left for the user to see.
+func isOptional(name string, old *oldInventory) bool {
+	hasTodaysNames := len(old.members("kube_control_plane")) > 0
+	isFormerName := slices.Contains([]string{"kube-master", "kube-node", "k8s-cluster", "no-floating"}, name)
+	return slices.Contains([]string{"bastion", "calico_rr", "calico-rr"}, name) || (isFormerName && hasTodaysNames)
+}
+
+// correctHosts lists a group's hosts if its rule gave others, as an item may match more than was foreseen.
+func (c *chooser) correctHosts(r *groupRule) (changed bool) {
+	hosts := c.old.named(r.group.Hosts)
+	if len(hosts) == 0 || sameSet(c.trial.view.Members(r.group.Name), c.trial.namesNow(c.old.members(r.group.Name))) {
 		return false
 	}
-	globs := []string{"!*"}
-	for _, pr := range f.own {
-		if pr.exactGlob() == "" {
-			return false
+	list := c.list(hosts)
+	if len(list.items) < len(hosts) {
+		return false
+	}
+	*r = groupRule{group: r.group, items: append([]string{"!*"}, list.items...), keepsFirst: true}
+	return true
+}
+
+// correctOrder names the old first host first where the order alone would not keep it, since plays pick it as groups[...][0].
+func (c *chooser) correctOrder(r *groupRule) (changed bool) {
+	hosts := c.old.named(r.group.Hosts)
+	members := c.trial.view.Members(r.group.Name)
+	if len(hosts) == 0 || len(members) == 0 {
+		return false
+	}
+	first := c.list(hosts[:1]).items
+	if len(first) == 0 || (r.keepsFirst && members[0] == c.trial.successor(hosts[0]).Name) {
+		return false
+	}
+	start := filter(r.items, func(item string) bool { return item == "!*" })
+	r.items = slices.Concat(start, first, without(r.items, append(first, "!*")))
+	r.comment = cmp.Or(r.comment, "the first stays first")
+	return true
+}
+
+// groupsForConditions puts the old groups before the derived ones. compose cannot see what the rules of groups add.
+func groupsForConditions(old *oldInventory, rules []*groupRule, d derived) map[*machine][]*selector {
+	if slices.ContainsFunc(rules, func(r *groupRule) bool { return len(r.expressions) > 0 }) {
+		return d.of
+	}
+	groupsOf := map[*machine][]*selector{}
+	for _, g := range old.groups {
+		s := &selector{group: g.Name, kind: byOldGroup, members: machinesOf(old.members(g.Name))}
+		for _, m := range s.members {
+			groupsOf[m] = append(groupsOf[m], s)
 		}
-		globs = append(globs, pr.exactGlob())
 	}
-	f.globs = globs
-	f.comment = ""
-	return true
+	for m, selectors := range d.of {
+		groupsOf[m] = append(groupsOf[m], selectors...)
+	}
+	return groupsOf
 }
 
-// mendOrder puts the old first host first, since plays pick it as groups[...][0].
-func (p *plan) mendOrder(f *filling) (changed bool) {
-	members := p.view.Members(f.Name)
-	if len(f.own) == 0 || len(members) == 0 || members[0] == f.own[0].host.Name || f.own[0].glob() == "" {
-		return false
-	}
-	first := f.own[0].glob()
-	globs := filter(f.globs, func(glob string) bool { return glob != first })
-	place := 0
-	if slices.Contains(globs, "!*") {
-		place = 1
-	}
-	f.globs = slices.Insert(globs, place, first)
-	if len(globs) == len(f.globs)-1 && f.comment == "" {
-		f.comment = "the first stays first"
-	}
-	return true
-}
-
-// namesNow returns what the machines of some old hosts are called now.
-func (p *plan) namesNow(oldNames []string) []string {
+func meantEmpty(document *config.Document) []string {
 	var names []string
-	for _, pr := range p.paired(oldNames) {
-		names = append(names, pr.host.Name)
-	}
-	return names
-}
-
-func sameSet(a, b []string) bool {
-	return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
-}
-
-func (p *plan) meantEmpty() []string {
-	var names []string
-	for _, e := range p.Config.Entries("members") {
-		globs, _ := e.Value.([]any)
-		if len(globs) == 0 || len(globs) == 1 && globs[0] == "!*" {
+	for _, e := range document.Entries("members") {
+		items, _ := e.Value.([]any)
+		if len(items) == 0 || (len(items) == 1 && items[0] == "!*") {
 			names = append(names, e.Key)
 		}
 	}

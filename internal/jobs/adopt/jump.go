@@ -19,7 +19,7 @@ type hop struct {
 	options                   string // those given with -o
 }
 
-// A jump is the hop that every other SSH host makes through one machine.
+// A jump is the hop that every other SSH machine makes through one machine. A nil one carries none.
 type jump struct {
 	hop
 	via *machine
@@ -28,74 +28,69 @@ type jump struct {
 var argsVariables = []string{"ansible_ssh_common_args", "ansible_ssh_extra_args", "ansible_ssh_args"}
 
 // findJump returns the jump that can become the bastion, or nil.
-func (p *plan) findJump() *jump {
-	byAddress := indexBy(p.machines, func(m *machine) (keys []string) {
+func findJump(t *trial, old *oldInventory, e *estate) *jump {
+	at := indexBy(e.machines, func(m *machine) (keys []string) {
 		for _, a := range m.addresses {
 			keys = append(keys, a.Text)
 		}
-		if m.pair != nil {
-			keys = append(keys, m.pair.old.Name, m.pair.was.Address)
+		if m.old != nil {
+			keys = append(keys, m.old.Name, m.old.was.Address)
 		}
 		return keys
 	})
-	hops := map[*pair]hop{}
+	hops := map[*machine]hop{}
 	var found *jump
-	for _, pr := range p.pairs {
-		hops[pr], _ = cutHop(connection.In(p.oldView, pr.old).Args)
-		if found == nil && byAddress[hops[pr].host] != nil {
-			found = &jump{hops[pr], byAddress[hops[pr].host]}
+	for _, m := range e.paired {
+		hops[m], _ = cutHop(connection.In(old.view, m.old.Host).Args)
+		if via := at[hops[m].host]; found == nil && via != nil {
+			found = &jump{hops[m], via}
 		}
 	}
-	if found == nil || p.Config.IsPinned("bastion") || found.via.host == nil || !found.fitsItsHost() {
+	if found == nil || t.config.IsPinned("bastion") || !found.fitsItsHost() {
 		return nil
 	}
-	jumps := func(pr *pair) bool {
-		private := address.First(pr.addresses, address.Private)
-		isAtPrivateAddress := private == "" || pr.reached == "" || pr.reached == private
-		return pr.machine == found.via || !pr.was.IsSSH() || hops[pr] == found.hop && isAtPrivateAddress
+	jumps := func(m *machine) bool {
+		private := address.First(m.addresses, address.Private)
+		isAtPrivateAddress := private == "" || m.old.address == "" || m.old.address == private
+		return m == found.via || !m.old.was.IsSSH() || (hops[m] == found.hop && isAtPrivateAddress)
 	}
-	if !every(p.pairs, jumps) {
+	if !every(e.paired, jumps) {
 		return nil
 	}
 	return found
 }
 
-// fitsItsHost reports whether the jump reaches its machine as Ansible does, since a bastion is reached so.
+// carries reports whether the bastion will choose a machine's address.
+func (j *jump) carries(m *machine) bool {
+	return j != nil && m != j.via && m.old.was.IsSSH() && address.First(m.addresses, address.Private) != ""
+}
+
+// fitsItsHost reports whether the jump reaches its machine as a bastion would: as Ansible does, or as another user.
 func (j *jump) fitsItsHost() bool {
-	if j.via.pair == nil {
+	if j.via.old == nil {
 		best, _ := address.Best(j.via.addresses)
-		return j.host == best.Text && !j.via.isAddress(j.via.firstName)
+		return j.host == best.Text && !j.via.isAddress(j.via.plainName)
 	}
-	was := j.via.pair.was
-	agrees := func(given, own string) bool { return given == "" || given == own }
-	isSameHost := j.host == was.Address || j.host == j.via.pair.old.Name
-	return isSameHost && agrees(j.user, was.User) && agrees(j.keyFile, was.KeyFile) && cmp.Or(j.port, "22") == cmp.Or(was.Port, "22")
+	was := j.via.old.was
+	isSameHost := j.host == was.Address || j.host == j.via.old.Name
+	hasSameKey := j.keyFile == "" || j.keyFile == was.KeyFile
+	hasSamePort := cmp.Or(j.port, "22") == cmp.Or(was.Port, "22")
+	return isSameHost && hasSameKey && (hasSamePort || j.user != "") && !jsonvar.LooksLikeTemplate(j.user+j.port)
 }
 
 // cutHop takes a jump out of ssh's options. The hop is zero if there is none, or one that is not understood.
 func cutHop(words []string) (h hop, rest []string) {
-	for i, word := range words {
-		option, length := word, 1
-		if (word == "-o" || word == "-J") && i+1 < len(words) {
-			option, length = word+words[i+1], 2
-		}
-		name, value, _ := strings.Cut(strings.Replace(option, " ", "=", 1), "=")
-		if before, after, found := strings.Cut(option, "="); found && !strings.Contains(before, " ") {
-			name, value = before, after
-		}
+	for _, o := range connection.ParseOptions(words) {
 		switch {
-		case strings.HasPrefix(option, "-J"):
-			h = parseTarget(option[2:])
-		case strings.EqualFold(name, "-oProxyJump"):
-			h = parseTarget(value)
-		case strings.EqualFold(name, "-oProxyCommand"):
-			h = parseCommand(shell.Split(value))
+		case o.Is("ProxyJump"):
+			h = parseTarget(o.Value)
+		case o.Is("ProxyCommand"):
+			h = parseCommand(shell.Split(o.Value))
 		default:
-			continue
+			rest = append(rest, o.Words...)
 		}
-		return h, slices.Concat(words[:i], words[i+length:])
 	}
-	return hop{}, words
+	return h, rest
 }
 
 func parseTarget(target string) hop {
@@ -116,39 +111,33 @@ func parseCommand(words []string) hop {
 		return hop{}
 	}
 	var h hop
-	for i := 1; i < len(words); i++ {
-		word := words[i]
-		takesValue := slices.Contains([]string{"-W", "-l", "-p", "-i", "-o"}, word)
-		if takesValue && i+1 < len(words) {
-			i++
-		}
+	for _, o := range connection.ParseOptions(words[1:]) {
 		switch {
-		case word == "-W" || word == "-q":
-		case word == "-l":
-			h.user = words[i]
-		case word == "-p":
-			h.port = words[i]
-		case word == "-i":
-			h.keyFile = words[i]
-		case word == "-o":
-			h.options = strings.TrimSpace(h.options + " -o " + shell.Quote(words[i]))
-		case strings.HasPrefix(word, "-") || h.host != "":
-			return hop{}
-		default:
-			target := parseTarget(word)
+		case o.Is("User"):
+			h.user = o.Value
+		case o.Is("Port"):
+			h.port = o.Value
+		case o.Is("IdentityFile"):
+			h.keyFile = o.Value
+		case o.Flag == "-o":
+			h.options = strings.TrimSpace(h.options + " -o " + shell.Quote(o.Keyword+"="+o.Value))
+		case o.Flag == "" && h.host == "":
+			target := parseTarget(o.Value)
 			h.host, h.user = target.host, cmp.Or(target.user, h.user)
+		case o.Flag != "-W" && o.Flag != "-q":
+			return hop{}
 		}
 	}
 	return h
 }
 
-// withoutJump returns a variable less the jump that bastion replaces, or false if nothing is left of it.
-func (p *plan) withoutJump(name string, value any) (any, bool) {
-	if p.jump == nil || !slices.Contains(argsVariables, name) {
+// removeFrom returns a variable less the jump that bastion replaces, or false if nothing is left of it.
+func (j *jump) removeFrom(name string, value any) (any, bool) {
+	if j == nil || !slices.Contains(argsVariables, name) {
 		return value, true
 	}
 	h, rest := cutHop(shell.Split(jsonvar.Text(value)))
-	if h != p.jump.hop {
+	if h != j.hop {
 		return value, true
 	}
 	for i, word := range rest {
@@ -161,37 +150,39 @@ func (p *plan) withoutJump(name string, value any) (any, bool) {
 	return text, text != ""
 }
 
-// writeBastion gives the bastion what only the jump said of it.
-func (p *plan) writeBastion() {
-	if p.jump == nil {
-		return
-	}
-	j := p.jump
-	name := j.via.firstName
+// writeBastion sets the bastion, and returns the variables that only the jump gave its machine.
+func (j *jump) writeBastion(t *trial) inventory.Map {
+	via := j.via
+	name := via.hostname
 	said := inventory.Map{{Key: "ansible_user", Value: j.user}, {Key: "ansible_port", Value: j.port}, {Key: "ansible_ssh_private_key_file", Value: j.keyFile}}
 	hasOptions := false
-	if j.via.pair != nil {
-		name, said = j.via.host.Name, nil
-		_, own := cutHop(j.via.pair.was.Args)
+	if via.old != nil {
+		said = nil
+		_, own := cutHop(via.old.was.Args)
 		hasOptions = len(own) > 0
 	}
 	if !hasOptions {
 		said.Set("ansible_ssh_extra_args", j.options)
 	}
-	said = filter(said, func(f inventory.Field) bool { return f.Value != "" })
-	if j.via.isAddress(name) {
-		p.Config.Add("members", config.Entry{Key: "jump_host", Value: jsonvar.List(j.via.exactGlob())})
+	if via.isAddress(name) {
 		name = "jump_host"
-	} else if j.via.pair == nil && p.Config.Has("hostnames") {
-		p.Config.Add("rename", config.Entry{Key: j.via.Subject, Value: name})
+		t.config.Add("members", config.Entry{Key: name, Value: jsonvar.List(via.Subject)})
 	}
-	p.Config.Set("bastion", name, "The other hosts are reached through it, at their private addresses.")
-	switch {
-	case j.via.pair != nil:
-		for _, f := range said {
-			p.templates.setOwn(j.via.pair, f.Key, f.Value)
-		}
-	case len(said) > 0:
-		p.Config.Add("host_vars", config.Entry{Key: j.via.exactGlob(), Value: said, Comment: "for the jump"})
+	t.config.Set("bastion", j.target(name), "The other hosts are reached through it, at their private addresses.")
+	return filter(said, func(f inventory.Field) bool { return f.Value != "" })
+}
+
+// target adds the user and the port of the jump to the bastion's name, where they are not that host's own.
+func (j *jump) target(name string) string {
+	if j.via.old == nil || j.user == "" {
+		return name
 	}
+	was := j.via.old.was
+	switch port := cmp.Or(j.port, "22"); {
+	case port != cmp.Or(was.Port, "22"):
+		return j.user + "@" + name + ":" + port
+	case j.user != was.User:
+		return j.user + "@" + name
+	}
+	return name
 }

@@ -6,54 +6,66 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
-	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
+	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
 // A machine is a host of the states.
 type machine struct {
 	mapping.Profile
-	addresses  []address.Address
-	tf         inventory.Map
-	firstName  string // what it is called without rules
-	port       string
-	isAlone    bool // no other host has its resource or output
-	hasSubject bool // that is a resource, so tf.address tells it from all others
+	resource  *tfstate.Resource // nil unless it is a resource of its own
+	index     any               // its tf_index, or nil
+	addresses []address.Address
+	tf        inventory.Map
+	port      string
+	plainName string // what it is called without rules
 
-	host *inventory.Host // under the config so far; nil if that leaves it out
-	pair *pair
+	// What an expression sees as inventory_hostname and ansible_host, in the step that is under way.
+	hostname, ansibleHost string
+
+	family     *family
+	hasOwnName bool // no other machine has its name
+	hasSubject bool // no other host has its Terraform address
+	old        *oldHost
+	role       string // its old groups
+	isRenamed  bool   // no rule gives its name
 }
 
-type identity struct{ source, subject, entry string }
-
-func identityOf(p mapping.Profile) identity { return identity{p.Source, p.Subject, p.Entry} }
-
-var kinds = map[string]address.Kind{"public": address.Public, "private": address.Private, "ipv6": address.IPv6, "dns": address.DNS}
-
-func machinesOf(built *mapping.Result, view *inventory.View) []*machine {
+// describeMachines returns the hosts that a trial has from the states.
+func describeMachines(t *trial) []*machine {
+	resources := map[identity]*tfstate.Resource{}
+	for _, s := range t.stacks {
+		for i := range s.State.Resources {
+			r := &s.State.Resources[i]
+			resources[identity{source: s.Location, subject: r.Address()}] = r
+		}
+	}
 	var machines []*machine
-	uses := map[string]int{}
-	for _, h := range built.Inventory.Hosts {
-		m := &machine{Profile: built.Profiles[h.Name], firstName: h.Name, host: h, tf: jsonvar.Member[inventory.Map](h.Vars, "tf")}
-		for _, a := range m.Addresses {
-			m.addAddress(a.Text, kinds[a.Kind], a.From)
+	for _, h := range t.built.Inventory.Hosts {
+		m := describeMachine(t.built.Profiles[h.Name], h, connection.In(t.view, h))
+		if m.IsMachine {
+			m.resource = resources[identityOf(m.Profile)]
+			m.index, _ = (&claim.Origin{Resource: m.resource}).Index()
 		}
-		c := connection.In(view, h)
-		m.port = c.Port
-		isKnown := m.find(c.Address).Text != ""
-		if !isKnown && (address.IsIP(c.Address) || c.Address != h.Name && c.Address != m.Name) {
-			m.addAddress(c.Address, address.ByRange, "")
-		}
-		uses[m.Subject]++
 		machines = append(machines, m)
 	}
-	for _, m := range machines {
-		m.isAlone = uses[m.Subject] == 1
-		m.hasSubject = m.isAlone && m.tf.Text("address") != ""
-	}
 	return machines
+}
+
+func describeMachine(p mapping.Profile, h *inventory.Host, c connection.Connection) *machine {
+	m := &machine{Profile: p, tf: jsonvar.Member[inventory.Map](h.Vars, "tf"), port: c.Port, plainName: h.Name, hostname: h.Name, ansibleHost: c.Address}
+	for _, a := range p.Addresses {
+		m.addAddress(a.Text, address.KindNamed(a.Kind), a.From)
+	}
+	isNew := m.find(c.Address).Text == ""
+	isName := c.Address == h.Name || c.Address == m.Name
+	if isNew && (address.IsIP(c.Address) || !isName) {
+		m.addAddress(c.Address, address.ByRange, "")
+	}
+	return m
 }
 
 func (m *machine) addAddress(text string, kind address.Kind, from string) {
@@ -61,7 +73,7 @@ func (m *machine) addAddress(text string, kind address.Kind, from string) {
 		kind = address.DNS
 	}
 	a, isValid := address.Parse(text, kind)
-	if !isValid { // such as a loopback address that the user wrote
+	if !isValid { // such as a link-local address that the user wrote
 		a = address.Address{Text: text, Kind: address.Private}
 	}
 	a.From = from
@@ -78,9 +90,9 @@ func (m *machine) find(text string) address.Address {
 	return address.Address{}
 }
 
-// field returns the variable that holds one of the machine's addresses or its id, or "".
+// field returns the part of tf that has one of the machine's addresses, or "".
 func (m *machine) field(text string) string {
-	for _, key := range []string{"private_ip", "public_ip", "id"} {
+	for _, key := range []string{"private_ip", "public_ip"} {
 		if text != "" && m.tf.Text(key) == text {
 			return "tf." + key
 		}
@@ -88,75 +100,55 @@ func (m *machine) field(text string) string {
 	return ""
 }
 
-// resource returns the machine's Terraform address less its key, and that key.
-func (m *machine) resource() (resource, key string) {
-	open := strings.LastIndexByte(m.Subject, '[')
-	if !strings.HasSuffix(m.Subject, "]") || open < 0 {
-		return m.Subject, ""
-	}
-	return m.Subject[:open], strings.Trim(m.Subject[open:], `["]`)
+// isAddress reports whether a text contains an address of the machine, and so must stay out of the config.
+func (m *machine) isAddress(text string) bool {
+	isOwn := func(part string) bool { return m.find(part).Text != "" }
+	isOwnDNSName := isOwn(text) && !strings.EqualFold(text, m.Name)
+	return address.IsIP(text) || isOwnDNSName || slices.ContainsFunc(ipv4Like().FindAllString(text, -1), isOwn)
 }
 
 // label returns the name of the machine's resource or output.
 func (m *machine) label() string {
-	resource, _ := m.resource()
-	return resource[strings.LastIndexByte(resource, '.')+1:]
+	block := claim.WithoutKeys(m.Subject)
+	return block[strings.LastIndexByte(block, '.')+1:]
 }
 
-// isAddress reports whether a text holds an address of the machine, and so must stay out of the config.
-func (m *machine) isAddress(text string) bool {
-	isOwn := func(part string) bool { return m.find(part).Text != "" }
-	return address.IsIP(text) || isOwn(text) && !strings.EqualFold(text, m.Name) || slices.ContainsFunc(ipv4Like().FindAllString(text, -1), isOwn)
+// modules names the module calls on the way to the machine, from the root.
+func (m *machine) modules() []string {
+	if m.resource == nil {
+		return nil
+	}
+	var names []string
+	for _, step := range m.resource.Path() {
+		names = append(names, step.Name)
+	}
+	return names
 }
 
-// handle returns what the config calls the machine, or "" if only its address would do.
-func (m *machine) handle() string {
-	switch {
-	case !m.isAddress(m.host.Name):
-		return m.host.Name
-	case m.hasSubject:
-		return m.Subject
+// lookUp gives an expression its names, as the mapper will.
+func (m *machine) lookUp(name string) (any, bool) {
+	switch name {
+	case "tf":
+		return m.tf, true
+	case "tf_index":
+		return m.index, m.index != nil
+	case "inventory_hostname":
+		return m.hostname, true
+	case "inventory_hostname_short":
+		return withoutDomain(m.hostname), true
+	case "ansible_host":
+		return m.ansibleHost, true
 	}
-	return ""
+	if m.resource == nil || !m.resource.Get(name).Exists() {
+		return nil, false
+	}
+	return jsonvar.Parse(m.resource.Get(name).JSON()), true
 }
 
-// condition returns an expression that holds for just these machines, and for the next
-// one of a resource that they are all of. It is empty if there is none.
-func (p *plan) condition(chosen []*machine) string {
-	others := map[string]int{}
-	for _, m := range p.machines {
-		resource, _ := m.resource()
-		others[resource]++
+func withoutDomain(name string) string {
+	if address.IsIP(name) {
+		return name
 	}
-	for _, m := range chosen {
-		resource, _ := m.resource()
-		others[resource]--
-	}
-	subject := p.subjectExpression()
-	var terms []string
-	var single []any
-	for _, m := range chosen {
-		resource, key := m.resource()
-		term := subject + ".startswith(" + expr.Repr(resource+"[") + ")"
-		switch {
-		case !m.hasSubject:
-			return ""
-		case key == "" || others[resource] > 0:
-			single = append(single, m.Subject)
-		case !slices.Contains(terms, term):
-			terms = append(terms, term)
-		}
-	}
-	if len(single) > 0 {
-		terms = append(terms, subject+" in "+expr.Repr(single))
-	}
-	return strings.Join(terms, " or ")
-}
-
-// subjectExpression gives a host's Terraform address, and does not fail on one that has none.
-func (p *plan) subjectExpression() string {
-	if every(p.machines, func(m *machine) bool { return m.tf.Text("address") != "" }) {
-		return "tf.address"
-	}
-	return "(tf.address | default(''))"
+	short, _, _ := strings.Cut(name, ".")
+	return short
 }

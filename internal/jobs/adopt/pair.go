@@ -2,78 +2,52 @@ package adopt
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
-	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
-	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
 )
 
-// A pair is an old host and its machine.
-type pair struct {
-	*machine
-	old     *inventory.Host
-	aliases []*inventory.Host     // other old hosts that are the same machine
-	was     connection.Connection // how Ansible reached the old host
+// ErrNothingPairs marks an old inventory that has none of the states' machines.
+var ErrNothingPairs = errors.New("has the address or the name of a machine in the state")
 
-	loginInAddress bool // its user stood in its address
-
-	name    string // that it is to have
-	reached string // the address that it is to have; empty if any will do
-}
-
-// newPair takes apart user@address, which works because Ansible hands it to ssh as it is.
-func newPair(old *inventory.Host, was connection.Connection) *pair {
-	pr := &pair{old: old, name: old.Name, was: was}
-	user, host, hasUser := strings.Cut(was.Address, "@")
-	if !hasUser || jsonvar.LooksLikeTemplate(was.Address) {
-		return pr
+// pairHosts gives each old host its machine. It looks among those that are left out by default too.
+func pairHosts(t *trial, old *oldInventory) error {
+	for _, s := range widenings(old) {
+		t.config.Set(s.key, s.value, s.comment)
 	}
-	pr.was.Address = host
-	if old.Name == was.Address {
-		pr.name = host
-	}
-	if was.User == "" {
-		pr.was.User = user
-		pr.loginInAddress = true
-	}
-	return pr
-}
-
-// pairHosts looks among the machines that are left out by default too, and lets in those that the old inventory has.
-func (p *plan) pairHosts() error {
-	widenings := []struct {
-		key     string
-		value   any
-		comment string
-	}{
-		{"include_stopped", true, p.Name + " has machines that the state records as stopped."},
-		{"require_tags", []any{}, p.Name + " has machines without the tag that is required by default."},
-	}
-	for _, w := range widenings {
-		p.Config.Set(w.key, w.value, w.comment)
-	}
-	if err := p.rebuild(); err != nil {
+	if err := t.build(); err != nil {
 		return err
 	}
-	p.machines = machinesOf(p.built, p.view)
-	p.match()
-	if len(p.pairs) == 0 {
-		return p.nothingPairs()
+	machines := describeMachines(t)
+	match(old.hosts, inAnchoredStates(old.hosts, machines))
+	if len(old.machines()) == 0 {
+		return nothingPairs(old, machines)
 	}
-	for _, w := range widenings {
-		p.Config.Remove(w.key)
-		if err := p.rebuild(); err != nil {
-			return err
-		}
-		if slices.ContainsFunc(p.pairs, func(pr *pair) bool { return pr.host == nil }) {
-			p.Config.Set(w.key, w.value, w.comment)
-		}
+	return nil
+}
+
+func nothingPairs(old *oldInventory, machines []*machine) error {
+	var had, has []string
+	for _, h := range old.hosts {
+		had = append(had, h.Name)
 	}
-	return p.rebuildWhole()
+	for _, m := range machines {
+		has = append(has, m.plainName)
+	}
+	return hint.Errorf("no host of %s %w, so nothing was written\n  %s has: %s\n  the state has: %s", old.name, ErrNothingPairs, old.name, listOrNone(had), listOrNone(has)).
+		Hint("name the right Terraform directory, or update the addresses")
+}
+
+func listOrNone(names []string) string {
+	if len(names) == 0 {
+		return "no hosts"
+	}
+	return words.List(names, 10)
 }
 
 // An index finds the one machine that has a key. A key that several share finds none.
@@ -83,12 +57,9 @@ func indexBy(machines []*machine, keysOf func(*machine) []string) index {
 	x := index{}
 	for _, m := range machines {
 		for _, key := range keysOf(m) {
-			other, isTaken := x[key]
-			switch {
-			case key == "":
-			case isTaken && other != m:
+			if other, isTaken := x[key]; isTaken && other != m {
 				x[key] = nil
-			default:
+			} else if key != "" {
 				x[key] = m
 			}
 		}
@@ -96,117 +67,128 @@ func indexBy(machines []*machine, keysOf func(*machine) []string) index {
 	return x
 }
 
-// loose spells a name so that web_1 is Web-1.
+// loose spells a name so that web_1.example.com is Web-1.example.com.
 func loose(name string) string { return strings.ReplaceAll(strings.ToLower(name), "_", "-") }
 
-func withoutDomain(name string) string {
-	if address.IsIP(name) {
-		return name
+func short(name string) string { return loose(withoutDomain(name)) }
+
+// givenName returns the name that the user gave a machine or an entry, as against one that was derived.
+func (m *machine) givenName() string {
+	if m.IsMachine {
+		return m.Name
 	}
-	short, _, _ := strings.Cut(name, ".")
-	return short
+	return m.plainName
 }
 
-// ownName returns the name that the user gave a machine or an entry, as against one that was derived.
-func (m *machine) ownName() string {
-	if m.tf.Text("address") == "" {
-		return m.firstName
-	}
-	return m.Name
-}
-
-// match tries the kinds of evidence from the strongest down. A name that the user gave
-// beats an address, which may be stale; a derived name does not.
-func (p *plan) match() {
-	byName := indexBy(p.machines, func(m *machine) []string { return []string{loose(m.ownName())} })
-	byShortName := indexBy(p.machines, func(m *machine) []string { return []string{loose(withoutDomain(m.ownName()))} })
-	byAddress := indexBy(p.machines, func(m *machine) (keys []string) {
+// byAddress returns what finds the machine at a host's address. The name or the port tells those of one address apart.
+func byAddress(machines []*machine) func(*oldHost) *machine {
+	x := indexBy(machines, func(m *machine) (keys []string) {
 		for _, a := range m.addresses {
-			keys = append(keys, strings.ToLower(a.Text), strings.ToLower(a.Text)+" "+m.port)
+			at := strings.ToLower(a.Text)
+			keys = append(keys, at, at+" port "+m.port, at+" name "+short(m.givenName()))
 		}
 		return keys
 	})
-	byDerivedName := indexBy(p.machines, func(m *machine) []string {
-		_, key := m.resource()
-		return []string{loose(m.firstName), loose(key), loose(m.label())}
-	})
-	atAddress := func(c *pair) *machine {
-		text := strings.ToLower(c.was.Address)
-		if c.was.Plugin == "local" && !address.IsIP(text) || c.old.Name == "localhost" && c.was.Port == "" {
+	return func(h *oldHost) *machine {
+		at := strings.ToLower(h.was.Address)
+		isLocal := h.was.Plugin == "local" && !address.IsIP(at)
+		if isLocal || (h.Name == "localhost" && h.was.Port == "") {
 			return nil
 		}
-		return cmp.Or(byAddress[text+" "+c.was.Port], byAddress[text])
+		return cmp.Or(x[at+" name "+short(h.Name)], x[at+" port "+h.was.Port], x[at])
 	}
-	evidence := []func(*pair) *machine{
-		func(c *pair) *machine { return byName[loose(c.old.Name)] },
-		func(c *pair) *machine { return byShortName[loose(withoutDomain(c.old.Name))] },
-		atAddress,
-		func(c *pair) *machine { return byShortName[loose(withoutDomain(c.was.Address))] },
-		func(c *pair) *machine { return byDerivedName[loose(withoutDomain(c.old.Name))] },
-	}
+}
 
-	around := inventory.NewView(p.Old, p.Around)
-	var candidates []*pair
-	for _, h := range p.Old.Hosts {
-		candidates = append(candidates, newPair(h, connection.In(around, h)))
+// inAnchoredStates leaves out the machines of the states that are another environment's. Names repeat between
+// environments, so a state counts only if a host is at one of its addresses, or if no state can show that.
+func inAnchoredStates(hosts []*oldHost, machines []*machine) []*machine {
+	atAddress := byAddress(machines)
+	anchors := map[string]int{}
+	for _, h := range hosts {
+		if m := atAddress(h); m != nil {
+			anchors[m.Source]++
+		}
 	}
-	for _, find := range evidence {
-		for _, c := range candidates {
-			m := find(c)
-			if c.machine == nil && m != nil && m.pair == nil {
-				c.machine = m
-				m.pair = c
+	if len(anchors) == 0 {
+		return machines
+	}
+	// Private ranges repeat too. Of the states that share an address, only those with the most hosts count.
+	most := map[string]int{}
+	for _, m := range machines {
+		for _, a := range m.addresses {
+			most[a.Text] = max(most[a.Text], anchors[m.Source])
+		}
+	}
+	isOut := map[string]bool{}
+	for _, m := range machines {
+		for _, a := range m.addresses {
+			if anchors[m.Source] < max(1, most[a.Text]) {
+				isOut[m.Source] = true
 			}
 		}
 	}
-	p.settle(candidates, atAddress)
+	return filter(machines, func(m *machine) bool { return !isOut[m.Source] })
 }
 
-// settle sorts the old hosts into pairs, aliases and leftovers.
-func (p *plan) settle(candidates []*pair, atAddress func(*pair) *machine) {
-	p.pairOf = map[string]*pair{}
-	for _, c := range candidates {
-		m := atAddress(c)
-		switch {
-		case c.machine != nil:
-			p.pairs = append(p.pairs, c)
-			p.pairOf[c.old.Name] = c
-		case m != nil && m.pair.isAlso(c):
-			m.pair.aliases = append(m.pair.aliases, c.old)
-			p.pairOf[c.old.Name] = m.pair
-		default:
-			p.leftovers = append(p.leftovers, c.old.Name)
+// match tries the kinds of evidence from the strongest down. A name that the user gave
+// takes precedence over an address, which may be stale. A derived name does not.
+func match(hosts []*oldHost, machines []*machine) {
+	atAddress := byAddress(machines)
+	byName := indexBy(machines, func(m *machine) []string { return []string{loose(m.givenName())} })
+	byShortName := indexBy(machines, func(m *machine) []string { return []string{short(m.givenName())} })
+	byDerivedName := indexBy(machines, func(m *machine) []string {
+		return []string{loose(m.plainName), loose(jsonvar.Text(m.index)), loose(m.label())}
+	})
+	evidence := []func(*oldHost) *machine{
+		func(h *oldHost) *machine { return byName[loose(h.Name)] },
+		func(h *oldHost) *machine { return byShortName[short(h.Name)] },
+		atAddress,
+		func(h *oldHost) *machine { return byShortName[short(h.was.Address)] },
+		func(h *oldHost) *machine { return byDerivedName[short(h.Name)] },
+	}
+	if areShifted(hosts, byShortName, atAddress) {
+		evidence = slices.Insert(evidence, 0, atAddress)
+	}
+	for _, find := range evidence {
+		for _, h := range hosts {
+			if m := find(h); h.machine == nil && m != nil && m.old == nil {
+				h.machine, m.old = m, h
+			}
 		}
 	}
+	for _, h := range hosts {
+		if m := atAddress(h); h.machine == nil && m != nil && m.old != nil && m.old.isAlso(h) {
+			addSecondName(m, h)
+		}
+	}
+}
+
+// areShifted reports whether the old names count from another number than the machines' own, as node1 for node0 does.
+// Every host is then at a machine's address, and going by names would leave one of them without a machine.
+func areShifted(hosts []*oldHost, byName index, atAddress func(*oldHost) *machine) bool {
+	claimed := map[*machine]bool{}
+	for _, h := range hosts {
+		if m := byName[short(h.Name)]; m != nil {
+			if other := atAddress(h); other != nil && other != m {
+				claimed[m] = true
+			}
+		}
+	}
+	return slices.ContainsFunc(hosts, func(h *oldHost) bool { return byName[short(h.Name)] == nil && claimed[atAddress(h)] })
 }
 
 // isAlso reports whether another old host, at one of the machine's addresses, is the same machine.
-func (pr *pair) isAlso(other *pair) bool {
-	isStale := address.IsIP(pr.was.Address) && pr.find(pr.was.Address).Text == ""
-	return !isStale && cmp.Or(pr.was.Port, "22") == cmp.Or(other.was.Port, "22") && pr.was.Plugin == other.was.Plugin
+func (h *oldHost) isAlso(other *oldHost) bool {
+	isStale := address.IsIP(h.was.Address) && h.machine.find(h.was.Address).Text == ""
+	return !isStale && cmp.Or(h.was.Port, "22") == cmp.Or(other.was.Port, "22") && h.was.Plugin == other.was.Plugin
 }
 
-// leaveOutExtras keeps the group all as it was.
-func (p *plan) leaveOutExtras() error {
-	p.extras = filter(p.machines, func(m *machine) bool { return m.pair == nil && m.host != nil })
-	var subjects, names []any
-	for _, m := range p.extras {
-		switch {
-		case m.hasSubject:
-			subjects = append(subjects, m.Subject)
-		case !m.isAddress(m.host.Name):
-			names = append(names, m.host.Name)
-		}
+// addSecondName leaves the machine to the host that is named by its address, as only a rule keeps that name current.
+func addSecondName(m *machine, second *oldHost) {
+	first := m.old
+	if m.isAddress(second.name) && !m.isAddress(first.name) {
+		first, second = second, first
 	}
-	var terms []string
-	if len(subjects) > 0 {
-		terms = append(terms, p.subjectExpression()+" not in "+expr.Repr(subjects))
-	}
-	if len(names) > 0 {
-		terms = append(terms, "inventory_hostname not in "+expr.Repr(names))
-	}
-	if len(terms) > 0 {
-		p.Config.Set("filter", strings.Join(terms, " and "), p.Name+" lacks these machines. Remove the filter to let them in.")
-	}
-	return nil
+	first.machine, first.sameAs, m.old = m, nil, first
+	second.machine, second.sameAs = nil, first
 }

@@ -2,162 +2,144 @@ package adopt
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
-	"github.com/tf-inventory/tf-inventory/internal/expr"
-	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/hostvars"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
-// A proof compares the new inventory with the old one, as Ansible would see each. It quotes no value but an address or a login.
+// A proof compares the new inventory with the old one, as Ansible would see each. It quotes no value but an address.
 type proof struct {
-	*plan
-	before, after *inventory.View
-	compiled      map[string]*expr.Expr
-	lines         []string
-	variables     mentions
+	trial         *trial
+	old           *oldInventory
+	jump          *jump
+	omitted       omissions
+	before, after side
+
+	lines                []string
+	changed, lost, added mentions
 }
 
-func (p *plan) differences() []string {
-	f := &proof{
-		plan:     p,
-		before:   inventory.NewView(p.Old, p.Around),
-		after:    inventory.NewView(p.built.Inventory, p.Around),
-		compiled: map[string]*expr.Expr{},
+// A side is one of the inventories, with group_vars/ and host_vars/.
+type side struct {
+	*inventory.View
+	resolver *hostvars.Resolver
+}
+
+func newSide(inv *inventory.Inventory, files inventory.Surroundings) side {
+	view := inventory.NewView(inv, files)
+	return side{view, hostvars.NewResolver(inv, view)}
+}
+
+func (s side) vars(h *inventory.Host) inventory.Map { return s.resolver.Vars(h, s.Vars(h)) }
+
+// prove returns every difference in the hosts, their groups and their effective variables.
+func prove(t *trial, old *oldInventory, e *estate, j *jump, omitted omissions) []string {
+	files := setup.SurroundingsOf(old.files)
+	p := &proof{trial: t, old: old, jump: j, omitted: omitted, before: newSide(old.Inventory, files), after: newSide(t.built.Inventory, files)}
+	for _, h := range old.hosts {
+		p.compareHost(h)
 	}
-	for _, pr := range p.pairs {
-		f.compareHost(pr)
-	}
-	for _, line := range f.variables.lines() {
-		f.say("the variable %s is not what it was", line)
-	}
-	for _, g := range p.Old.Groups {
-		if g.Name != inventory.All && g.Name != ungrouped {
-			f.compareGroup(g.Name)
+	for _, m := range e.machines {
+		if h := t.host(m); m.old == nil && h != nil {
+			p.say("%s is new", h.Name)
 		}
 	}
-	for _, m := range p.machines {
-		if m.pair == nil && m.host != nil {
-			f.say("%s is new", m.host.Name)
+	for _, g := range old.groups {
+		p.compareGroup(g.Name)
+	}
+	if _, hasFile := files.Groups[ungrouped]; hasFile || old.isUsed[ungrouped] {
+		p.compareUngrouped()
+	}
+	p.sayEach("the variable %s has another value or type", p.changed.lines())
+	p.sayEach("the variable %s is no longer set", p.lost.lines())
+	p.sayEach("the variable %s is new", p.added.lines())
+	p.sayEach("the variable %s has a date or a key that is not text, which is text now; move it to group_vars/ or host_vars/", old.retyped)
+	return p.lines
+}
+
+func (p *proof) say(format string, args ...any) {
+	p.lines = append(p.lines, fmt.Sprintf(format, args...))
+}
+
+func (p *proof) sayEach(format string, items []string) {
+	for _, item := range items {
+		p.say(format, item)
+	}
+}
+
+func (p *proof) compareHost(h *oldHost) {
+	now := p.trial.successor(h)
+	if now == nil {
+		p.say("%s is missing", h.Name)
+		return
+	}
+	if now.Name != h.Name {
+		p.say("%s is now called %s", h.Name, now.Name)
+	}
+	before, after := p.before.vars(h.Host), p.after.vars(now)
+	if h.userInAddress {
+		before.Set("ansible_user", h.was.User)
+	}
+	was := strings.TrimPrefix(connection.Of(h.Name, before).Address, h.was.User+"@")
+	if is := connection.Of(now.Name, after).Address; is != was {
+		p.say("%s was at %s, and the state has it at %s", h.Name, was, is)
+	}
+	if now.Via == "" && h.machine != nil && p.jump.carries(h.machine) {
+		p.say("%s is no longer reached through a jump", h.Name)
+	}
+	p.compareVariables(h, before, after, now.Via != "")
+}
+
+func (p *proof) compareVariables(h *oldHost, before, after inventory.Map, isRouted bool) {
+	// The bastion and the host that it is have the jump in another form.
+	hasJump := p.jump != nil && (isRouted || h.machine == p.jump.via)
+	isComparedElsewhere := func(name string) bool {
+		isOfJump := hasJump && (slices.Contains(argsVariables, name) || strings.HasSuffix(name, "_extra_args"))
+		return name == "ansible_host" || isOfJump || p.omitted.has(name)
+	}
+	values := make(map[string]any, len(after))
+	for _, f := range after {
+		values[f.Key] = f.Value
+	}
+	for _, f := range before {
+		value, isSet := values[f.Key]
+		delete(values, f.Key)
+		switch {
+		case isComparedElsewhere(f.Key):
+			continue
+		case !isSet:
+			p.lost.add(f.Key, h.Name)
+		case f.Key != "ansible_ssh_host" && canonical(value) != canonical(f.Value):
+			p.changed.add(f.Key, h.Name)
 		}
 	}
-	return f.lines
-}
-
-func (f *proof) say(format string, args ...any) {
-	f.lines = append(f.lines, fmt.Sprintf(format, args...))
-}
-
-func (f *proof) compareHost(pr *pair) {
-	name := pr.old.Name
-	if pr.host.Name != name {
-		f.say("%s is now called %s", name, pr.host.Name)
-	}
-	for _, alias := range pr.aliases {
-		f.say("%s is the same machine as %s, which takes its groups and variables", alias.Name, name)
-	}
-	now := connection.In(f.after, pr.host)
-	now.Address = jsonvar.Text(f.expand(inventory.Template(now.Address), pr))
-	if now.Address != pr.was.Address {
-		f.say("%s was at %s, and the state has it at %s", name, pr.was.Address, now.Address)
-	}
-	if now.User != pr.was.User || now.Port != pr.was.Port && now.Port != "22" || now.Plugin != pr.was.Plugin {
-		f.say("%s was reached by %s, and now by %s", name, login(pr.was), login(now))
-	}
-	after := f.after.Vars(pr.host)
-	for _, old := range f.before.Vars(pr.old) {
-		wanted, isLeft := f.withoutJump(old.Key, old.Value)
-		value, _ := after.Get(old.Key)
-		isToldElsewhere := isAddressVariable(old.Key) || f.notes.secrets.has(old.Key) || f.notes.addresses.has(old.Key)
-		isRouted := f.jump != nil && slices.Contains(argsVariables, old.Key) // the bastion adds its own
-		if isLeft && !isToldElsewhere && !isRouted && !reflect.DeepEqual(f.expand(value, pr), f.expand(wanted, pr)) {
-			f.variables.add(old.Key, name)
+	for _, f := range after {
+		_, isNew := values[f.Key]
+		isOurs := f.Key == "tf" || strings.HasPrefix(f.Key, "tf_")
+		if isNew && !isOurs && !isComparedElsewhere(f.Key) {
+			p.added.add(f.Key, h.Name)
 		}
 	}
-	if f.jump != nil && pr.machine != f.jump.via && pr.was.IsSSH() && pr.host.Via == "" {
-		f.say("%s is no longer reached through a jump", name)
-	}
 }
 
-func login(c connection.Connection) string {
-	text := c.Plugin
-	if c.User != "" {
-		text += " as " + c.User
-	}
-	if c.Port != "" {
-		text += " on port " + c.Port
-	}
-	return text
-}
-
-func (f *proof) compareGroup(name string) {
-	before, after := f.namesNow(f.before.Members(name)), f.after.Members(name)
+func (p *proof) compareGroup(name string) {
+	before, after := p.trial.namesNow(p.old.members(name)), p.after.Members(name)
 	switch {
 	case !sameSet(before, after):
-		f.say("the group %s had %s, and has %s", name, listOrNone(before), listOrNone(after))
+		p.say("the group %s had %s, and has %s", name, listOrNone(before), listOrNone(after))
 	case len(before) > 0 && before[0] != after[0]:
-		f.say("the group %s started with %s, and starts with %s", name, before[0], words.Line(after[0]))
+		p.say("the group %s started with %s, and starts with %s", name, before[0], after[0])
 	}
 }
 
-// expand evaluates the templates that were written here, and leaves the user's own.
-func (f *proof) expand(value any, self *pair) any {
-	switch v := value.(type) {
-	case inventory.Map:
-		fields := map[string]any{}
-		for _, field := range v {
-			fields[field.Key] = f.expand(field.Value, self)
-		}
-		return fields
-	case []any:
-		items := make([]any, len(v))
-		for i, item := range v {
-			items[i] = f.expand(item, self)
-		}
-		return items
-	case inventory.Template:
-		return braces().ReplaceAllStringFunc(string(v), func(text string) string { return f.evaluate(text, self) })
+// compareUngrouped matters only where a file or a play names that group.
+func (p *proof) compareUngrouped() {
+	left := filter(p.old.hosts, func(h *oldHost) bool { return h.machine != nil && len(p.old.groupsOf(h)) == 0 })
+	if len(left) > 0 {
+		p.say("the group ungrouped had %s, which now have derived groups; put them in a group of their own", listOrNone(oldNames(left)))
 	}
-	return value
-}
-
-func (f *proof) evaluate(text string, self *pair) string {
-	about, isOurs := f.templates.written[text]
-	if !isOurs {
-		return text
-	}
-	if f.compiled[text] == nil {
-		compiled, err := expr.CompileTemplate(text)
-		if err != nil {
-			return text
-		}
-		f.compiled[text] = compiled
-	}
-	value, err := new(expr.Evaluator).Eval(f.compiled[text], func(name string) (any, bool) {
-		switch name {
-		case "hostvars":
-			return inventory.Map{{Key: about.host.Name, Value: f.after.Pick(about.host, "tf", "ansible_host")}}, true
-		case "groups":
-			return f.groupsIn(f.compiled[text]), true
-		}
-		return f.after.Pick(self.host, name).Get(name)
-	})
-	if err != nil {
-		return text
-	}
-	return jsonvar.Text(value)
-}
-
-// groupsIn returns Ansible's variable groups, with those that an expression names.
-func (f *proof) groupsIn(e *expr.Expr) inventory.Map {
-	var groups inventory.Map
-	for _, path := range e.Paths {
-		if path[0] == "groups" && len(path) > 1 {
-			groups.Set(path[1], jsonvar.List(f.after.Members(path[1])...))
-		}
-	}
-	return groups
 }

@@ -4,14 +4,18 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/address"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 )
 
-// notes are the variables that were not copied.
-type notes struct {
+// omissions are the variables that were not copied.
+type omissions struct {
 	secrets   mentions
-	addresses mentions // they hold an address for which there is no reference
+	addresses mentions // they contain an address for which there is no reference
 }
+
+func (o *omissions) has(name string) bool { return o.secrets.has(name) || o.addresses.has(name) }
 
 // mentions lists variables, each with the hosts and groups that have it.
 type mentions struct {
@@ -39,7 +43,17 @@ func (m *mentions) lines() []string {
 	return lines
 }
 
-func (p *plan) report(differences []string) string {
+// A report tells the user what the adoption did, and what is left to do.
+type report struct {
+	trial       *trial
+	old         *oldInventory
+	estate      *estate
+	omitted     omissions
+	differences []string
+	outlook     []string
+}
+
+func (r *report) String() string {
 	var b strings.Builder
 	paragraph := func(heading string, lines []string) {
 		if len(lines) > 0 {
@@ -49,57 +63,106 @@ func (p *plan) report(differences []string) string {
 			fmt.Fprintf(&b, "  %s\n", words.Line(line))
 		}
 	}
-	fmt.Fprintf(&b, "The state has %d of the %s of %s.\n", len(p.pairOf), words.Count(len(p.Old.Hosts), "host"), p.Name)
-	if len(differences) == 0 {
-		b.WriteString("Their names, addresses, groups and variables are as before" + p.butForNotes() + ".\n")
+	fmt.Fprintf(&b, "The state has %d of the %s of %s.\n", len(r.estate.paired), words.Count(len(r.old.Hosts), "host"), r.old.name)
+	if len(r.differences)+len(r.omitted.secrets.names)+len(r.omitted.addresses.names)+len(r.old.dropped) == 0 {
+		b.WriteString("Every host's name, address, groups and variables are as before. Machines also get the variable tf, and derived groups.\n")
 	}
-	paragraph("What differs:", differences)
-	paragraph("These secrets were not copied. Move each to a vault in group_vars/ or host_vars/:", p.notes.secrets.lines())
-	paragraph("These hold a machine's address where no reference fits, and were not copied. Rewrite each over hostvars:", p.notes.addresses.lines())
-	paragraph("These hosts are not in the state. To keep one, copy its line and its groups' headings to a static file\n"+
-		"beside the config, and give Ansible both: -i tf-inventory -i static-hosts", p.leftovers)
-	paragraph(p.Name+" lacks these machines, so the config's filter leaves them out:", p.filteredOut())
-	paragraph("These hosts have their group's name, so Ansible puts their variables on the group, where group_vars/ beats them:", p.namesakes())
-	paragraph("A file sets these hosts' addresses, and beats the state. Remove that line from host_vars/:", p.pinnedByFiles())
+	absent, related := r.staticHosts()
+	paragraph("What differs:", r.differences)
+	paragraph("These secrets were not copied. Move each to a vault in group_vars/ or host_vars/:", r.omitted.secrets.lines())
+	paragraph("These contain a machine's address where no reference fits, and were not copied. Rewrite each with hostvars:", r.omitted.addresses.lines())
+	paragraph("These hosts are not in the state, and went into static_hosts. Delete those that no longer exist:", absent)
+	paragraph("These hosts are not machines of their own, and went into static_hosts:", related)
+	paragraph(`These hosts seem to be members of a pool, and were left out. To list its current members, set "pools":`, oldNames(r.old.dropped))
+	paragraph(r.old.name+" lacks these machines, so the config's filter leaves them out:", r.filteredOut())
+	paragraph("These hosts have their group's name, so Ansible puts their variables on the group, where group_vars/ overrides them:", r.namesakes())
+	paragraph("These files contain machines' addresses, which go stale. Remove an ansible_host, and rewrite any other with hostvars:", r.addressesInFiles())
+	paragraph("The next machine of each resource:", r.outlook)
 	return b.String()
 }
 
-func (p *plan) butForNotes() string {
-	if len(p.notes.secrets.names)+len(p.notes.addresses.names) == 0 {
-		return ""
+func oldNames(hosts []*oldHost) []string {
+	var names []string
+	for _, h := range hosts {
+		names = append(names, h.Name)
 	}
-	return ", except as follows"
+	return names
 }
 
-func (p *plan) filteredOut() []string {
+// staticHosts tells the hosts that the states know nothing of from second names and from services, such as a managed database.
+func (r *report) staticHosts() (absent, related []string) {
+	hosts := r.old.staticHosts()
+	services := map[string]string{}
+	for _, h := range hosts {
+		if address.IsName(h.was.Address) && strings.Contains(h.was.Address, ".") {
+			services[h.was.Address] = ""
+		}
+	}
+	for resource := range resourcesOf(r.trial.stacks) {
+		for text := range resource.Texts() {
+			if owner, isWanted := services[text]; isWanted && owner == "" {
+				services[text] = resource.Address()
+			}
+		}
+	}
+	for _, h := range hosts {
+		switch {
+		case h.sameAs != nil:
+			related = append(related, h.Name+" is a second name for "+h.sameAs.Name)
+		case services[h.was.Address] != "":
+			related = append(related, h.Name+" is an address of "+services[h.was.Address])
+		default:
+			absent = append(absent, h.Name)
+		}
+	}
+	return absent, related
+}
+
+func (r *report) filteredOut() []string {
 	var lines []string
-	for _, m := range filter(p.extras, func(m *machine) bool { return m.host == nil }) {
-		lines = append(lines, m.firstName+" ("+m.Subject+")")
+	for _, f := range r.estate.families {
+		var names []string
+		for _, m := range f.machines {
+			if r.trial.host(m) == nil {
+				names = append(names, m.plainName)
+			}
+		}
+		if len(names) > 0 {
+			lines = append(lines, words.List(names, 10)+" ("+f.address+")")
+		}
 	}
 	return lines
 }
 
-func (p *plan) namesakes() []string {
-	groups := p.oldGroups()
+func (r *report) namesakes() []string {
 	var lines []string
-	for _, pr := range filter(p.pairs, func(pr *pair) bool { return groups[pr.host.Name] != nil }) {
+	for _, h := range r.old.hosts {
+		now := r.trial.successor(h)
+		if now == nil || r.old.groupNamed[now.Name] == nil {
+			continue
+		}
 		var names []string
-		for _, f := range pr.host.Vars {
+		for _, f := range now.Vars {
 			if f.Key != "tf" {
 				names = append(names, f.Key)
 			}
 		}
-		lines = append(lines, pr.host.Name+": "+strings.Join(names, ", "))
+		if len(names) > 0 {
+			lines = append(lines, now.Name+": "+strings.Join(names, ", "))
+		}
 	}
 	return lines
 }
 
-func (p *plan) pinnedByFiles() []string {
-	var names []string
-	for _, pr := range p.pairs {
-		if p.templates.holdsAddress(p.Around.Hosts[pr.host.Name].Text("ansible_ssh_host", "ansible_host")) {
-			names = append(names, pr.host.Name)
+func (r *report) addressesInFiles() []string {
+	addresses := ownersOf(r.estate)
+	var lines []string
+	for _, entry := range r.old.files {
+		for _, v := range entry.Variables {
+			if m := addresses.firstIn(strings.Join(jsonvar.AppendTexts(nil, v.Value), " ")); m != nil {
+				lines = append(lines, fmt.Sprintf("%s:%d: %s has the address of %s", v.File, v.Line, v.Key, m.hostname))
+			}
 		}
 	}
-	return names
+	return lines
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/rendered"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -21,17 +22,18 @@ type secrets struct {
 	settings map[string]bool
 }
 
-func secretsOf(states []*tfstate.State) secrets {
+func secretsOf(stacks []stack.Stack) secrets {
 	s := secrets{values: secret.Known{}, settings: map[string]bool{}}
-	for _, state := range states {
-		for _, o := range state.Outputs {
+	for _, source := range stacks {
+		for _, o := range source.State.Outputs {
 			if o.Sensitive {
 				s.add(o.Value)
+				s.addInventory([]byte(o.Value.Text()))
 			}
 		}
-		for i := range state.Resources {
-			s.addResource(&state.Resources[i])
-		}
+	}
+	for r := range resourcesOf(stacks) {
+		s.addResource(r)
 	}
 	return s
 }
@@ -74,11 +76,11 @@ func (s secrets) addInventory(text []byte) {
 		vars = append(vars, g.Vars...)
 	}
 	for _, f := range vars {
-		s.settings[setting(f.Key, f.Value)] = !isPlainlyOpen(f)
+		s.settings[assignment(f.Key, f.Value)] = !isPlainlyOpen(f)
 	}
 }
 
-func setting(name string, value any) string {
+func assignment(name string, value any) string {
 	return string(jsonvar.Append([]byte(name+"="), value))
 }
 
@@ -92,7 +94,7 @@ func isPlainlyOpen(f inventory.Field) bool {
 // areIn reports whether a variable holds a secret, by its name, its looks or the states' word.
 func (s secrets) areIn(name string, value any) bool {
 	isLogin := name == "ansible_user" || name == "ansible_ssh_user" // Azure's is often marked
-	isKnown := s.settings[setting(name, value)] || (!isLogin && s.values.AreIn(value))
+	isKnown := s.settings[assignment(name, value)] || (!isLogin && s.values.AreIn(value))
 	return isKnown || secret.Variable(name, value) || holdsVault(value)
 }
 

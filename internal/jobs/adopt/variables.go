@@ -1,66 +1,17 @@
 package adopt
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
-func isAddressVariable(name string) bool { return name == "ansible_host" || name == "ansible_ssh_host" }
-
-// A sorter puts each old variable where its owner would have.
-type sorter struct {
-	*plan
-	secrets secrets
-	ofHost  map[*pair]inventory.Map  // the host variables that have no place yet
-	ofGroup map[string]inventory.Map // as they will be written
-}
-
-func (p *plan) keepVariables() error {
-	p.templates = p.newTemplates()
-	s := &sorter{plan: p, secrets: secretsOf(p.States), ofHost: map[*pair]inventory.Map{}, ofGroup: map[string]inventory.Map{}}
-	p.correctAddresses()
-	s.gather()
-	s.composeOwnFacts()
-	s.hoist()
-	s.writeGroupVars()
-	p.writeBastion()
-	s.writeHostVars()
-	return p.rebuildWhole()
-}
-
-// gather takes the variables that may be copied.
-func (s *sorter) gather() {
-	for _, g := range s.Old.Groups {
-		s.ofGroup[g.Name] = s.admit("the group "+g.Name, g.Vars)
-	}
-	isUngrouped := map[string]bool{}
-	for _, name := range s.oldView.Members(ungrouped) {
-		isUngrouped[name] = true
-	}
-	for _, pr := range s.pairs {
-		var vars inventory.Map
-		if isUngrouped[pr.old.Name] { // here it has derived groups
-			vars = slices.Clone(s.ofGroup[ungrouped])
-		}
-		for _, h := range append(slices.Clone(pr.aliases), pr.old) {
-			for _, f := range s.admit(h.Name, h.Vars) {
-				isReplaced := isAddressVariable(f.Key) && !isTemplate(f.Value)
-				if !isReplaced {
-					vars.Set(f.Key, f.Value)
-				}
-			}
-		}
-		if pr.loginInAddress {
-			vars.Set("ansible_user", pr.was.User)
-		}
-		s.ofHost[pr] = vars
-	}
-	delete(s.ofGroup, ungrouped)
-}
+var addressVariables = []string{"ansible_host", "ansible_ssh_host"}
 
 // isTemplate reports whether the user wrote a value as a template, which stays as it is.
 func isTemplate(value any) bool {
@@ -68,106 +19,134 @@ func isTemplate(value any) bool {
 	return is
 }
 
-// admit leaves out the secrets, and the jump that bastion replaces.
-func (s *sorter) admit(owner string, vars inventory.Map) inventory.Map {
-	var kept inventory.Map
-	for _, f := range vars {
-		value, isLeft := s.withoutJump(f.Key, f.Value)
-		switch {
-		case s.secrets.areIn(f.Key, f.Value):
-			s.notes.secrets.add(f.Key, owner)
-		case isAddressVariable(f.Key) && s.templates.holdsAddress(jsonvar.Text(value)):
-		case isLeft:
-			kept = append(kept, inventory.Field{Key: f.Key, Value: value})
+// variables are those that have no place in the config yet.
+type variables struct {
+	ofHost  map[*oldHost]inventory.Map
+	ofGroup map[string]inventory.Map
+	omitted omissions
+}
+
+// writeVariables puts each old variable where the next machine gets it too, if it should. given override those of the group all.
+func writeVariables(t *trial, old *oldInventory, e *estate, j *jump, given inventory.Map) (omissions, error) {
+	e.foresee(t)
+	for _, m := range e.paired {
+		m.ansibleHost = t.address(m)
+		if j.carries(m) { // compose sees the address before the bastion changes it
+			m.ansibleHost = ""
 		}
 	}
-	return kept
-}
-
-func (s *sorter) take(pairs []*pair, name string) {
-	for _, pr := range pairs {
-		s.ofHost[pr] = slices.DeleteFunc(s.ofHost[pr], func(f inventory.Field) bool { return f.Key == name })
+	refs := &references{trial: t, old: old, owners: ownersOf(e), outputs: indexOutputs(t), places: map[string]map[string]int{}}
+	v := gather(old, secretsOf(t.stacks), refs.owners, j)
+	v.setAddresses(t, old, j)
+	v.hoist(t, old)
+	v.compose(t.config, e, refs)
+	v.writeGroupVars(t, old, refs, given)
+	if j != nil {
+		v.writeBastion(t, j)
 	}
+	v.writeHostVars(t, old, refs)
+	return v.omitted, t.buildWhole(old)
 }
 
-// composeOwnFacts writes a rule for each variable that tells every host a fact about itself.
-func (s *sorter) composeOwnFacts() {
-	for _, f := range slices.Clone(s.ofHost[s.pairs[0]]) {
-		for _, expression := range s.facts(s.pairs[0], f.Key) {
-			if every(s.pairs, func(pr *pair) bool { return slices.Contains(s.facts(pr, f.Key), expression) }) {
-				s.Config.Add("compose", config.Entry{Key: f.Key, Value: expression})
-				s.take(s.pairs, f.Key)
-				break
+// gather takes the variables that may be copied. It leaves out the secrets, the addresses, and the jump that bastion replaces.
+func gather(old *oldInventory, known secrets, addresses owners, j *jump) *variables {
+	v := &variables{ofHost: map[*oldHost]inventory.Map{}, ofGroup: map[string]inventory.Map{}}
+	admit := func(owner string, vars inventory.Map, replaced *jump) (kept inventory.Map) {
+		for _, f := range vars {
+			value, isLeft := replaced.removeFrom(f.Key, f.Value)
+			if known.areIn(f.Key, f.Value) {
+				v.omitted.secrets.add(f.Key, owner)
+			} else if isLeft && !slices.Contains(addressVariables, f.Key) {
+				kept.Set(f.Key, addresses.refresh(value))
 			}
 		}
+		return kept
+	}
+	for _, g := range old.Groups {
+		v.ofGroup[g.Name] = admit("the group "+g.Name, g.Vars, j)
+	}
+	for _, h := range old.hosts {
+		var vars inventory.Map
+		if len(old.groupsOf(h)) == 0 { // it is no longer in ungrouped, as it has derived groups
+			vars = slices.Clone(v.ofGroup[ungrouped])
+		}
+		own := admit(h.Name, h.Vars, j)
+		if h.machine == nil && j != nil { // the bastion does not serve it
+			own = append(own, admit(h.Name, old.view.Pick(h.Host, argsVariables...), nil)...)
+		}
+		for _, f := range own {
+			vars.Set(f.Key, f.Value)
+		}
+		if h.userInAddress {
+			vars.Set("ansible_user", h.was.User)
+		}
+		v.ofHost[h] = vars
+	}
+	delete(v.ofGroup, ungrouped)
+	return v
+}
+
+// setAddresses gives each host its own address variables, where the state's address will not do.
+// The older spelling stays defined, as templates may read it.
+func (v *variables) setAddresses(t *trial, old *oldInventory, j *jump) {
+	for _, h := range old.hosts {
+		var vars inventory.Map
+		m := h.machine
+		for _, f := range old.view.Pick(h.Host, addressVariables...) {
+			switch {
+			case isTemplate(f.Value):
+				vars.Set(f.Key, f.Value)
+			case m == nil:
+				vars.Set(f.Key, strings.TrimPrefix(jsonvar.Text(f.Value), h.was.User+"@"))
+			case f.Key == "ansible_ssh_host":
+				vars.Set(f.Key, cmp.Or(h.address, t.address(m)))
+			}
+		}
+		isSetByFile := t.around.Hosts[h.Name].Text(addressVariables...) != ""
+		if m != nil && h.address != "" && h.address != t.address(m) && !j.carries(m) && !isSetByFile {
+			vars.Set("ansible_host", h.address)
+		}
+		v.ofHost[h] = append(vars, v.ofHost[h]...)
 	}
 }
 
-// facts returns the expressions that give a host's variable.
-func (s *sorter) facts(pr *pair, name string) []string {
-	value, _ := s.ofHost[pr].Get(name)
-	text, _ := value.(string)
-	if owner := s.templates.owners[text]; owner.machine == pr.machine {
-		text = owner.current
+func (v *variables) take(hosts []*oldHost, name string) {
+	for _, h := range hosts {
+		v.ofHost[h] = slices.DeleteFunc(v.ofHost[h], func(f inventory.Field) bool { return f.Key == name })
 	}
-	var expressions []string
-	add := func(expression string, gives bool) {
-		if gives && text != "" && expression != "" {
-			expressions = append(expressions, expression)
-		}
-	}
-	add(pr.field(text), true)
-	add("inventory_hostname", text == pr.host.Name && len(s.pairs) > 1)
-	add("ansible_host", pr.isAddress(text) && text == s.addressNow(pr))
-	add(pr.find(text).From, identifier().MatchString(pr.find(text).From))
-	return expressions
 }
 
 // hoist moves a variable that all of a group's hosts have alike to that group, where the next machine gets it too.
 // There it is weaker, so it moves only if no group sets it, in the inventory or in a file.
-func (s *sorter) hoist() {
-	isContested := map[string]bool{}
-	for _, names := range s.FileVars {
-		for _, name := range names {
-			isContested[name] = true
+func (v *variables) hoist(t *trial, old *oldInventory) {
+	isContested := setOf(addressVariables)
+	for _, entry := range old.files {
+		for _, variable := range entry.Variables {
+			isContested[variable.Key] = isContested[variable.Key] || entry.IsOfGroup
 		}
 	}
-	groups := []string{inventory.All}
-	for _, g := range s.Old.Groups {
+	for _, g := range old.Groups {
 		for _, f := range g.Vars {
 			isContested[f.Key] = true
 		}
-		if g.Name != inventory.All && g.Name != ungrouped {
-			groups = append(groups, g.Name)
-		}
 	}
-	members := map[string][]string{}
-	for _, name := range groups {
-		members[name] = s.oldView.Members(name)
+	groups := []namedSet{{inventory.All, old.hosts}}
+	for _, g := range old.groups {
+		groups = append(groups, namedSet{g.Name, old.members(g.Name)})
 	}
-	members[inventory.All] = nil
-	for _, h := range s.Old.Hosts {
-		members[inventory.All] = append(members[inventory.All], h.Name)
-	}
-	slices.SortStableFunc(groups, func(a, b string) int { return len(members[b]) - len(members[a]) })
-	for _, name := range groups {
-		if len(members[name]) > 0 && every(members[name], func(host string) bool { return s.pairOf[host] != nil }) {
-			s.hoistTo(name, s.paired(members[name]), isContested)
-		}
-	}
-}
-
-func (s *sorter) hoistTo(group string, members []*pair, isContested map[string]bool) {
-	for _, f := range slices.Clone(s.ofHost[members[0]]) {
-		hasIt := func(pr *pair) bool {
-			value, isSet := s.ofHost[pr].Get(f.Key)
-			_, isFromState := pr.host.Vars.Get(f.Key)
-			return isSet && !isFromState && reflect.DeepEqual(value, f.Value)
-		}
-		isSaidOfGroup := len(members) > 1 || isLoginVariable(f.Key) // one host's other variables may be its own
-		if isSaidOfGroup && !isContested[f.Key] && every(members, hasIt) {
-			s.ofGroup[group] = append(s.ofGroup[group], f)
-			s.take(members, f.Key)
+	slices.SortStableFunc(groups, func(a, b namedSet) int { return len(b.hosts) - len(a.hosts) })
+	for _, g := range filter(groups, func(g namedSet) bool { return len(machinesOf(g.hosts)) > 0 }) {
+		for _, f := range slices.Clone(v.ofHost[g.hosts[0]]) {
+			hasIt := func(h *oldHost) bool {
+				value, isSet := v.ofHost[h].Get(f.Key)
+				_, isFromState := t.successor(h).Vars.Get(f.Key)
+				return isSet && !isFromState && reflect.DeepEqual(value, f.Value)
+			}
+			isSaidOfGroup := len(g.hosts) > 1 || isLoginVariable(f.Key) // one host's other variables may be its own
+			if isSaidOfGroup && !isContested[f.Key] && every(g.hosts, hasIt) {
+				v.ofGroup[g.name] = append(v.ofGroup[g.name], f)
+				v.take(g.hosts, f.Key)
+			}
 		}
 	}
 }
@@ -180,67 +159,68 @@ func isLoginVariable(name string) bool {
 }
 
 // rewritten returns variables with references in the place of what the states know.
-func (s *sorter) rewritten(owner string, vars inventory.Map, self *pair) inventory.Map {
-	var kept inventory.Map
+func (v *variables) rewritten(refs *references, owner string, vars inventory.Map, self *machine) inventory.Map {
+	kept := inventory.Map{}
 	for _, f := range vars {
-		value, ok := s.templates.rewrite(f.Value, self)
-		if ok {
+		value, ok := refs.rewrite(f.Value, self)
+		switch {
+		case ok:
 			kept = append(kept, inventory.Field{Key: f.Key, Value: value})
-		} else {
-			s.notes.addresses.add(f.Key, owner)
+		case slices.Contains(addressVariables, f.Key) && self == nil: // without it, Ansible would connect to the name
+			kept = append(kept, f)
+		default:
+			v.omitted.addresses.add(f.Key, owner)
 		}
 	}
 	return kept
 }
 
-func (s *sorter) writeGroupVars() {
+func (v *variables) writeGroupVars(t *trial, old *oldInventory, refs *references, given inventory.Map) {
+	reachesAll := len(t.stacks) == 1 || len(old.staticHosts()) == 0 // state_vars are set for each state's hosts
 	var shared inventory.Map
-	for _, f := range s.ofGroup[inventory.All] {
-		text, _ := f.Value.(string)
-		output := s.templates.outputs[text]
-		_, isGiven := s.Vars.Get(f.Key)
-		switch {
-		case isGiven:
-		case output != "" && !s.templates.holdsAddress(text) && identifier().MatchString(f.Key):
-			s.Config.Add("state_vars", config.Entry{Key: f.Key, Value: "output." + output})
-		default:
+	for _, f := range v.ofGroup[inventory.All] {
+		if _, isGiven := given.Get(f.Key); isGiven {
+			continue
+		}
+		if output := refs.output(f.Value); output != "" && reachesAll && identifier().MatchString(f.Key) {
+			t.config.Add("state_vars", config.Entry{Key: f.Key, Value: "output." + output})
+		} else {
 			shared = append(shared, f)
 		}
 	}
-	for _, f := range append(s.rewritten("the group all", shared, nil), s.Vars...) {
-		s.Config.Add("vars", config.Entry{Key: f.Key, Value: f.Value})
+	for _, f := range append(v.rewritten(refs, "the group all", shared, nil), given...) {
+		t.config.Add("vars", config.Entry{Key: f.Key, Value: f.Value})
 	}
-	for _, g := range s.Old.Groups {
-		if g.Name == inventory.All {
-			continue
-		}
-		vars := s.rewritten("the group "+g.Name, s.ofGroup[g.Name], nil)
-		if len(vars) > 0 {
-			s.Config.Add("group_vars", config.Entry{Key: g.Name, Value: vars})
+	for _, g := range old.groups {
+		if vars := v.rewritten(refs, "the group "+g.Name, v.ofGroup[g.Name], nil); len(vars) > 0 {
+			t.config.Add("group_vars", config.Entry{Key: g.Name, Value: vars})
 		}
 	}
 }
 
-func (s *sorter) writeHostVars() {
-	namesakes := map[string]int{} // a name also stands for the machines that were told apart from it by a suffix
-	for _, m := range s.machines {
-		if m.host == nil || m.host.Name != m.Name {
-			namesakes[m.Name]++
-		}
+func (v *variables) writeBastion(t *trial, j *jump) {
+	said := j.writeBastion(t)
+	if j.via.old != nil {
+		v.ofHost[j.via.old] = append(v.ofHost[j.via.old], said...)
+	} else if len(said) > 0 {
+		t.config.Add("host_vars", config.Entry{Key: j.via.hostname, Value: said, Comment: "for the jump"})
 	}
-	for _, pr := range s.pairs {
-		vars := s.rewritten(pr.old.Name, s.ofHost[pr], pr)
-		if added := s.templates.own[pr]; added != nil {
-			for _, f := range *added {
-				vars.Set(f.Key, f.Value)
-			}
+}
+
+func (v *variables) writeHostVars(t *trial, old *oldInventory, refs *references) {
+	t.config.Remove("static_hosts")
+	t.config.Explain("static_hosts", "The state does not have these hosts of "+old.name+". Delete those that no longer exist.")
+	for _, h := range old.hosts {
+		entry := config.Entry{Key: handle(t, h)}
+		vars := v.rewritten(refs, h.Name, v.ofHost[h], h.machine)
+		entry.Value = vars
+		if h.sameAs != nil {
+			entry.Comment = "a second name for " + cmp.Or(handle(t, h.sameAs), "a machine")
 		}
-		key := pr.handle()
-		if namesakes[key] > 0 && pr.hasSubject {
-			key = pr.Subject
-		}
-		if len(vars) > 0 && key != "" {
-			s.Config.Add("host_vars", config.Entry{Key: key, Value: vars})
+		if h.machine == nil {
+			t.config.Add("static_hosts", entry)
+		} else if len(vars) > 0 && entry.Key != "" {
+			t.config.Add("host_vars", entry)
 		}
 	}
 }

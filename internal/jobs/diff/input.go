@@ -76,8 +76,8 @@ func ReadInput(ctx context.Context, c *config.Config, arg string) (*Input, error
 		c.Options.Workspace, c.Options.DefaultWorkspace, c.Options.Select = workspace, "", nil // the config's are for its own sources
 		return in, in.readFile(ctx, path)
 	case err == nil && holdsStaticInventories(path):
-		inv, _, err := static.Load(path)
-		return given(inv), err
+		loaded, err := static.Load(path)
+		return given(loaded.Inventory), err
 	}
 	return in, in.readStacks(ctx, build.Lean, nil)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,7 +17,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/jobs/adopt"
 	"github.com/tf-inventory/tf-inventory/internal/source"
 	"github.com/tf-inventory/tf-inventory/inventory"
-	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
 // adopt is init --from for a static inventory.
@@ -29,20 +27,18 @@ func (j Job) adopt(ctx context.Context, report *report) error {
 	}
 	j.Target = cmp.Or(j.Target, filepath.Join(old.home, config.ExecutableName))
 	here := project.Find()
-	d, replaces, err := j.prepareAdoption(ctx, here)
+	d, err := j.findPairingSources(ctx, old, here)
 	if err != nil {
 		return err
 	}
-	if d.stacks == nil {
-		return d.noHosts
+	earlier, err := d.earlierConfigs(here)
+	if err != nil {
+		return err
 	}
-	if old.Inventory == nil {
-		if old.Inventory, err = readRendered(j.From, d.stacks); err != nil {
-			return err
-		}
+	if err := d.keepPairedStates(old, here); err != nil {
+		return err
 	}
-	var built *build.Outcome // of the last trial, which is the config
-	job, err := d.adoption(old, here, func(trial *build.Outcome) { built = trial })
+	job, err := d.adoption(old, here)
 	if err != nil {
 		return err
 	}
@@ -50,37 +46,31 @@ func (j Job) adopt(ctx context.Context, report *report) error {
 	if err != nil {
 		return err
 	}
-	if err := j.write(ctx, job.Config, replaces); err != nil {
+	if err := j.write(ctx, job.Config, earlier.isAtTarget); err != nil {
 		return err
 	}
 
 	report.wrote(j.Target, d.Sources)
-	report.hosts(adopted.Result)
+	report.hosts(adopted.Built.Result)
 	report.WriteString(adopted.Report)
+	if len(old.Skipped) > 0 {
+		report.printf("\nThese are programs or plugins' files, and were skipped, so what they add was not compared:\n  %s\n", strings.Join(old.Skipped, "\n  "))
+	}
 	report.choices(d.choices)
-	whole, _ := here.WithCompanions(j.Target, adopted.Result.Inventory) // stepLeft speaks of the old one
+	whole, _ := here.WithCompanions(j.Target, adopted.Built.Inventory) // the last line speaks of the old one
 	report.misses(here.Book.Misses(whole, adopted.MeantEmpty...), "In the config, members fills a group, or with [] says that it is meant to be empty.")
-	return j.finishAdoption(ctx, report, built, old, here)
+	return j.finishAdoption(ctx, report, adopted.Built, old, earlier, here)
 }
 
-// prepareAdoption settles on the sources. The target must be free, or have what a plain init wrote, which may be replaced.
-func (j Job) prepareAdoption(ctx context.Context, here *project.Project) (d *draft, replaces bool, err error) {
+// readForAdoption reads the sources that are given, else those of an earlier init, else those that are found.
+func (j Job) readForAdoption(ctx context.Context) (*draft, error) {
 	if len(j.Sources) == 0 {
 		j.Sources = sourcesOf(j.Target, config.ExecutableName)
 	}
-	d, err = j.findSources(ctx, commandLine("tf-inventory", "init", "--from", j.From))
-	if err != nil {
-		return nil, false, err
-	}
-	if info, err := os.Lstat(j.Target); err == nil && info.Mode().IsRegular() {
-		text, _ := os.ReadFile(j.Target)
-		plain := d.plainDocument(here).String()
-		if slices.Contains([]string{d.document().String(), plain, plain + d.signInOffer()}, string(text)) {
-			return d, true, nil
-		}
-	}
-	return d, false, checkFree(j.Target)
+	return j.findSources(ctx, j.command())
 }
+
+func (j Job) command() string { return commandLine("tf-inventory", "init", "--from", j.From) }
 
 // sourcesOf returns the sources that an earlier init was given, from the first of the configs that has any.
 func sourcesOf(configs ...string) []string {
@@ -101,38 +91,36 @@ func sourcesOf(configs ...string) []string {
 	return nil
 }
 
-// adoption returns the job that completes the config. tried is told of each trial.
-func (d *draft) adoption(old *oldInventory, here *project.Project, tried func(*build.Outcome)) (adopt.Job, error) {
+// adoption returns the job that completes the config.
+func (d *draft) adoption(old *oldInventory, here *project.Project) (adopt.Job, error) {
 	flagged, err := d.parse(d.document())
+	if err != nil {
+		return adopt.Job{}, err
+	}
+	inv, err := old.inventory(d.stacks)
 	if err != nil {
 		return adopt.Job{}, err
 	}
 	dirs := append([]string{old.home}, here.Book.Dirs()...)
 	job := adopt.Job{
-		Name:   filepath.Base(old.name),
-		Old:    old.Inventory,
-		Config: d.document("vars"),
-		Vars:   flagged.Rules.Vars,
-		Around: setup.Surroundings(dirs...),
-		Idle:   idleGroups(here, old.Inventory),
+		Name:    filepath.Base(old.name),
+		Old:     inv,
+		Retyped: old.Retyped,
+		Stacks:  d.stacks,
+		Config:  d.document("vars"),
+		Vars:    flagged.Rules.Vars,
+		Around:  setup.Surroundings(dirs...),
+		Idle:    idleGroups(here, inv),
 	}
-	for _, s := range d.stacks {
-		job.States = append(job.States, s.State)
-	}
-	job.Build = func(document *config.Document) (*mapping.Result, error) {
+	job.Parse = func(document *config.Document) (*config.Config, error) {
 		c, err := d.parse(document)
 		if err != nil {
 			return nil, fmt.Errorf("%s cannot be adopted, and nothing was written: %w", old.name, err)
 		}
-		built, err := build.MapWith(build.AllowingEmpty(c), d.stacks, job.Around, func(mapping.Decision) {})
-		if err != nil {
-			return nil, err
-		}
-		tried(built)
-		return built.Result, nil
+		return c, nil
 	}
-	job.FileVars, err = setup.GroupVariables(dirs...)
-	return job, cmp.Or(err, job.Around.Check(old.Inventory))
+	job.Files, err = setup.VarsEntries(dirs...)
+	return job, cmp.Or(err, job.Around.Check(inv))
 }
 
 // idleGroups returns the groups that plays name and that an inventory does not have at all.
@@ -145,21 +133,25 @@ func idleGroups(here *project.Project, inv *inventory.Inventory) []string {
 }
 
 // finishAdoption ends the report with the steps that are left.
-func (j Job) finishAdoption(ctx context.Context, report *report, built *build.Outcome, old *oldInventory, here *project.Project) error {
+func (j Job) finishAdoption(ctx context.Context, report *report, built *build.Outcome, old *oldInventory, earlier earlierConfigs, here *project.Project) error {
+	if err := earlier.clear(j.Target, report); err != nil {
+		return err
+	}
 	if err := configureAnsible(ctx, j.Target, report); err != nil {
 		return err
 	}
-	if step := stepLeft(old, here.Ansible, j.Target); step != "" {
-		report.printf("\n%s\n", step)
+	advice, moves := stepsLeft(old, setup.Load(), j.Target)
+	if advice != "" {
+		report.printf("\n%s\n", advice)
 	}
-	explain := []string{"tf-inventory", "explain"}
+	check := []string{"tf-inventory", "check"}
 	if j.Target != config.ExecutableName {
-		explain = append(explain, "--config", j.Target)
+		check = append(check, "--config", j.Target)
 	}
 	if here.Playbook() != "" {
-		explain = append(explain, "--playbook", here.Playbook())
+		check = append(check, here.Playbook())
 	}
-	report.printf("\nTo check: %s\n", commandLine(explain...))
-	report.next(here, j.Target, built)
+	report.printf("\nTo check it, now and in CI: %s\n", commandLine(check...))
+	report.next(here, j.Target, built, moves...)
 	return nil
 }

@@ -48,11 +48,15 @@ func faultOfPluginFile(path string) error {
 
 // convert is init --from for the file of another plugin.
 func (j Job) convert(ctx context.Context, file *convert.File, report *report) error {
-	old := &oldInventory{name: file.Path, home: filepath.Dir(file.Path), files: []string{file.Path}}
+	old := &oldInventory{name: file.Path, home: filepath.Dir(file.Path), Loaded: static.Loaded{Files: []string{file.Path}}}
 	j.From = file.Path
 	j.Target = cmp.Or(j.Target, filepath.Join(old.home, config.ExecutableName))
 	here := project.Find()
-	d, replaces, err := j.prepareConversion(ctx, file, here)
+	d, err := j.prepareConversion(ctx, file)
+	if err != nil {
+		return err
+	}
+	earlier, err := d.earlierConfigs(here)
 	if err != nil {
 		return err
 	}
@@ -72,7 +76,7 @@ func (j Job) convert(ctx context.Context, file *convert.File, report *report) er
 	if err != nil || d.stacks == nil {
 		built = nil
 	}
-	if err := j.write(ctx, document, replaces); err != nil {
+	if err := j.write(ctx, document, earlier.isAtTarget); err != nil {
 		return err
 	}
 
@@ -88,17 +92,17 @@ func (j Job) convert(ctx context.Context, file *convert.File, report *report) er
 		whole, _ := here.WithCompanions(j.Target, built.Inventory)
 		report.misses(here.Book.Misses(whole), "Check the rules that should make their groups.")
 	}
-	return j.finishAdoption(ctx, report, built, old, here)
+	return j.finishAdoption(ctx, report, built, old, earlier, here)
 }
 
-func (j Job) prepareConversion(ctx context.Context, file *convert.File, here *project.Project) (_ *draft, replaces bool, err error) {
+func (j Job) prepareConversion(ctx context.Context, file *convert.File) (*draft, error) {
 	if file.IsCloud() || len(j.Sources) > 0 {
-		return j.prepareAdoption(ctx, here)
+		return j.readForAdoption(ctx)
 	}
 	// It names its own source, which is not read.
 	c, err := j.config(nil)
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
-	return &draft{Job: j}, false, cmp.Or(checkNoSecrets(nil, c), checkFree(j.Target))
+	return &draft{Job: j}, checkNoSecrets(nil, c)
 }

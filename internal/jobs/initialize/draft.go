@@ -21,6 +21,7 @@ type draft struct {
 	Job
 	stacks  []stack.Stack
 	choices []choice
+	named   []any // the config's sources, if they are not just the paths of Sources
 
 	built   *build.Outcome // of the plain config; nil if that has no hosts
 	noHosts error          // why
@@ -73,7 +74,9 @@ func (j Job) config(sources []string) (*config.Config, error) {
 func (d *draft) document(except ...string) *config.Document {
 	document := config.NewDocument(!project.IsPluginFile(d.Target))
 	rebase := func(path string) string { return seenFrom(d.Target, path) }
-	if len(d.Sources) > 0 {
+	if d.named != nil {
+		document.Set("sources", d.named, "")
+	} else if len(d.Sources) > 0 {
 		document.SetFlag(config.Override{Key: "sources", Values: d.Sources}, rebase)
 	}
 	for _, flag := range d.Flags {

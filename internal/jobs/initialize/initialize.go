@@ -25,10 +25,13 @@ type Job struct {
 	Flags   []config.Override
 	From    string // the old inventory, if there is one
 	Target  string // the config's path; empty for the default
+
+	isTargetNamed bool
 }
 
 // Run writes the config, and returns what to tell the user.
 func (j Job) Run(ctx context.Context) (string, error) {
+	j.isTargetNamed = j.Target != ""
 	var report report
 	var err error
 	switch plugin := pluginFileAt(j.From); {
@@ -74,7 +77,11 @@ func (j Job) writePlain(ctx context.Context, report *report) error {
 		return err
 	}
 	if d.built != nil {
-		report.oldInventories(here, d.stacks)
+		adoptions := report.oldInventories(here, d.stacks)
+		if len(adoptions) > 0 && len(here.Book.Misses(d.built.Inventory)) > 0 {
+			report.printf("\nNext: %s\n", adoptions[0])
+			return nil
+		}
 	}
 	report.next(here, j.Target, d.built)
 	return nil
@@ -132,14 +139,18 @@ func configureAnsible(ctx context.Context, target string, report *report) error 
 	if setup.ConfigFile() != "" || files.IsTaken(setup.ConfigName) || setup.IgnoresLocalConfig() {
 		return nil
 	}
-	// Without this, Ansible only warns when it cannot start the inventory at all, and a play with no hosts exits 0.
-	text := "[inventory]\nany_unparsed_is_failed = true\n"
-	if !strings.ContainsAny(target, ",;$\n") { // which that key cannot hold
-		text = "[defaults]\ninventory = " + target + "\n\n" + text
-	}
-	if err := files.Create(ctx, setup.ConfigName, []byte(text), 0o644); err != nil {
+	if err := files.Create(ctx, setup.ConfigName, []byte(ansibleConfig(target)), 0o644); err != nil {
 		return err
 	}
 	report.printf("\nWrote ./ansible.cfg, which makes the config Ansible's default inventory.\n")
 	return nil
+}
+
+func ansibleConfig(target string) string {
+	// Without this, Ansible only warns when it cannot start the inventory at all, and a play with no hosts exits 0.
+	text := "[inventory]\nany_unparsed_is_failed = true\n"
+	if strings.ContainsAny(target, ",;$\n") { // which the key inventory cannot hold
+		return text
+	}
+	return "[defaults]\ninventory = " + target + "\n\n" + text
 }

@@ -74,8 +74,8 @@ func (r *report) misses(misses []playbook.Miss, advice string) {
 	}
 }
 
-// oldInventories prints the command that adopts each inventory on disk, or else each that the states render.
-func (r *report) oldInventories(here *project.Project, stacks []stack.Stack) {
+// oldInventories prints and returns the command that adopts each inventory on disk, or else each that the states render.
+func (r *report) oldInventories(here *project.Project, stacks []stack.Stack) (commands []string) {
 	old := here.OldInventories(func(path string) bool { return pluginFileAt(path) != nil })
 	if len(old) == 0 {
 		old = renderedInventories(stacks)
@@ -85,8 +85,10 @@ func (r *report) oldInventories(here *project.Project, stacks []stack.Stack) {
 	}
 	const most = 5
 	for _, name := range old[:min(len(old), most)] {
-		r.printf("  %s\n", commandLine("tf-inventory", "init", "--from", name))
+		commands = append(commands, Job{From: name}.command())
+		r.printf("  %s\n", commands[len(commands)-1])
 	}
+	return commands
 }
 
 func commandLine(words ...string) string {
@@ -106,7 +108,8 @@ func asObstacles[T any](problems []T) []string {
 }
 
 // next ends with a command that will work, or else with what keeps one from working. built is nil if there are no hosts yet.
-func (r *report) next(here *project.Project, target string, built *build.Outcome) {
+// first are the commands that must come before it.
+func (r *report) next(here *project.Project, target string, built *build.Outcome, first ...string) {
 	var inv *inventory.Inventory
 	var obstacles []string
 	if built != nil {
@@ -119,12 +122,13 @@ func (r *report) next(here *project.Project, target string, built *build.Outcome
 	} else if _, err := exec.LookPath(config.ExecutableName); err != nil {
 		r.WriteString("\ntf-inventory is not on PATH, and the config's first line needs it there. Install it, or add its directory to PATH.\n")
 	}
-	switch {
-	case len(obstacles) > 0:
-		r.WriteString("\nBefore your plays can run:\n  " + strings.Join(obstacles, "\n  ") + "\n")
-	case here.Playbook() != "":
-		r.printf("\nNext: %s\n", commandLine("ansible-playbook", "-i", target, here.Playbook()))
-	default:
-		r.printf("\nNext: %s\n", commandLine("ansible", "-i", target, "all", "--list-hosts"))
+	if len(obstacles) > 0 {
+		r.WriteString("\nBefore your plays can run:\n  " + strings.Join(append(obstacles, first...), "\n  ") + "\n")
+		return
 	}
+	last := commandLine("ansible", "-i", target, "all", "--list-hosts")
+	if here.Playbook() != "" {
+		last = commandLine("ansible-playbook", "-i", target, here.Playbook())
+	}
+	r.printf("\nNext: %s\n", strings.Join(append(first, last), " && "))
 }

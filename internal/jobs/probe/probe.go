@@ -94,13 +94,13 @@ func (p *prober) await(ctx context.Context, h *inventory.Host) error {
 // resolve asks ssh where it would connect, as its config files can give a host another address, port or proxy.
 func resolve(ctx context.Context, c connection.Connection) (_ connection.Connection, isProxied bool) {
 	if c.Plugin != "ssh" && c.Plugin != "smart" {
-		return c, c.IsSSH() && slices.ContainsFunc(c.Args, isProxy)
+		return c, c.IsSSH() && c.HasProxy()
 	}
 	cmd := child.Command(ctx, nil, "ssh", slices.Concat([]string{"-G"}, c.Options(), []string{"--", c.Address})...)
 	var settings strings.Builder
 	cmd.Stdout = &settings
 	if child.Run(ctx, cmd) != nil { // there is no ssh, or only Ansible can make sense of the options
-		return c, slices.ContainsFunc(c.Args, isProxy)
+		return c, c.HasProxy()
 	}
 	for line := range strings.Lines(settings.String()) {
 		keyword, value, _ := strings.Cut(strings.TrimSpace(line), " ")
@@ -114,10 +114,6 @@ func resolve(ctx context.Context, c connection.Connection) (_ connection.Connect
 		}
 	}
 	return c, isProxied
-}
-
-func isProxy(arg string) bool {
-	return strings.HasPrefix(arg, "-J") || strings.Contains(strings.ToLower(arg), "proxy")
 }
 
 // repeat returns nil once attempt does, or else its last failure.

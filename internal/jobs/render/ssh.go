@@ -59,23 +59,19 @@ func directives(h *inventory.Host, c connection.Connection) []directive {
 		list = append(list, directive{keyword: "StrictHostKeyChecking", value: "no"})
 	}
 	list = append(list, directive{keyword: "ProxyJump", value: jump(h)})
-	for i := 0; i < len(c.Args); i++ {
-		flag, value := c.Args[i][:min(2, len(c.Args[i]))], c.Args[i][min(2, len(c.Args[i])):]
-		keyword, takesValue := map[string]string{"-o": "", "-J": "ProxyJump", "-i": "IdentityFile"}[flag]
-		if takesValue && value == "" && i+1 < len(c.Args) {
-			i++
-			value = c.Args[i]
-		}
-		if end := strings.IndexAny(value, "= "); flag == "-o" && end > 0 {
-			keyword, value = value[:end], strings.TrimLeft(value[end:], "= ")
-		}
-		lower := strings.ToLower(keyword)
-		if lower != "" && strings.TrimFunc(lower, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) == "" &&
-			!slices.Contains([]string{"host", "match", "include"}, lower) && (h.Via == "" || lower != "proxycommand") {
-			list = append(list, directive{keyword, value, flag == "-o"})
+	for _, o := range connection.ParseOptions(c.Args) {
+		isReplaced := h.Via != "" && o.Is("ProxyCommand")
+		if isDirective(o) && !isReplaced {
+			list = append(list, directive{o.Keyword, o.Value, o.Flag == "-o"})
 		}
 	}
 	return list
+}
+
+// isDirective refuses what would start another block of the SSH config, or is not a keyword.
+func isDirective(o connection.Option) bool {
+	isOdd := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return o.Keyword != "" && !strings.ContainsFunc(o.Keyword, isOdd) && !o.Is("Host", "Match", "Include")
 }
 
 // jump returns a host's bastion as [USER@]HOST[:PORT], or "".

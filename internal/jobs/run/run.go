@@ -129,11 +129,11 @@ func checkPlays(book *playbook.Book, built *build.Outcome, options []runner.Opti
 		if o.Name != "inventory" {
 			continue
 		}
-		further, _, err := static.Load(o.Value)
+		further, err := static.Load(o.Value)
 		if err != nil {
 			return nil //nolint:nilerr // only Ansible can read it
 		}
-		inventories = append(inventories, further)
+		inventories = append(inventories, further.Inventory)
 	}
 	if len(built.Inventory.Hosts) == 0 { // allow_empty says that there may be nothing to do
 		return nil

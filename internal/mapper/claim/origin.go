@@ -2,9 +2,11 @@ package claim
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
@@ -43,6 +45,16 @@ func (o *Origin) Subject() string {
 		return OutputSubject(o.Output)
 	}
 	return o.Resource.Address()
+}
+
+var instanceKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[(\d+|"(\\.|[^"\\])*")\]`) })
+
+// WithoutKeys returns the address of an instance's resource block: module.a["x"].aws_instance.b[0] is module.a.aws_instance.b.
+func WithoutKeys(address string) string {
+	if !strings.Contains(address, "[") {
+		return address
+	}
+	return instanceKey().ReplaceAllString(address, "")
 }
 
 // OutputSubject returns what Terraform calls an output.

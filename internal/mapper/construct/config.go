@@ -1,6 +1,7 @@
 package construct
 
 import (
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -26,26 +27,8 @@ func (p *Program) AddGroups(d *draft.Draft) {
 // setVars copies the values, so that a change to one build's result reaches no other.
 func setVars(g *draft.Group, vars inventory.Map, from string) {
 	for _, f := range vars {
-		g.Set(f.Key, copyValue(f.Value), from)
+		g.Set(f.Key, jsonvar.Copy(f.Value), from)
 	}
-}
-
-func copyValue(value any) any {
-	switch v := value.(type) {
-	case []any:
-		list := make([]any, len(v))
-		for i, item := range v {
-			list[i] = copyValue(item)
-		}
-		return list
-	case inventory.Map:
-		m := make(inventory.Map, len(v))
-		for i, f := range v {
-			m[i] = inventory.Field{Key: f.Key, Value: copyValue(f.Value)}
-		}
-		return m
-	}
-	return value
 }
 
 // configGroup returns a group that the config names. A name that is also a

@@ -2,6 +2,7 @@ package construct
 
 import (
 	"errors"
+	"maps"
 	"strings"
 	"unicode"
 
@@ -69,11 +70,14 @@ func (p *Program) AddStaticHosts(d *draft.Draft) {
 				Hint(`rename one of them, or set its variables with "host_vars"`)))
 			continue
 		}
+		if g := d.Group(name); g != nil && g.Derived {
+			g.Dropped = true
+		}
 		origin := &claim.Origin{Source: source, Kind: claim.FromConfig, Entry: name}
 		h := &draft.Host{Name: name, BareName: name, Naming: draft.NamePinned, Origin: origin, Facts: &catalog.Facts{}, KeepsAddress: true}
 		d.Note(h, mapping.AboutName, "", "static_hosts")
 		for _, f := range p.rules.StaticHosts[name] {
-			d.Write(h, f.Key, copyValue(f.Value), "static_hosts")
+			d.Write(h, f.Key, jsonvar.Copy(f.Value), "static_hosts")
 		}
 		d.Candidates = append(d.Candidates, h)
 	}
@@ -83,26 +87,37 @@ func (p *Program) AddStaticHosts(d *draft.Draft) {
 func (p *Program) SetHostVars(d *draft.Draft) {
 	eachKeyed(d, "host_vars", p.rules.HostVars, func(h *draft.Host, vars inventory.Map) {
 		for _, f := range vars {
-			d.Write(h, f.Key, copyValue(f.Value), "host_vars")
+			d.Write(h, f.Key, jsonvar.Copy(f.Value), "host_vars")
 			h.KeepsAddress = h.KeepsAddress || f.Key == "ansible_host"
 		}
 	})
 }
 
-// eachKeyed calls apply for each candidate that a key names.
+// eachKeyed calls apply for each candidate that a key names. A key that is not a host's name may be a machine's own.
 func eachKeyed[V any](d *draft.Draft, setting string, byKey map[string]V, apply func(*draft.Host, V)) {
 	if len(byKey) == 0 {
 		return
 	}
+	keyOf := map[*draft.Host]string{}
 	isUsed := map[string]bool{}
 	for _, h := range d.Candidates {
 		for _, key := range append(h.Subjects(), h.Name, naming.ApartFromGroup(d, h), h.BareName) {
-			value, isKey := byKey[key]
-			if isKey {
+			if _, isKey := byKey[key]; isKey {
+				keyOf[h] = key
 				isUsed[key] = true
-				apply(h, value)
 				break
 			}
+		}
+	}
+	isHostName := maps.Clone(isUsed)
+	for _, h := range d.Candidates {
+		key, isNamed := keyOf[h]
+		if !isNamed && h.IsMachine() && !isHostName[h.Facts.Name] {
+			key = h.Facts.Name
+		}
+		if value, isKey := byKey[key]; isKey && key != "" {
+			isUsed[key] = true
+			apply(h, value)
 		}
 	}
 	for _, key := range sortedKeys(byKey) {

@@ -7,7 +7,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
 	"github.com/tf-inventory/tf-inventory/internal/text/fnmatch"
@@ -140,7 +142,8 @@ type resolver struct {
 	fillings []*filling // by name
 	groups   *fnmatch.Index[*draft.Group]
 	hosts    *fnmatch.Index[*draft.Host]
-	machines map[string][]*draft.Host // by Terraform address; made on first use
+	by       matching
+	machines func() machineIndex // made on first use
 }
 
 func (p *Program) newResolver(d *draft.Draft, start *draft.Roster, by matching) *resolver {
@@ -156,6 +159,8 @@ func (p *Program) newResolver(d *draft.Draft, start *draft.Roster, by matching) 
 	groups := slices.DeleteFunc(d.Groups(), func(g *draft.Group) bool { return g.Dropped })
 	return &resolver{
 		start:    start,
+		by:       by,
+		machines: sync.OnceValue(func() machineIndex { return indexMachines(start.Hosts()) }),
 		fillings: slices.SortedFunc(maps.Values(byGroup), func(a, b *filling) int { return cmp.Compare(a.group.Name, b.group.Name) }),
 		groups:   fnmatch.NewIndex(groups, func(g *draft.Group) []string { return []string{g.Name} }),
 		hosts: fnmatch.NewIndex(start.Hosts(), func(h *draft.Host) []string {
@@ -240,6 +245,7 @@ func (r *resolver) addMatches(f *filling, roster *draft.Roster) {
 }
 
 // matches returns the hosts of the groups that glob names, other than own, and then the hosts that it names.
+// A name that neither has may be the own name of a machine that the rules call otherwise.
 func (r *resolver) matches(glob string, own *draft.Group, roster *draft.Roster) []*draft.Host {
 	if glob == "*" { // it would match every derived group, and scramble the hosts' order
 		return roster.Hosts()
@@ -254,25 +260,40 @@ func (r *resolver) matches(glob string, own *draft.Group, roster *draft.Roster) 
 			hosts = append(hosts, roster.Members(g)...)
 		}
 	}
-	return append(hosts, r.hosts.Match(glob)...)
+	hosts = append(hosts, r.hosts.Match(glob)...)
+	if len(hosts) == 0 && r.by == groupsAndHosts && len(r.groups.Match(glob)) == 0 {
+		return r.machines().byOwnName[glob]
+	}
+	return hosts
 }
 
-// machinesAt returns the machine, in each state, whose Terraform address is exactly the text.
+// machinesAt returns the machines, in each state, that have a Terraform address or are instances of the resource there.
 func (r *resolver) machinesAt(text string) []*draft.Host {
 	if !strings.Contains(text, ".") {
 		return nil
 	}
-	if r.machines == nil {
-		r.machines = map[string][]*draft.Host{}
-		for _, h := range r.start.Hosts() {
-			if h.IsMachine() {
-				for _, subject := range slices.Compact(h.Subjects()) {
-					r.machines[subject] = append(r.machines[subject], h)
-				}
-			}
+	return r.machines().byAddress[text]
+}
+
+// A machineIndex finds machines by what does not depend on the rules.
+type machineIndex struct{ byAddress, byOwnName map[string][]*draft.Host }
+
+func indexMachines(hosts []*draft.Host) machineIndex {
+	x := machineIndex{byAddress: map[string][]*draft.Host{}, byOwnName: map[string][]*draft.Host{}}
+	for _, h := range hosts {
+		if !h.IsMachine() {
+			continue
+		}
+		addresses := append(h.Subjects(), claim.WithoutKeys(h.Origin.Subject()))
+		slices.Sort(addresses)
+		for _, at := range slices.Compact(addresses) {
+			x.byAddress[at] = append(x.byAddress[at], h)
+		}
+		if h.Facts.Name != "" {
+			x.byOwnName[h.Facts.Name] = append(x.byOwnName[h.Facts.Name], h)
 		}
 	}
-	return r.machines[text]
+	return x
 }
 
 // takenOut returns the hosts that were in the group already and that a !GLOB names.

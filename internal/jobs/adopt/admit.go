@@ -1,0 +1,116 @@
+package adopt
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/describe"
+	"github.com/tf-inventory/tf-inventory/mapping"
+)
+
+// A setting is a key of the config, with its value and the reason for it.
+type setting struct {
+	key     string
+	value   any
+	comment string
+}
+
+// widenings let in the machines that are left out by default.
+func widenings(old *oldInventory) []setting {
+	return []setting{
+		{"include_stopped", true, old.name + " has machines that the state records as stopped."},
+		{"require_tags", []any{}, old.name + " has machines without the tag that is required by default."},
+	}
+}
+
+// admit chooses the settings under which the states give the paired machines, and as little else as they can.
+func admit(t *trial, old *oldInventory) (*estate, error) {
+	for _, s := range widenings(old) {
+		t.config.Remove(s.key)
+		if err := t.build(); err != nil {
+			return nil, err
+		}
+		if t.lostMachine(old) != nil {
+			t.config.Set(s.key, s.value, s.comment)
+		}
+	}
+	if err := t.buildWhole(old); err != nil {
+		return nil, err
+	}
+	for _, s := range narrowings(t, old) {
+		if err := narrow(t, old, s); err != nil {
+			return nil, err
+		}
+	}
+	dropPoolMembers(old, t.stacks)
+	e := newEstate(describeMachines(t), old)
+	chooseAddresses(old)
+	return e, nil
+}
+
+// narrowings keep out the variables and the outputs' hosts that the old inventory lacks.
+func narrowings(t *trial, old *oldInventory) []setting {
+	var settings []setting
+	machines := old.machines()
+	if slices.ContainsFunc(machines, func(m *machine) bool { return gainsUser(t, old, m) }) {
+		kinds := without(describe.GroupKinds, []string{"login"})
+		settings = append(settings, setting{"auto_groups", jsonvar.List(kinds...), "Without login, which would set an ansible_user where " + old.name + " sets none."})
+	}
+	others := filter(describeMachines(t), func(m *machine) bool { return !m.IsMachine })
+	switch {
+	case every(machines, func(m *machine) bool { return m.IsMachine }):
+		if len(others) > 0 || slices.ContainsFunc(machines, func(m *machine) bool { return gainsFields(t, old, m) }) {
+			settings = append(settings, setting{"hosts_from", jsonvar.List("resources"), "The outputs would add hosts or variables that " + old.name + " lacks."})
+		}
+	case every(machines, isFromOutput):
+		wanted := outputNames(machines)
+		if len(wanted) < len(outputNames(filter(others, isFromOutput))) {
+			settings = append(settings, setting{"outputs", jsonvar.List(wanted...), old.name + " lacks the hosts of the other outputs."})
+		}
+	}
+	return settings
+}
+
+func gainsUser(t *trial, old *oldInventory, m *machine) bool {
+	const user = "ansible_user"
+	wasSet := m.old.userInAddress || old.view.Pick(m.old.Host, user) != nil
+	return !wasSet && t.view.Pick(t.host(m), user) != nil
+}
+
+func gainsFields(t *trial, old *oldInventory, m *machine) bool {
+	for _, f := range t.host(m).Vars {
+		if f.Key != "tf" && f.Key != "ansible_host" && old.view.Pick(m.old.Host, f.Key) == nil {
+			return true
+		}
+	}
+	return false
+}
+
+func isFromOutput(m *machine) bool { return strings.HasPrefix(m.Subject, "output.") }
+
+func outputNames(machines []*machine) []string {
+	var names []string
+	for _, part := range partition(machines, (*machine).label) {
+		names = append(names, part[0].label())
+	}
+	return names
+}
+
+// narrow keeps a setting unless a paired machine would be lost, or would lose the address at which it was reached.
+func narrow(t *trial, old *oldInventory, s setting) error {
+	reached := filter(old.machines(), func(m *machine) bool { return t.address(m) == m.old.was.Address })
+	t.config.Set(s.key, s.value, s.comment)
+	if err := t.build(); err != nil {
+		return err
+	}
+	keepsAddress := func(m *machine) bool {
+		isOld := func(a mapping.Address) bool { return a.Text == m.old.was.Address }
+		return t.address(m) == m.old.was.Address || slices.ContainsFunc(t.built.Profiles[t.host(m).Name].Addresses, isOld)
+	}
+	if t.lostMachine(old) == nil && every(reached, keepsAddress) {
+		return nil
+	}
+	t.config.Remove(s.key)
+	return t.build()
+}

@@ -1,0 +1,224 @@
+package adopt
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tf-inventory/tf-inventory/inventory"
+)
+
+// A groupRule is how an old group gets its own hosts.
+type groupRule struct {
+	group       *inventory.Group
+	items       []string // of members
+	expressions []string // of groups
+	comment     string
+	keepsFirst  bool // its first host stays first when a machine is added
+}
+
+// A chooser finds the best exact selectors for each old group.
+type chooser struct {
+	trial   *trial
+	old     *oldInventory
+	estate  *estate
+	derived derived
+	globs   *globber
+}
+
+// A target is the machines that one group must get.
+type target struct {
+	group   *inventory.Group
+	has     map[*machine]bool
+	isExact map[*selector]bool // it has no machine outside the group
+	// startsEmpty is set if the derived group of that name must be emptied first.
+	startsEmpty bool
+}
+
+func (t *target) admits(s *selector) bool {
+	isExact, isKnown := t.isExact[s]
+	if !isKnown {
+		isExact = len(s.members) <= len(t.has) && every(s.members, func(m *machine) bool { return t.has[m] })
+		t.isExact[s] = isExact
+	}
+	return isExact
+}
+
+func (c *chooser) choose(g *inventory.Group) *groupRule {
+	hosts := c.old.named(g.Hosts)
+	machines := machinesOf(hosts)
+	goal := &target{group: g, has: setOf(machines), isExact: map[*selector]bool{}}
+	if namesake := c.derived.named[g.Name]; namesake != nil {
+		goal.startsEmpty = !goal.admits(namesake) || namesake.label == "" || isPinned(g, c.old)
+	}
+	rule := &groupRule{group: g}
+	parts := byFamily(machines)
+	const mostParts = 5 // a group of more resources than that, and of every host, is meant for any machine
+	if len(hosts) == len(c.old.hosts) && len(parts) > mostParts {
+		rule.items = []string{"*"}
+		return rule
+	}
+
+	partOf := map[*family][]*machine{}
+	for _, part := range parts {
+		partOf[part[0].family] = part
+	}
+	isCovered := map[*machine]bool{}
+	for i, h := range hosts {
+		if isCovered[h.machine] {
+			continue
+		}
+		best, comment := c.list([]*oldHost{h}), ""
+		if h.machine != nil {
+			best, comment = c.best(goal, partOf[h.machine.family])
+		}
+		rule.add(best, comment)
+		rule.keepsFirst = rule.keepsFirst || (i == 0 && best.keepsOrder())
+		for _, m := range best.members {
+			isCovered[m] = true
+		}
+	}
+	switch namesake := c.derived.named[g.Name]; {
+	case !goal.startsEmpty:
+		return rule
+	case len(parts) == 1 && namesake.kind.isStructural() && len(rule.items) > 1 && rule.items[0] == parts[0][0].family.address &&
+		sameSet(namesake.members, parts[0][0].family.paired): // the derived group is that resource already
+		rule.items = rule.items[1:]
+	default:
+		rule.items = slices.Insert(rule.items, 0, "!*")
+		rule.comment = cmp.Or(rule.comment, "the state's group of this name starts empty")
+	}
+	return rule
+}
+
+func (r *groupRule) add(s *selector, comment string) {
+	r.comment = cmp.Or(r.comment, comment)
+	switch {
+	case s.expression != "":
+		r.expressions = append(r.expressions, s.expression)
+	case s.group != r.group.Name: // the derived group of that name is there already
+		r.items = append(r.items, s.items...)
+	}
+}
+
+// keepsOrder reports whether a machine that is added comes after those that a selector has now.
+func (s *selector) keepsOrder() bool {
+	if s.kind == byList {
+		return true
+	}
+	f := s.members[0].family
+	isOfOneFamily := every(s.members, func(m *machine) bool { return m.family == f })
+	isInOrder := f.isCount || !f.grows // the entries of an output keep the output's order
+	return isOfOneFamily && isInOrder && (s.kind.isStructural() || s.kind == byRest)
+}
+
+// best returns the best exact selector for the part of a family that is in a group.
+// The comment names the second, if the two would treat a next machine differently.
+func (c *chooser) best(goal *target, part []*machine) (_ *selector, comment string) {
+	candidates := filter(c.propose(goal, part), func(s *selector) bool {
+		return goal.admits(s) && len(s.members) >= len(part) && len(without(part, s.members)) == 0
+	})
+	slices.SortStableFunc(candidates, func(a, b *selector) int {
+		return cmp.Or(firstIf(a.resembles(goal.group.Name))-firstIf(b.resembles(goal.group.Name)), int(a.kind-b.kind))
+	})
+	list := c.list(hostsOf(part))
+	if isPinned(goal.group, c.old) {
+		candidates = slices.Insert(candidates, 0, list)
+	} else {
+		candidates = append(candidates, list)
+	}
+	best, f := candidates[0], part[0].family
+	switch {
+	case len(candidates) == 1 || !f.grows:
+		return best, ""
+	case best == list && candidates[1].expression == "":
+		return best, "or [" + strings.Join(candidates[1].items, ", ") + "], to take the next machine too"
+	case candidates[1] == list && len(part) < len(f.paired):
+		return best, "or a list of its hosts, to leave the next machine out"
+	}
+	return best, ""
+}
+
+func firstIf(holds bool) int {
+	if holds {
+		return 0
+	}
+	return 1
+}
+
+// propose returns the selectors that may fit, exact or not.
+func (c *chooser) propose(goal *target, part []*machine) []*selector {
+	m, f := part[0], part[0].family
+	selectors := filter(c.derived.of[m], func(s *selector) bool {
+		return s.group != goal.group.Name && (s.kind != incidental || s.resembles(goal.group.Name))
+	})
+	if namesake := c.derived.named[goal.group.Name]; namesake != nil && !goal.startsEmpty {
+		selectors = slices.Insert(selectors, 0, namesake)
+	}
+	selectors = append(selectors, c.globs.numberedBlocks(m)...)
+	isWhole := len(part) == len(f.paired)
+	for _, s := range c.globs.hostNames(part) {
+		if !isWhole || len(s.members) > len(part) {
+			selectors = append(selectors, s)
+		}
+	}
+	whole := c.wholeFamily(f, goal.group.Name)
+	switch {
+	case isWhole && whole != nil:
+		selectors = append(selectors, whole)
+	case hasHeirs(part) && whole != nil:
+		selectors = append(selectors, c.rest(whole, part))
+	}
+	if !isWhole && !goal.startsEmpty && identifier().MatchString(goal.group.Name) { // groups would change any other name
+		selectors = append(selectors, c.globs.hiddenNames(part)...)
+	}
+	return selectors
+}
+
+// wholeFamily returns the best selector for all of a resource, or nil.
+func (c *chooser) wholeFamily(f *family, forGroup string) *selector {
+	m := f.paired[0]
+	for _, s := range c.derived.of[m] {
+		if s.kind.isStructural() && s.group != forGroup && sameSet(s.members, f.paired) {
+			return s
+		}
+	}
+	switch {
+	case !m.IsMachine:
+		return nil
+	case !f.grows && m.old.name == m.label() && len(f.paired) == 1: // the host took the place of its resource's group
+		return &selector{items: []string{escape(m.label())}, kind: byResource, members: f.paired}
+	}
+	return &selector{items: []string{f.address}, kind: byTerraformAddress, members: f.paired}
+}
+
+// rest selects a resource less its leaders, which it names by their group if they have one.
+func (c *chooser) rest(whole *selector, part []*machine) *selector {
+	leaders := hostsOf(without(whole.members, part))
+	out := c.list(leaders).items
+	for group := range strings.FieldsSeq(leaders[0].machine.role) {
+		if sameSet(c.old.members(group), leaders) {
+			out = []string{escape(group)}
+			break
+		}
+	}
+	s := &selector{items: slices.Clone(whole.items), kind: byRest, members: part}
+	for _, item := range out {
+		s.items = append(s.items, "!"+item)
+	}
+	return s
+}
+
+// list selects hosts one by one.
+func (c *chooser) list(hosts []*oldHost) *selector {
+	s := &selector{kind: byList, members: machinesOf(hosts)}
+	for _, h := range hosts {
+		switch name := handle(c.trial, h); {
+		case h.machine != nil && name == h.machine.Subject:
+			s.items = append(s.items, name)
+		case name != "":
+			s.items = append(s.items, escape(name))
+		}
+	}
+	return s
+}
