@@ -95,6 +95,9 @@ func (r *Resolver) lookUp(h *inventory.Host, text string, depth int) (any, bool)
 	}
 	vars := r.view.Pick(h, name)
 	value, isSet := vars.Get(name)
+	if name == "ansible_host" && !isSet { // Ansible's default
+		return h.Name, true
+	}
 	if hasKey {
 		value, isSet = jsonvar.Member[inventory.Map](vars, name).Get(key)
 	}

@@ -14,9 +14,10 @@ import (
 )
 
 const (
-	plainState  = 0 // among shapes
-	oneResource = 2
-	hugeOutput  = 8
+	plainState   = 0 // among shapes
+	oneResource  = 2
+	resourceEach = 3
+	hugeOutput   = 8
 )
 
 // lines writes a line for each of n hosts of a fleet. In format, %[1]s is the host's name and %[2]d its number.
@@ -78,6 +79,13 @@ func growth() {
 				fmt.Fprintf(&old, "%s peer=%s\n", fleet.PrivateIP(i), fleet.PrivateIP((i+1)%n))
 			}
 			return project(fmt.Sprint("peers", n), "hosts", old.String(), "init --from hosts "+generate(plainState, n))
+		}},
+		{"init --from, an old inventory of one host in ten", func(n int) []string {
+			var old strings.Builder
+			for i := 0; i < n; i += 10 {
+				fmt.Fprintf(&old, "old%d ansible_host=%s\n", i, fleet.PrivateIP(i))
+			}
+			return project(fmt.Sprint("few", n), "hosts", old.String(), "init --from hosts "+generate(resourceEach, n))
 		}},
 		{"state_vars, a reference for each host", func(n int) []string {
 			return withConfig("references", n, oneResource, "state_vars:\n"+lines(n, "  v%[2]d: module.cell0000.aws_instance.node[%[2]d].ami # %[1]s"))

@@ -135,7 +135,7 @@ func (v *variables) hoist(t *trial, old *oldInventory) {
 		groups = append(groups, namedSet{g.Name, old.members(g.Name)})
 	}
 	slices.SortStableFunc(groups, func(a, b namedSet) int { return len(b.hosts) - len(a.hosts) })
-	for _, g := range filter(groups, func(g namedSet) bool { return len(machinesOf(g.hosts)) > 0 }) {
+	for _, g := range filter(groups, func(g namedSet) bool { return len(g.hosts) > 1 || len(machinesOf(g.hosts)) > 0 }) {
 		for _, f := range slices.Clone(v.ofHost[g.hosts[0]]) {
 			hasIt := func(h *oldHost) bool {
 				value, isSet := v.ofHost[h].Get(f.Key)

@@ -101,7 +101,8 @@ func eachKeyed[V any](d *draft.Draft, setting string, byKey map[string]V, apply 
 	keyOf := map[*draft.Host]string{}
 	isUsed := map[string]bool{}
 	for _, h := range d.Candidates {
-		for _, key := range append(h.Subjects(), h.Name, naming.ApartFromGroup(d, h), h.BareName) {
+		beforeCount := strings.TrimSuffix(h.Origin.Subject(), "[0]") // Terraform moves a resource there when it gets a count
+		for _, key := range append(h.Subjects(), beforeCount, h.Name, naming.ApartFromGroup(d, h), h.BareName) {
 			if _, isKey := byKey[key]; isKey {
 				keyOf[h] = key
 				isUsed[key] = true
