@@ -47,7 +47,7 @@ func resolve(t *testing.T, text string) resolved {
 // The root package holds our own results to this file, without Ansible.
 func TestRecordedAnswersAreAnsibles(t *testing.T) {
 	t.Parallel()
-	sh := newShell(t, "newest/ansible-inventory").With("ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED=true")
+	sh := newShell(t, "cloud/ansible-inventory").With("ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED=true")
 	sh.Copy("testdata/constructed", ".")
 	ask := func(rules string) *inventory.Inventory {
 		sh.Write("rules.yml", "plugin: ansible.builtin.constructed\n"+rules)

@@ -122,8 +122,8 @@ func TestSakuraExample(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t, "ansible")
 	sh.Copy("examples/sakura", ".")
-	sh.Expect(0, "ansible -i tf-inventory --list-hosts _group_a", "hosts (2)", "mail-01.staging.example.com", "shop-01.staging.example.com").Lacks(t, "WARNING")
-	sh.With("TF_INVENTORY_WORKSPACE=*").Expect(0, "ansible -i tf-inventory --list-hosts 'shop:&workspace_production'", "hosts (2)", "shop-02.production.example.com")
+	sh.Expect(0, "ansible -i tf-inventory --list-hosts _group_a", "hosts (2)", "hoge-01.staging.example.com", "redis-01.staging.example.com").Lacks(t, "WARNING")
+	sh.With("TF_INVENTORY_SELECT=env=dev").Expect(0, "ansible -i tf-inventory --list-hosts 'hoge:&env_dev'", "hosts (2)", "hoge-02.dev.example.com")
 }
 
 func TestRunnerExample(t *testing.T) {

@@ -142,9 +142,9 @@ func TestNameOfTheLink(t *testing.T) {
 	sh.Link("terraform-inventory", binary)
 	sh.Link("sacloud_inventory.py", binary)
 	sh.Expect(0, "terraform-inventory -list", `"web_0":{"hosts":["203.0.113.10"]}`)
-	sh.Copy("examples/sakura/pod-b/terraform.tfstate.d/staging/terraform.tfstate", "sakura.tfstate")
+	sh.Copy("examples/sakura/providers/sakuracloud/pod-a/terraform.tfstate.d/staging/terraform.tfstate", "sakura.tfstate")
 	sh.Write("../bin/.tf-inventory.yml", "plugin: tf-inventory\nsources: ../work/sakura.tfstate") // beside the link, not the program
-	sh.Expect(0, "sacloud_inventory.py --list", `"is1a":`)
+	sh.Expect(0, "sacloud_inventory.py --list", `"is1b":`)
 	sh.Expect(0, "rm ../bin/.tf-inventory.yml ../bin/tf-inventory && "+binary+" init", "not on PATH")
 	sh.Expect(0, binary+" --out saved.json && stat -c %a saved.json", "600")
 }

@@ -40,6 +40,7 @@ type Group struct {
 	Vars     Map
 
 	Sensitive [][]string // as a Host's
+	Derived   bool       // the states gave its name, and nobody wrote it
 }
 
 // Host returns the host of that name, or nil.

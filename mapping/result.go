@@ -22,11 +22,13 @@ type Profile struct {
 	Name      string    // a machine's own, or ""
 	NameFrom  string    // the path of the attribute that has it
 	Addresses []Address // best first within each kind
+	Forwarded Address   // the router's that leads to its SSH port; zero if there is none
 }
 
 // An Address is one of those that a host has.
 type Address struct {
 	Text string
-	Kind string // public, private, ipv6 or dns
+	Kind string // public, private, ipv6, dns or forwarded
 	From string // the attribute or resource that gave it
+	Port int64  // of a forwarded one; zero under a static NAT
 }

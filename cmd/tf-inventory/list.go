@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/spf13/pflag"
+	"golang.org/x/term"
 
 	"github.com/tf-inventory/tf-inventory/internal/build"
 	"github.com/tf-inventory/tf-inventory/internal/compat"
@@ -52,6 +53,9 @@ func defineList(flags *pflag.FlagSet) action {
 		theirs := compat.Given(flags)
 		job := render.Job{Format: cmp.Or(theirs.Format(), format.String()), Printer: theirs.Printer(), Indent: *pretty || toTerminal}
 		job.Colour = toTerminal && colour()
+		if toTerminal {
+			job.Width, _, _ = term.GetSize(int(os.Stdout.Fd()))
+		}
 		if *graph {
 			job.Format = "graph"
 		}

@@ -19,11 +19,12 @@ const (
 	Private
 	IPv6
 	DNS
-	Name // the machine's own name
-	ID   // for connection plugins that find a machine by it
+	Name      // the machine's own name
+	ID        // for connection plugins that find a machine by it
+	Forwarded // a router's, from which a rule passes connections on
 )
 
-var kindNames = []string{"", "public", "private", "ipv6", "dns", "name", "id"}
+var kindNames = []string{"", "public", "private", "ipv6", "dns", "name", "id", "forwarded"}
 
 func (k Kind) String() string { return kindNames[k] }
 
@@ -194,7 +195,7 @@ func (p Preference) Choose(addresses []Address) (Address, bool) {
 		for _, a := range addresses {
 			switch {
 			case c.within.IsValid():
-				if c.within.Contains(a.IP()) {
+				if c.within.Contains(a.IP()) && a.Kind != Forwarded {
 					return a, true
 				}
 			case a.Kind == IPv6 && (c.kind == IPv6 || c.orIPv6) && a.IP().IsPrivate():

@@ -13,10 +13,15 @@ func alibaba() Provider {
 				Stopped:   stopped, Windows: Match{"os_type": {"windows"}},
 				Joins: []Join{elastic},
 			},
+			"alicloud_ens_instance": {
+				Name: Paths{"instance_name", "host_name"}, Zone: Paths{"ens_region_id"}, Tags: Paths{"tags"},
+				Addresses: Addresses{Private: Paths{"private_ip_address"}}, Stopped: stopped,
+			},
 			"alicloud_simple_application_server_instance": {Name: Paths{"instance_name"}, Stopped: stopped},
 		},
 		Pools: map[string]*Pool{
 			"alicloud_ess_scaling_group":       sized("desired_capacity", "min_size"),
+			"alicloud_ecs_instance_set":        sized("amount"),
 			"alicloud_auto_provisioning_group": sized("total_target_capacity"),
 		},
 		NodePools: []string{"alicloud_cs_kubernetes_node_pool", "alicloud_cs_managed_kubernetes"},

@@ -12,7 +12,7 @@ func aws() Provider {
 			"aws_instance":              instance,
 			"aws_spot_instance_request": spot,
 			"aws_lightsail_instance": {
-				Name: Paths{"name"}, Birth: Paths{"arn"}, Zone: Paths{"availability_zone"}, Login: Paths{"username"},
+				Name: Paths{"name"}, InstanceUID: Paths{"arn"}, Zone: Paths{"availability_zone"}, Login: Paths{"username"},
 				Tags:      Paths{"tags", "tags_all"},
 				Addresses: Addresses{Public: Paths{"public_ip_address"}, Private: Paths{"private_ip_address"}, IP: Paths{"ipv6_addresses"}},
 				Windows:   Match{"blueprint_id": {"windows*"}},
@@ -40,7 +40,15 @@ func aws() Provider {
 func ec2(id string) *Machine {
 	instance := Paths{id}
 	automatic := Paths{"public_ip", "public_dns"} // EC2 takes these back for an elastic IP
-	either := Paths{id, "primary_network_interface_id"}
+	either := Paths{id, "primary_network_interface_id", "network_interface.*.network_interface_id"}
+	elastic := Addresses{Public: Paths{"public_ip"}, DNS: Paths{"public_dns"}}
+	allocation := []Join{{Types: []string{"aws_eip"}, Ours: Paths{"allocation_id"}, Theirs: byID, Addresses: elastic}}
+	onInterface := func(id string) []Join {
+		return []Join{
+			{Types: []string{"aws_eip_association"}, Ours: Paths{id}, Theirs: Paths{"network_interface_id"}, Addresses: elastic, Then: allocation},
+			{Types: []string{"aws_eip"}, Ours: Paths{id}, Theirs: Paths{"network_interface"}, Addresses: elastic},
+		}
+	}
 	return &Machine{
 		Name: Paths{"tags.Name"}, ID: Paths{id, "id"}, Zone: Paths{"availability_zone"}, Tags: Paths{"tags", "tags_all"},
 		Addresses: Addresses{
@@ -53,18 +61,25 @@ func ec2(id string) *Machine {
 		Joins: []Join{
 			{
 				Types: []string{"aws_eip_association"}, Ours: either, Theirs: Paths{"instance_id", "network_interface_id"}, Replaces: automatic,
-				Addresses: Addresses{Public: Paths{"public_ip"}},
-				Then: []Join{{
-					Types: []string{"aws_eip"}, Ours: Paths{"allocation_id"}, Theirs: byID,
-					Addresses: Addresses{Public: Paths{"public_ip"}, DNS: Paths{"public_dns"}},
-				}},
+				BoundTo: "private_ip_address", Addresses: elastic, Then: allocation,
 			},
 			{
 				Types: []string{"aws_eip"}, Ours: either, Theirs: Paths{"instance", "instance_id", "network_interface"}, Replaces: automatic,
-				Addresses: Addresses{Public: Paths{"public_ip"}, DNS: Paths{"public_dns"}},
+				BoundTo: "private_ip", Addresses: elastic,
+			},
+			{
+				Types: []string{"aws_network_interface_attachment"}, Ours: instance, Theirs: Paths{"instance_id"},
+				OtherInterface: true, Then: onInterface("network_interface_id"),
+			},
+			{
+				Types: []string{"aws_network_interface"}, Ours: instance, Theirs: Paths{"attachment.*.instance"},
+				OtherInterface: true, Then: onInterface("id"),
 			},
 			{Types: []string{"aws_ec2_tag"}, Ours: instance, Theirs: Paths{"resource_id"}, TagKey: "key", TagValue: "value"},
-			{Types: []string{"aws_ec2_instance_state"}, Ours: instance, Theirs: Paths{"instance_id"}, Stopped: Match{"state": {"stopped"}}},
+			{
+				Types: []string{"aws_ec2_instance_state"}, Ours: instance, Theirs: Paths{"instance_id"},
+				Stopped: Match{"state": {"stopped"}}, Running: Match{"state": {"running"}},
+			},
 			{
 				Types: []string{"aws_ami"}, Ours: Paths{"ami"}, Theirs: byID,
 				Windows: Match{"platform": {"windows"}},

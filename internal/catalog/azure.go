@@ -1,6 +1,11 @@
 package catalog
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tf-inventory/tf-inventory/internal/address"
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
 
 func azure() Provider {
 	nics := func(ids ...string) []Join {
@@ -16,11 +21,11 @@ func azure() Provider {
 	}
 	modern := func(windows Match, secret ...string) *Machine {
 		return &Machine{
-			Name: Paths{"name"}, Birth: Paths{"virtual_machine_id"}, Zone: Paths{"location"}, Login: Paths{"admin_username"}, Tags: Paths{"tags"},
+			Name: Paths{"name"}, InstanceUID: Paths{"virtual_machine_id"}, Zone: Paths{"location"}, Login: Paths{"admin_username"}, Tags: Paths{"tags"},
 			Addresses: Addresses{
 				Public: Paths{"public_ip_address", "public_ip_addresses"}, Private: Paths{"private_ip_address", "private_ip_addresses"},
 			},
-			Windows: windows, Secret: secret, Joins: nics(),
+			Windows: windows, Secret: secret, Joins: nics(), Forwards: azureNATRules(), Adjust: preferPublicName,
 		}
 	}
 	return Provider{
@@ -35,21 +40,46 @@ func azure() Provider {
 				Name: Paths{"name"}, Zone: Paths{"location"}, Login: Paths{"os_profile.0.admin_username"}, Tags: Paths{"tags"},
 				Windows: Match{"os_profile_windows_config.0.provision_vm_agent": {"*"}, "storage_os_disk.0.os_type": {"windows"}},
 				Secret:  Paths{"os_profile_windows_config.*.additional_unattend_config"}, Joins: nics("primary_network_interface_id"),
+				Forwards: azureNATRules(), Adjust: preferPublicName,
 			},
 		},
 		Pools: map[string]*Pool{
 			"azurerm_linux_virtual_machine_scale_set":        scaleSet(nil),
 			"azurerm_windows_virtual_machine_scale_set":      scaleSet(Match{"name": {"*"}}),
-			"azurerm_virtual_machine_scale_set":              scaleSet(nil),
-			"azurerm_orchestrated_virtual_machine_scale_set": scaleSet(nil),
+			"azurerm_virtual_machine_scale_set":              scaleSet(Match{"os_profile_windows_config.0.provision_vm_agent": {"*"}}),
+			"azurerm_orchestrated_virtual_machine_scale_set": scaleSet(Match{"os_profile.0.windows_configuration.0.admin_username": {"*"}}),
 		},
 		NodePools: []string{"azurerm_kubernetes_cluster", "azurerm_kubernetes_cluster_node_pool"},
 	}
 }
 
+// azureNATRules leads to the inbound NAT rules of a load balancer, and from each to the address of its frontend.
+func azureNATRules() []Forward {
+	frontend := Join{Types: []string{"azurerm_lb"}, Each: "frontend_ip_configuration.*", Ours: Paths{"frontend_ip_configuration_id"}, Theirs: byID}
+	return []Forward{{
+		Rules: Join{
+			Types: []string{"azurerm_network_interface_nat_rule_association"}, Ours: Paths{"network_interface_ids"}, Theirs: Paths{"network_interface_id"},
+			Then: []Join{{Types: []string{"azurerm_lb_nat_rule"}, Ours: Paths{"nat_rule_id"}, Theirs: byID}},
+		},
+		Protocol: "protocol", Port: "backend_port", PublicPort: "frontend_port",
+		Public: joined(Paths{"public_ip_address_id"}, "azurerm_public_ip", byID, "ip_address", "fqdn").after(frontend),
+	}}
+}
+
+// preferPublicName is for a dynamic public IP, of which the state has only the DNS name until it is refreshed.
+func preferPublicName(_ *Index, _ *Machine, _ *tfstate.Resource, f *Facts) error {
+	name := slices.IndexFunc(f.Addresses, func(a address.Address) bool { return a.Kind == address.DNS })
+	if name >= 0 && address.First(f.Addresses, address.Public) == "" {
+		first := f.Addresses[name]
+		f.Addresses = slices.Insert(slices.Delete(f.Addresses, name, name+1), 0, first)
+		f.Static = true
+	}
+	return nil
+}
+
 func devTest(windows Match) *Machine {
 	return &Machine{
-		Name: Paths{"name"}, Birth: Paths{"unique_identifier"}, Zone: Paths{"location"}, Login: Paths{"username"}, Tags: Paths{"tags"},
+		Name: Paths{"name"}, InstanceUID: Paths{"unique_identifier"}, Zone: Paths{"location"}, Login: Paths{"username"}, Tags: Paths{"tags"},
 		Addresses: Addresses{DNS: Paths{"fqdn"}}, Windows: windows,
 	}
 }
@@ -68,14 +98,14 @@ func azapi(azurermNICs []Join) *Machine {
 	nics.Then = []Join{public}
 	return &Machine{
 		Only: Match{"type": {"Microsoft.Compute/virtualMachines@*"}},
-		Name: Paths{"name"}, Birth: Paths{"output.properties.vmId"}, Zone: Paths{"location"}, Tags: Paths{"tags"},
+		Name: Paths{"name"}, InstanceUID: Paths{"output.properties.vmId"}, Zone: Paths{"location"}, Tags: Paths{"tags"},
 		Login: Paths{"body.properties.osProfile.adminUsername"},
 		Windows: Match{
 			"body.properties.storageProfile.osDisk.osType":            {"windows"},
 			"body.properties.storageProfile.imageReference.publisher": {"MicrosoftWindows*"},
 		},
 		Secret: Paths{"sensitive_body"},
-		Joins:  []Join{nics},
+		Joins:  []Join{nics}, Adjust: preferPublicName,
 	}
 }
 
@@ -86,6 +116,7 @@ func scaleSet(windows Match) *Pool {
 		HandsOn: map[string]string{
 			"scale_set_id": "id", "location": "location", "tags": "tags", "size": "sku",
 			"admin_username": "admin_username", "os_profile": "os_profile", "source_image_reference": "source_image_reference",
+			"os_profile_windows_config": "os_profile_windows_config",
 		},
 		Member: &Machine{
 			Name: Paths{"name"}, ID: Paths{"virtual_machine_id", "name"}, Zone: Paths{"location"}, Tags: Paths{"tags"},

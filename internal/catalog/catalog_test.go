@@ -36,7 +36,13 @@ func (f *Facts) String() string {
 			parts = append(parts, []string{"stopped", "terminated", "template", "windows"}[i])
 		}
 	}
+	if forwarded, isForwarded := f.ForwardedTo(22); isForwarded {
+		parts = append(parts, fmt.Sprint("forwarded:", forwarded.Address.Text, ":", forwarded.PublicPort))
+	}
 	if f.Extras != nil {
+		parts = append(parts, f.TagGroups...)
+	}
+	if f.Extras != nil && f.Access.Address.Text != "" {
 		parts = append(parts, fmt.Sprint("at ", f.Access.Address.Text, ":", f.Access.Port))
 	}
 	return strings.Join(strings.Fields(strings.Join(parts, " ")), " ")
@@ -125,6 +131,13 @@ func spellLogins(logins []imageLogin) string {
 	return strings.Join(parts, "; ")
 }
 
+// comparableSignIn returns a type's signIn without its function, which equals no other.
+func comparableSignIn(resourceType string) signIn {
+	s := signIns()[resourceType]
+	s.defaultUser = nil
+	return s
+}
+
 func poolsTable(pools map[string]*Pool) string {
 	if len(pools) == 0 {
 		return ""
@@ -162,20 +175,23 @@ func TestDocs(t *testing.T) {
 		for _, name := range names {
 			m := p.Machines[name]
 			alike := slices.DeleteFunc(slices.Clone(names), func(other string) bool {
-				return p.Machines[other] != m || !reflect.DeepEqual(signIns()[other], signIns()[name])
+				return p.Machines[other] != m || !reflect.DeepEqual(comparableSignIn(other), comparableSignIn(name))
 			})
 			if alike[0] != name {
 				continue
 			}
 			s := signIns()[name]
 			joined := slices.Concat(joinedTypes(m.Joins), slices.Collect(maps.Keys(m.Uses)))
+			for _, forward := range m.Forwards {
+				joined = append(joined, forward.Rules.lastTypes()...)
+			}
 			slices.Sort(joined)
 			text += "\n| " + code(alike) + " | |\n|---|---|\n"
 			for _, row := range [][2]string{
 				{"Name", code(m.Name)}, {"Public", code(m.Public)}, {"Private", code(m.Private)}, {"By range", code(m.IP)},
 				{"Static", code(m.Static)}, {"Reported", code(m.Reported)}, {"Later interfaces", code(m.Spare)}, {"DNS", code(m.DNS)},
 				{"Cloud-init or Ignition", spell(m.Boot)}, {"Also reads", code(m.Reads)}, {"Joins", code(slices.Compact(joined))}, {"Tags", code(m.Tags)}, {"Zone", code(m.Zone)},
-				{"Login", code(m.Login)}, {"Rebuild shows in", code(m.Birth)}, {"Stopped if", m.Stopped.String()},
+				{"Login", code(m.Login)}, {"Rebuild shows in", code(m.InstanceUID)}, {"Stopped if", m.Stopped.String()},
 				{"Terminated if", m.Terminated.String()}, {"Template if", m.Template.String()}, {"Windows if", m.Windows.String()},
 				{"Also secret", code(m.Secret)}, {"Only if", m.Only.String()},
 				{"User data", spell(s.userData)}, {"Authorised keys", spell(s.keys)}, {"Image", spell(slices.Concat(s.account, s.image))},

@@ -26,7 +26,7 @@ func docker() Provider {
 
 // dockerAccess prefers a published SSH port. Most containers run no SSH server.
 func dockerAccess(_ *Index, _ *Machine, r *tfstate.Resource, f *Facts) error {
-	f.Extras = &Extras{}
+	f.extras()
 	for _, port := range r.Get("ports").All() {
 		external, _ := strconv.ParseInt(port.Get("external").Text(), 10, 32)
 		if port.Get("internal").Text() != "22" || port.Get("protocol").Text() == "udp" || external <= 0 {

@@ -16,7 +16,7 @@ import (
 type Facts struct {
 	Name, NameFrom string
 	ID, Zone       string // empty if the state marks them sensitive
-	Birth          string // differs after a rebuild
+	InstanceUID    string // differs after a rebuild
 	Login          string
 	LoginFrom      string // empty if the state records it
 	KeyFile        string // that holds a private key which it accepts, as the state spells the path
@@ -35,10 +35,34 @@ type Facts struct {
 // Extras are facts that few machines have.
 type Extras struct {
 	// Access is how to reach the machine unless the user chooses an address.
-	Access Access
+	Access   Access
+	Forwards []Forwarded
 	// Chosen and Vars are options that the user wrote on the machine.
-	Chosen address.Address
-	Vars   inventory.Map
+	Chosen  address.Address
+	Vars    inventory.Map
+	Omitted inventory.Map // why each of the others is not among Vars
+
+	// Identity is the part of tf that shows a rebuild which the id does not.
+	Identity inventory.Field
+	// Current is the resource with the addresses that were attached to it, if its own are out of date.
+	Current *tfstate.Resource
+
+	TagGroups   []string // besides those of its tags
+	IgnoresKeys bool     // its users and keys come from a directory service
+	Warning     string
+}
+
+// The keys of Identity. A machine is another one if its instance_uid or its id differs, but the same if its boot_disk is.
+const (
+	InstanceUIDKey = "instance_uid"
+	BootDiskKey    = "boot_disk"
+)
+
+func (f *Facts) extras() *Extras {
+	if f.Extras == nil {
+		f.Extras = &Extras{}
+	}
+	return f.Extras
 }
 
 // Access is a way to a machine other than SSH on port 22 of its best address.
@@ -54,6 +78,7 @@ type Index struct {
 	byKey    map[*Join]map[string][]*tfstate.Resource
 	boots    map[string]*bootconfig.Config
 	listers  map[string]map[*tfstate.Resource][]lister // by the pools' type
+	unhashed map[hash]string                           // the texts of the state; made on first use
 	keyFiles map[string]string                         // by public key; made on first use
 
 	texts     []string // scratch space
@@ -90,13 +115,10 @@ func (x *Index) Describe(m *Machine, r *tfstate.Resource, f *Facts) error {
 	}
 	f.Name, f.NameFrom = m.Name.First(r)
 	f.Login, _ = m.Login.First(r)
-	if f.Birth, _ = m.Birth.First(r); f.Birth == "" && f.ID == "" {
-		f.Birth, _ = m.idPaths().First(r)
-	}
-	f.Birth = cmp.Or(f.Birth, f.ID)
+	f.identify(m, r)
 
-	// An attached address beats the machine's own, which goes stale.
-	superseded := x.attach(m.Joins, r, f)
+	// An attached address takes precedence over the machine's own, which goes stale.
+	superseded := x.attach(m, r, f)
 	x.addConfigured(f, r, m.Static)
 	f.Static = len(m.Static) > 0 && len(f.Addresses) > 0 && f.Addresses[0].Kind != address.IPv6
 	x.addAll(f, r, m.Addresses, "")
@@ -114,11 +136,14 @@ func (x *Index) Describe(m *Machine, r *tfstate.Resource, f *Facts) error {
 		}
 	}
 	x.addConfigured(f, r, m.Spare)
-	x.attachSecondary(m.Joins, r, f)
+	x.attachRest(m, r, f)
 	for i, a := range f.Addresses {
 		if slices.Contains(superseded, a.From) {
 			f.Addresses[i].Standing = address.Lost
 		}
+	}
+	if superseded != nil {
+		f.extras().Current = withCurrentAddresses(m, r, f, superseded)
 	}
 	if m.LooksStopped != nil && m.LooksStopped(r, f) {
 		f.Stopped = true
@@ -130,6 +155,7 @@ func (x *Index) Describe(m *Machine, r *tfstate.Resource, f *Facts) error {
 	if len(f.Addresses) == 0 {
 		f.BootAddresses = x.bootAddresses(m, r)
 	}
+	x.addForwards(m.Forwards, r, f)
 	if m.signIn != nil {
 		x.addSignIn(m, r, f)
 	}
@@ -144,6 +170,22 @@ func (x *Index) Describe(m *Machine, r *tfstate.Resource, f *Facts) error {
 	})
 	f.Tags, f.Addresses = slices.Clone(f.Tags), slices.Clone(f.Addresses)
 	return nil
+}
+
+// identify finds what tells a machine from the one that it was before a rebuild.
+func (f *Facts) identify(m *Machine, r *tfstate.Resource) {
+	key, paths := InstanceUIDKey, m.InstanceUID
+	if m.BootDisk != nil {
+		key, paths = BootDiskKey, m.BootDisk
+	}
+	f.InstanceUID, _ = paths.First(r)
+	if f.InstanceUID != "" && f.InstanceUID != f.ID && m.open(paths, r) != "" {
+		f.extras().Identity = inventory.Field{Key: key, Value: f.InstanceUID}
+	}
+	if f.InstanceUID == "" && f.ID == "" { // the state marks the id sensitive
+		f.InstanceUID, _ = m.idPaths().First(r)
+	}
+	f.InstanceUID = cmp.Or(f.InstanceUID, f.ID)
 }
 
 // IsLogin reports whether text can name an account. It goes on ssh's command line.

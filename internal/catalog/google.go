@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -9,7 +10,7 @@ import (
 
 func google() Provider {
 	instance := &Machine{
-		Name: Paths{"name"}, Birth: Paths{"instance_id"}, Zone: Paths{"zone"}, Tags: Paths{"tags", "labels", "terraform_labels"},
+		Name: Paths{"name"}, InstanceUID: Paths{"instance_id"}, Zone: Paths{"zone"}, Tags: Paths{"tags", "labels", "terraform_labels"},
 		Addresses: Addresses{
 			Public:  Paths{"network_interface.*.access_config.*.nat_ip", "network_interface.*.access_config.*.assigned_nat_ip"},
 			Private: Paths{"network_interface.*.network_ip", "network_interface.*.address"},
@@ -22,11 +23,16 @@ func google() Provider {
 			"windows-*", "projects/windows-*", "https://www.googleapis.com/compute/v1/projects/windows-*",
 		}},
 		Secret: Paths{"metadata"},
-		Adjust: loginFromSSHKeys, Reads: Paths{"metadata"},
+		Adjust: loginFromSSHKeys, Reads: Paths{"metadata", "project"},
+		Uses: map[string]Paths{googleProject.Types[0]: {"project", "metadata"}, googleProject.Types[1]: {"project", "key", "value"}},
 	}
 	return Provider{
-		Title:    "Google Cloud",
-		Machines: map[string]*Machine{"google_compute_instance": instance, "google_compute_instance_from_template": instance},
+		Title: "Google Cloud",
+		Machines: map[string]*Machine{
+			"google_compute_instance":                    instance,
+			"google_compute_instance_from_template":      instance,
+			"google_compute_instance_from_machine_image": instance,
+		},
 		Pools: map[string]*Pool{
 			"google_compute_instance_group_manager":        managedGroup(instance, "google_compute_instance_group", "instances.*"),
 			"google_compute_region_instance_group_manager": managedGroup(instance, "google_compute_region_instance_group", "instances.*.instance"),
@@ -56,10 +62,31 @@ func managedGroup(instance *Machine, lister, at string) *Pool {
 }
 
 // loginFromSSHKeys takes the user of the first "USER:KEY" line in the metadata.
-func loginFromSSHKeys(_ *Index, _ *Machine, r *tfstate.Resource, f *Facts) error {
+func loginFromSSHKeys(x *Index, _ *Machine, r *tfstate.Resource, f *Facts) error {
+	if x.usesOSLogin(r) {
+		f.extras().IgnoresKeys = true
+		return nil
+	}
 	keys, _ := Paths{"metadata.ssh-keys", "metadata.sshKeys"}.First(r)
 	if user, _, found := strings.Cut(keys, ":"); found && f.Login == "" {
 		f.Login = user
 	}
 	return nil
+}
+
+var googleProject = Join{Types: []string{"google_compute_project_metadata", "google_compute_project_metadata_item"}, Ours: Paths{"project"}, Theirs: Paths{"project"}}
+
+// usesOSLogin reports whether the machine refuses the keys in its metadata. Its own setting overrides its project's.
+func (x *Index) usesOSLogin(r *tfstate.Resource) bool {
+	const key = "enable-oslogin"
+	for _, holder := range append([]*tfstate.Resource{r}, x.matches(&googleProject, r)...) {
+		value := holder.Get("metadata").Get(key).Text()
+		if holder.Get("key").Text() == key {
+			value = holder.Get("value").Text()
+		}
+		if value != "" {
+			return slices.Contains([]string{"true", "1", "y", "yes"}, strings.ToLower(value))
+		}
+	}
+	return false
 }

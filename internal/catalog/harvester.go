@@ -7,7 +7,7 @@ func harvester() Provider {
 	return Provider{
 		Title: "Harvester",
 		Machines: map[string]*Machine{"harvester_virtualmachine": {
-			Name: Paths{"name"}, Birth: Paths{"network_interface.0.mac_address"}, Login: Paths{"tags.ssh-user"}, Tags: Paths{"tags", "labels"},
+			Name: Paths{"name"}, InstanceUID: Paths{"network_interface.0.mac_address"}, Login: Paths{"tags.ssh-user"}, Tags: Paths{"tags", "labels"},
 			Reported: Paths{"network_interface.*.ip_address"},
 			Boot:     places(inline, joined(secrets, "harvester_cloudinit_secret", Paths{"name"}, cloudInit...)),
 			Stopped:  Match{"state": {"off", "stopping"}},

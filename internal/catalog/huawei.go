@@ -20,6 +20,7 @@ func huawei() Provider {
 		Title: "Huawei Cloud",
 		Machines: map[string]*Machine{
 			"huaweicloud_compute_instance": instance,
+			"huaweicloud_iec_server":       {Name: Paths{"name"}, Addresses: Addresses{Public: Paths{"public_ip"}, Private: Paths{"nics.*.address"}}, Stopped: Match{"status": {"shutoff"}}},
 			"huaweicloud_bms_instance": {
 				Name: Paths{"name"}, Zone: Paths{"availability_zone", "region"}, Tags: Paths{"tags"},
 				Addresses: Addresses{Public: Paths{"public_ip"}, Private: Paths{"nics.*.ip_address"}},

@@ -6,7 +6,7 @@ func kubeVirt() Provider {
 	return Provider{
 		Title: "KubeVirt",
 		Machines: map[string]*Machine{"kubevirt_virtual_machine": {
-			Name: Paths{"metadata.0.name"}, Birth: Paths{"metadata.0.uid"}, Tags: Paths{"metadata.0.labels"},
+			Name: Paths{"metadata.0.name"}, InstanceUID: Paths{"metadata.0.uid"}, Tags: Paths{"metadata.0.labels"},
 			Boot:    places(own(drive+"network_data", drive+"network_data_base64", drive+"user_data", drive+"user_data_base64")),
 			Stopped: Match{"spec.0.run_strategy": {"halted"}},
 		}},

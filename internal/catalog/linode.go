@@ -19,6 +19,12 @@ func linode() Provider {
 			Joins: []Join{{
 				Types: []string{"linode_instance_ip"}, Ours: byID, Theirs: Paths{"linode_id"},
 				Addresses: Addresses{IP: Paths{"address"}}, Secondary: true,
+			}, {
+				Types: []string{"linode_interface"}, Ours: byID, Theirs: Paths{"linode_id"}, OtherInterface: true,
+				Addresses: Addresses{
+					Public:  Paths{"public.ipv4.assigned_addresses.*.address", "vpc.ipv4.assigned_addresses.*.nat_1_1_address"},
+					Private: Paths{"vpc.ipv4.assigned_addresses.*.address", "vlan.ipam_address"},
+				},
 			}},
 			Adjust: dropUnroutedAddresses, Reads: Paths{"interface.*.purpose", "interface.*.ipv4.0.nat_1_1", "interface.*.ipam_address"},
 		}},

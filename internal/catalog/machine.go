@@ -12,13 +12,15 @@ type Machine struct {
 	// Only, if set, tells the resources of the type that are machines.
 	Only Match
 	// Split, if set, makes a resource for each of several machines that one has.
-	Split func(*tfstate.Resource) []*tfstate.Resource
-	Name  Paths
-	ID    Paths // "id" unless given
-	Birth Paths // what changes when the machine is rebuilt, where the ID need not
-	Zone  Paths
-	Login Paths
-	Tags  Paths // each a list, a map, a list of key and value blocks, or a string with ; or ,
+	Split       func(*tfstate.Resource) []*tfstate.Resource
+	Name        Paths
+	ID          Paths // "id" unless given
+	InstanceUID Paths // what changes when the machine is rebuilt, where the ID need not
+	// BootDisk is the id of the disk that has the system, where that outlasts the ID, or is replaced without it.
+	BootDisk Paths
+	Zone     Paths
+	Login    Paths
+	Tags     Paths // each a list, a map, a list of key and value blocks, or a string with ; or ,
 
 	Addresses
 	// Static is the configured address of the first interface. It beats the
@@ -36,8 +38,9 @@ type Machine struct {
 	// LooksStopped decides where Stopped does not hold, from the attributes in Reads and the facts so far.
 	LooksStopped func(*tfstate.Resource, *Facts) bool
 
-	Secret Paths // secret although neither the state nor the name says so
-	Joins  []Join
+	Secret   Paths // secret although neither the state nor the name says so
+	Joins    []Join
+	Forwards []Forward
 
 	// Container marks what counts as a machine only where there is no other.
 	Container bool
@@ -60,32 +63,13 @@ type Addresses struct {
 	DNS             Paths
 }
 
-// A Join takes facts from other resources, managed or data, in any module:
-// those where a value at Theirs equals one at Ours, in any letter case.
-type Join struct {
-	Types        []string
-	Ours, Theirs Paths
-	Unique       bool // skip a value at Ours that another resource of our type has too
-	Addresses
-	TagKey, TagValue string
-	Stopped, Windows Match
-	Then             []Join // go on from the joined resource
-
-	// Secondary addresses answer only once the guest has set them up, so the machine's own come first.
-	Secondary bool
-	// OnlyIPv4 is for a resource that holds IPv6 as a range, not as an address.
-	OnlyIPv4 bool
-	// Replaces lists the paths whose addresses the machine loses by this join.
-	Replaces Paths
-}
-
 // Match holds if a value at one of its paths is one of that path's words, in
 // any letter case. A word may end in * for any rest, and then start with * too.
 type Match map[string][]string
 
 // paths returns what is read of the machine itself.
 func (m *Machine) paths() Paths {
-	return slices.Concat(m.Name, m.idPaths(), m.Birth, m.Zone, m.Login, m.Tags, m.Public, m.Private, m.IP, m.DNS, m.Static,
+	return slices.Concat(m.Name, m.idPaths(), m.InstanceUID, m.BootDisk, m.Zone, m.Login, m.Tags, m.Public, m.Private, m.IP, m.DNS, m.Static,
 		m.Reported, m.Spare, m.Reads, m.Only.paths(), m.Stopped.paths(), m.Terminated.paths(), m.Template.paths(), m.Windows.paths())
 }
 
@@ -105,31 +89,4 @@ func (m *Machine) idPaths() Paths {
 		return m.ID
 	}
 	return byID
-}
-
-// attached is the commonest join: a resource that names the machine's id and
-// holds a public address.
-func attached(machineID, address string, types ...string) Join {
-	return Join{Types: types, Ours: byID, Theirs: Paths{machineID}, Addresses: Addresses{Public: Paths{address}}}
-}
-
-// through is a join by way of an association resource, which names the
-// machine's id and the id of the resource that holds the address.
-func through(association, machineID, addressID, holder, address string) Join {
-	held := attached("id", address, holder)
-	held.Ours = Paths{addressID}
-	return Join{Types: []string{association}, Ours: byID, Theirs: Paths{machineID}, Then: []Join{held}}
-}
-
-// secondary returns j for addresses that the guest has to set up.
-func (j Join) secondary() Join {
-	j.Secondary = true
-	j.OnlyIPv4 = true
-	return j
-}
-
-// replacing returns j for an address that takes the place of those at the paths.
-func (j Join) replacing(paths ...string) Join {
-	j.Replaces = paths
-	return j
 }

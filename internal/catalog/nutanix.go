@@ -23,6 +23,7 @@ func nutanix() Provider {
 			"nutanix_vm_clone_v2":        clone,
 			"nutanix_ova_vm_deploy_v2":   new(nutanixV2("override_vm_config.0.")),
 		},
+		Pools:     map[string]*Pool{"nutanix_deploy_templates_v2": sized("number_of_vms")},
 		NodePools: []string{"nutanix_karbon_cluster_worker_nodepool"},
 	}
 }

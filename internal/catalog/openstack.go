@@ -3,6 +3,15 @@ package catalog
 func openStack() Provider {
 	instance := nova("openstack", "_v2")
 	instance.Joins = append(instance.Joins, attached("instance_id", "address", "openstack_compute_floatingip_v2"))
+	rules := Join{Types: []string{"openstack_networking_portforwarding_v2"}, Ours: Paths{"network.*.port"}, Theirs: Paths{"internal_port_id"}}
+	onPort := rules
+	onPort.Ours = byID
+	for _, way := range []Join{rules, {Types: []string{"openstack_networking_port_v2"}, Ours: byID, Theirs: Paths{"device_id"}, Then: []Join{onPort}}} {
+		instance.Forwards = append(instance.Forwards, Forward{
+			Rules: way, Protocol: "protocol", Port: "internal_port", PublicPort: "external_port",
+			Public: joined(Paths{"floatingip_id"}, "openstack_networking_floatingip_v2", byID, "address"),
+		})
+	}
 	return Provider{
 		Title:     "OpenStack",
 		Machines:  map[string]*Machine{"openstack_compute_instance_v2": instance},
@@ -25,8 +34,8 @@ func nova(provider, version string) *Machine {
 		Windows: Match{"image_name": {"windows*"}},
 		Secret:  Paths{"personality"},
 		Joins: []Join{
-			attached("instance_id", "floating_ip", provider+"_compute_floatingip_associate"+version),
-			{Types: floating, Ours: Paths{"network.*.port"}, Theirs: Paths{"port_id"}, Addresses: held},
+			attached("instance_id", "floating_ip", provider+"_compute_floatingip_associate"+version).boundTo("fixed_ip"),
+			{Types: floating, Ours: Paths{"network.*.port"}, Theirs: Paths{"port_id"}, Addresses: held, BoundTo: "fixed_ip"},
 			{
 				Types: []string{provider + "_networking_port" + version}, Ours: byID, Theirs: Paths{"device_id"},
 				Then: []Join{{Types: floating, Ours: byID, Theirs: Paths{"port_id"}, Addresses: held}},

@@ -3,8 +3,6 @@ package catalog
 import (
 	"slices"
 
-	"github.com/tf-inventory/tf-inventory/internal/address"
-	"github.com/tf-inventory/tf-inventory/internal/catalog/bootconfig"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -38,6 +36,7 @@ func (x *Index) textsAt(places []Place, r *tfstate.Resource) []string {
 	return texts
 }
 
+// follow returns the resources at the end of a chain of joins.
 func (x *Index) follow(j *Join, r *tfstate.Resource) []*tfstate.Resource {
 	if j.Types == nil {
 		return []*tfstate.Resource{r}
@@ -57,31 +56,4 @@ func (x *Index) follow(j *Join, r *tfstate.Resource) []*tfstate.Resource {
 func isOnAnotherNode(machine, file *tfstate.Resource) bool {
 	node := file.Get("node_name").Text()
 	return node != "" && file.Get("datastore_id").Text() == "local" && node != machine.Get("node_name").Text()
-}
-
-// bootConfigs reads each text once, as many machines may share it.
-func (x *Index) bootConfigs(places []Place, r *tfstate.Resource) []*bootconfig.Config {
-	var configs []*bootconfig.Config
-	for _, text := range x.textsAt(places, r) {
-		if x.boots[text] == nil {
-			x.boots[text] = bootconfig.Read(text)
-		}
-		configs = append(configs, x.boots[text])
-	}
-	return configs
-}
-
-// bootAddresses returns the static addresses that a machine is given at its first boot.
-func (x *Index) bootAddresses(m *Machine, r *tfstate.Resource) []address.Address {
-	const most = 32
-	var found Facts
-	for _, config := range x.bootConfigs(m.Boot, r) {
-		for _, text := range config.Addresses {
-			a, _ := address.Parse(text, address.ByRange)
-			if a.IP().IsValid() && !a.IP().IsLoopback() && len(found.Addresses) < most {
-				found.add(text, address.ByRange, "its cloud-init or Ignition")
-			}
-		}
-	}
-	return found.Addresses
 }

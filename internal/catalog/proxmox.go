@@ -6,13 +6,13 @@ import "github.com/tf-inventory/tf-inventory/tfstate"
 func proxmox() Provider {
 	bpgBare := &Machine{
 		Name: Paths{"name"}, Zone: Paths{"node_name"}, Tags: Paths{"tags"},
-		Birth: Paths{"network.*.mac_address"}, Stopped: Match{"started": {"false"}}, Template: Match{"template": {"true"}},
+		InstanceUID: Paths{"network.*.mac_address"}, Stopped: Match{"started": {"false"}}, Template: Match{"template": {"true"}},
 	}
 	return Provider{
 		Title: "Proxmox (Telmate and bpg)",
 		Machines: map[string]*Machine{
 			"proxmox_vm_qemu": {
-				Name: Paths{"name"}, Birth: Paths{"smbios.0.uuid", "network.0.macaddr"}, Zone: Paths{"current_node", "target_node"},
+				Name: Paths{"name"}, InstanceUID: Paths{"smbios.0.uuid", "network.0.macaddr"}, Zone: Paths{"current_node", "target_node"},
 				Login: Paths{"ciuser"}, Tags: Paths{"tags"},
 				Static:   Paths{"ipconfig0"},
 				Reported: Paths{"default_ipv4_address", "ssh_host", "default_ipv6_address"},
@@ -24,31 +24,29 @@ func proxmox() Provider {
 			},
 			// "start" only says whether to start it once, at creation.
 			"proxmox_lxc": {
-				Name: Paths{"hostname"}, Birth: Paths{"network.0.hwaddr"}, Zone: Paths{"current_node", "target_node"}, Tags: Paths{"tags"},
+				Name: Paths{"hostname"}, InstanceUID: Paths{"network.0.hwaddr"}, Zone: Paths{"current_node", "target_node"}, Tags: Paths{"tags"},
 				Static: Paths{"network.0.ip"}, Spare: Paths{"network.*.ip", "network.*.ip6"},
 				Template: Match{"template": {"true"}},
 			},
 			"proxmox_lxc_guest": {
-				Name: Paths{"name"}, Birth: Paths{"network.0.mac", "networks.0.*.0.mac"}, Zone: Paths{"current_node", "target_node"}, Tags: Paths{"tags"},
+				Name: Paths{"name"}, InstanceUID: Paths{"network.0.mac", "networks.0.*.0.mac"}, Zone: Paths{"current_node", "target_node"}, Tags: Paths{"tags"},
 				Static:  Paths{"network.0.ipv4_address"},
 				Spare:   Paths{"network.*.ipv4_address", "networks.0.*.0.ipv4.0.address", "network.*.ipv6_address", "networks.0.*.0.ipv6.0.address"},
 				Stopped: Match{"power_state": {"stopped"}},
 			},
 			"proxmox_virtual_environment_vm": {
-				Name: Paths{"name"}, Birth: Paths{"smbios.0.uuid", "network_device.0.mac_address"}, Zone: Paths{"node_name"},
+				Name: Paths{"name"}, InstanceUID: Paths{"smbios.0.uuid", "network_device.0.mac_address"}, Zone: Paths{"node_name"},
 				Login: Paths{"initialization.0.user_account.0.username"}, Tags: Paths{"tags"},
 				Static:  Paths{"initialization.0.ip_config.0.ipv4.0.address"},
 				Spare:   Paths{"initialization.0.ip_config.*.ipv4.0.address", "initialization.0.ip_config.*.ipv6.0.address"},
 				Stopped: Match{"started": {"false"}}, Template: Match{"template": {"true"}},
 				Windows: Match{"operating_system.0.type": {"w*"}},
-				Boot: places(joined(
-					Paths{"initialization.0.network_data_file_id", "initialization.0.user_data_file_id", "initialization.0.vendor_data_file_id"},
-					"proxmox_virtual_environment_file", byID, "source_raw.0.data")),
-				Adjust: agentAddresses, Uses: map[string]Paths{"proxmox_virtual_environment_file": {"node_name", "datastore_id"}},
+				Boot:    places(snippet("network_data"), snippet("user_data"), snippet("vendor_data")),
+				Adjust:  agentAddresses, Uses: map[string]Paths{"proxmox_virtual_environment_file": {"node_name", "datastore_id"}},
 				Reads: Paths{"network_interface_names", "mac_addresses", "network_device.*.mac_address", "ipv4_addresses", "ipv6_addresses"},
 			},
 			"proxmox_virtual_environment_container": {
-				Name: Paths{"initialization.0.hostname"}, Birth: Paths{"network_interface.0.mac_address"}, Zone: Paths{"node_name"}, Tags: Paths{"tags"},
+				Name: Paths{"initialization.0.hostname"}, InstanceUID: Paths{"network_interface.0.mac_address"}, Zone: Paths{"node_name"}, Tags: Paths{"tags"},
 				Static:  Paths{"initialization.0.ip_config.0.ipv4.0.address"},
 				Spare:   Paths{"initialization.0.ip_config.*.ipv4.0.address", "initialization.0.ip_config.*.ipv6.0.address"},
 				Stopped: Match{"started": {"false"}}, Template: Match{"template": {"true"}},
@@ -60,6 +58,10 @@ func proxmox() Provider {
 			"proxmox_cloned_vm":                     bpgBare,
 		},
 	}
+}
+
+func snippet(kind string) Place {
+	return joined(Paths{"initialization.0." + kind + "_file_id"}, "proxmox_virtual_environment_file", byID, "source_raw.0.data")
 }
 
 // agentAddresses reads one list of addresses for each of the guest's interfaces.

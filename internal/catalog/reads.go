@@ -17,6 +17,9 @@ func (c *Catalog) Keep(resourceType, attribute string) bool {
 	if c.wanted.Keys && readsForKeys(resourceType, attribute) {
 		return true
 	}
+	if c.wanted != (SignIn{}) && readsForHashes(resourceType, attribute) {
+		return true
+	}
 	custom := c.custom[resourceType]
 	if custom != nil && slices.ContainsFunc(custom.paths(), startsThere) {
 		return true
@@ -34,8 +37,8 @@ func (c *Catalog) builtInReads(resourceType string) Paths {
 		s.reads.noteProvider(c.provider(resourceType))
 		for name, service := range services() {
 			if c.shelves[firstWord(name)] == s {
-				s.reads.note(name, service.at)
-				s.reads.noteJoins([]string{name}, service.joins)
+				s.reads.note(name, service.at, service.attachment)
+				s.reads.noteJoins([]string{name}, slices.Concat(service.joins, service.associations))
 			}
 		}
 	})
@@ -52,6 +55,7 @@ func (r reads) noteProvider(p *Provider) {
 		r.noteJoins([]string{name}, m.Joins)
 		r.noteUses(m.Uses)
 		r.notePlaces(name, m.Boot)
+		r.noteForwards(name, m.Forwards)
 		if m.signIn != nil {
 			r.notePlaces(name, m.signIn.places())
 		}
@@ -63,15 +67,33 @@ func (r reads) noteProvider(p *Provider) {
 
 func (r reads) notePlaces(machineType string, places []Place) {
 	for _, p := range places {
-		holders := []string{machineType}
-		for j := []Join{p.In}; len(j) > 0 && j[0].Types != nil; j = j[0].Then {
-			holders = j[0].Types
+		holders := p.In.lastTypes()
+		if holders == nil {
+			holders = []string{machineType}
 		}
 		r.noteJoins([]string{machineType}, []Join{p.In})
 		for _, holder := range holders {
 			r.note(holder, p.At)
 		}
 	}
+}
+
+func (r reads) noteForwards(machineType string, forwards []Forward) {
+	for _, f := range forwards {
+		r.note(machineType, f.OurNetworks)
+		r.notePlaces(machineType, places(Place{In: f.Rules, At: append(Paths{f.Protocol, f.Port, f.LastPort, f.PublicPort}, f.TheirNetworks...)}))
+		for _, ruleType := range f.Rules.lastTypes() {
+			r.notePlaces(ruleType, places(f.Public))
+		}
+	}
+}
+
+// lastTypes returns the types at the end of a chain of joins.
+func (j Join) lastTypes() []string {
+	if len(j.Then) == 0 {
+		return j.Types
+	}
+	return j.Then[0].lastTypes()
 }
 
 func (r reads) noteUses(uses map[string]Paths) {
@@ -86,7 +108,7 @@ func (r reads) noteJoins(from []string, joins []Join) {
 			r.note(name, j.Ours)
 		}
 		for _, name := range j.Types {
-			r.note(name, j.Theirs, j.Public, j.Private, j.IP, j.DNS, j.Stopped.paths(), j.Windows.paths())
+			r.note(name, Paths{j.Each, j.BoundTo}, j.Running.paths(), j.Theirs, j.Public, j.Private, j.IP, j.DNS, j.Stopped.paths(), j.Windows.paths())
 			if j.TagKey != "" {
 				r.note(name, Paths{j.TagKey, j.TagValue})
 			}

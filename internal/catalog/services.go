@@ -14,6 +14,32 @@ import (
 type service struct {
 	at    Paths
 	joins []Join
+
+	// A reserved address counts only while it reaches nothing: it has no value at attachment, and no association names it.
+	attachment   Paths
+	associations []Join
+}
+
+// unattached returns s for a reserved address, which is attached by a value at one of the paths.
+func (s service) unattached(paths ...string) service {
+	s.attachment = paths
+	return s
+}
+
+// nor adds a type that attaches a reserved address.
+func (s service) nor(association string, ours Paths, theirs ...string) service {
+	s.associations = append(s.associations, Join{Types: []string{association}, Ours: ours, Theirs: theirs})
+	return s
+}
+
+func (x *Index) isAttached(s service, r *tfstate.Resource) bool {
+	for i := range s.associations {
+		if len(x.matches(&s.associations[i], r)) > 0 {
+			return true
+		}
+	}
+	attachment, _ := s.attachment.First(r)
+	return attachment != "" && attachment != "0"
 }
 
 func at(paths ...string) service { return service{at: paths} }
@@ -30,7 +56,20 @@ func (s service) behindAzure(ids ...string) service {
 
 var services = sync.OnceValue(func() map[string]service {
 	azureFrontend := at("frontend_ip_configuration.*.private_ip_address").behindAzure("frontend_ip_configuration.*.public_ip_address_id")
+	// An appliance's network_interface is a list in release 2 of Sakura's provider, and an object in release 3.
+	sakuraAppliance := at("network_interface.*.ip_address", "network_interface.ip_address", "network_interface.*.ip_addresses", "network_interface.ip_addresses", "vip.*.vip")
+	sakuraRouter := at("public_ip", "private_network_interface.*.ip_addresses", "private_network_interface.*.vip",
+		"public_network_interface.*.ip_addresses", "public_network_interface.ip_addresses")
 	return map[string]service{
+		"aws_eip": at("public_ip", "public_dns", "associate_with_private_ip").unattached("instance", "network_interface", "association_id").
+			nor("aws_eip_association", Paths{"id", "public_ip"}, "allocation_id", "public_ip"),
+		"digitalocean_reserved_ip": at("ip_address").unattached("droplet_id").nor("digitalocean_reserved_ip_assignment", Paths{"ip_address"}, "ip_address"),
+		"hcloud_floating_ip":       at("ip_address").unattached("server_id").nor("hcloud_floating_ip_assignment", byID, "floating_ip_id"),
+		"openstack_networking_floatingip_v2": at("address").unattached("port_id").
+			nor("openstack_networking_floatingip_associate_v2", Paths{"address", "id"}, "floating_ip").
+			nor("openstack_compute_floatingip_associate_v2", Paths{"address"}, "floating_ip").
+			nor("openstack_networking_portforwarding_v2", byID, "floatingip_id"),
+
 		"aws_alb":                           at("dns_name"),
 		"aws_db_instance":                   at("address"),
 		"aws_eks_cluster":                   at("endpoint"),
@@ -86,10 +125,23 @@ var services = sync.OnceValue(func() map[string]service {
 		"openstack_lb_loadbalancer_v2":        at("vip_address"),
 		"openstack_networking_router_v2":      at("external_fixed_ip.*.ip_address"),
 
-		"sakuracloud_database":      at("network_interface.*.ip_address"),
-		"sakuracloud_load_balancer": at("network_interface.*.ip_addresses", "vip.*.vip"),
-		"sakuracloud_proxylb":       at("vip", "fqdn"),
-		"sakuracloud_vpc_router":    at("public_ip"),
+		"sakuracloud_database":              sakuraAppliance,
+		"sakuracloud_database_read_replica": sakuraAppliance,
+		"sakuracloud_gslb":                  at("fqdn"),
+		"sakuracloud_internet":              at("gateway"),
+		"sakuracloud_load_balancer":         sakuraAppliance,
+		"sakuracloud_nfs":                   sakuraAppliance,
+		"sakuracloud_proxylb":               at("vip", "fqdn"),
+		"sakuracloud_vpc_router":            sakuraRouter,
+
+		"sakura_database":              sakuraAppliance,
+		"sakura_database_read_replica": sakuraAppliance,
+		"sakura_dsr_lb":                sakuraAppliance,
+		"sakura_enhanced_lb":           at("vip", "fqdn"),
+		"sakura_gslb":                  at("fqdn"),
+		"sakura_internet":              at("gateway"),
+		"sakura_nfs":                   sakuraAppliance,
+		"sakura_vpn_router":            sakuraRouter,
 
 		"alicloud_db_instance":       at("connection_string"),
 		"alicloud_slb_load_balancer": at("address"),
@@ -128,14 +180,18 @@ func (c *Catalog) ServiceAddresses(state *tfstate.State) map[string]*tfstate.Res
 	for i := range state.Resources {
 		r := &state.Resources[i]
 		s, isService := services()[r.Type]
-		if !isService || c.Machine(r.Type) != nil {
+		if !isService || c.Machine(r.Type) != nil || index.isAttached(s, r) {
 			continue
 		}
 		for _, text := range s.at.texts(nil, r) {
-			holders[hostOf(text)] = r
+			if holders[hostOf(text)] == nil || s.attachment == nil { // what uses a reserved address says more
+				holders[hostOf(text)] = r
+			}
 		}
 		var joined Facts
-		index.join(s.joins, r, &joined)
+		for j := range s.joins {
+			index.join(&s.joins[j], r, &joined, nil)
+		}
 		for _, a := range joined.Addresses {
 			holders[a.Text] = r
 		}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/catalog/bootconfig"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/rendered"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -17,10 +16,14 @@ type signIn struct {
 	wanted SignIn
 
 	userData []Place
-	keys     []Place // that are authorised on the machine
-	account  []Place // the image's default login itself
+	keys     []Place // that the cloud gives the default user
+	account  []Place // the image's default user itself
 	image    []Place // its name, for logins
 	logins   []imageLogin
+
+	// defaultUser handles the odd case, in place of account, image and logins, from the attributes in reads and in the machine's Uses.
+	defaultUser func(*Index, *tfstate.Resource) string
+	reads       Paths
 }
 
 // An imageLogin is the account of the images whose names fit one of the words, as in a Match.
@@ -39,10 +42,16 @@ func (s *signIn) places() []Place {
 	if s.wanted.Logins {
 		places = slices.Concat(places, s.account, s.image)
 	}
+	if s.wanted.Logins && s.reads != nil {
+		places = append(places, own(s.reads...))
+	}
 	return places
 }
 
 func (x *Index) addSignIn(m *Machine, r *tfstate.Resource, f *Facts) {
+	if f.Extras != nil && f.IgnoresKeys {
+		return
+	}
 	configs := slices.Concat(x.bootConfigs(m.signIn.userData, r), x.bootConfigs(m.Boot, r))
 	if m.signIn.wanted.Logins && f.Login == "" && !f.Windows {
 		name, from := x.login(m.signIn, r, configs)
@@ -51,15 +60,18 @@ func (x *Index) addSignIn(m *Machine, r *tfstate.Resource, f *Facts) {
 		}
 	}
 	if m.signIn.wanted.Keys {
-		f.KeyFile = x.keyFile(m.signIn, r, configs)
+		f.KeyFile = x.keyFile(keysOf(f.Login, x.textsAt(m.signIn.keys, r), configs))
 	}
 }
 
-// login returns no name if it is unsure.
+// login returns no name unless the state proves one.
 func (x *Index) login(s *signIn, r *tfstate.Resource, configs []*bootconfig.Config) (name, from string) {
 	var names []string
 	dropsDefault := false
 	for _, config := range configs {
+		if config.IsIncomplete {
+			return "", ""
+		}
 		dropsDefault = dropsDefault || config.DropsDefault
 		for _, user := range config.Users {
 			names = append(names, user.Name)
@@ -70,20 +82,26 @@ func (x *Index) login(s *signIn, r *tfstate.Resource, configs []*bootconfig.Conf
 	if len(names) == 1 {
 		return names[0], "the one user with an SSH key in its cloud-init or Ignition"
 	}
-	name = x.imageLogin(s, r)
-	if len(names) > 1 || dropsDefault && name != "root" {
+	name = x.defaultUser(s, r)
+	if len(names) > 1 || (dropsDefault && name != "root") {
 		return "", ""
 	}
-	return name, "the default login of its image"
+	return name, "the default user of its image"
 }
 
-func (x *Index) imageLogin(s *signIn, r *tfstate.Resource) string {
-	accounts := x.textsAt(s.account, r)
-	if len(accounts) > 0 {
+func (x *Index) defaultUser(s *signIn, r *tfstate.Resource) string {
+	if s.defaultUser != nil {
+		return s.defaultUser(x, r)
+	}
+	if accounts := x.textsAt(s.account, r); len(accounts) > 0 {
 		return accounts[0]
 	}
-	for _, image := range x.textsAt(s.image, r) {
-		for _, known := range s.logins {
+	return loginFor(x.textsAt(s.image, r), s.logins)
+}
+
+func loginFor(images []string, logins []imageLogin) string {
+	for _, image := range images {
+		for _, known := range logins {
 			if slices.ContainsFunc(known.words, func(word string) bool { return fits(image, word) }) {
 				return known.login
 			}
@@ -92,52 +110,31 @@ func (x *Index) imageLogin(s *signIn, r *tfstate.Resource) string {
 	return ""
 }
 
-// keyFile returns the file that holds a key which the state made and the machine accepts, or "".
-func (x *Index) keyFile(s *signIn, r *tfstate.Resource, configs []*bootconfig.Config) string {
-	if x.keyFiles == nil {
-		x.keyFiles = x.findKeyFiles()
+// keysOf returns the public keys that a user accepts, or all if the user is unknown. cloud-init gives the cloud's keys to the default user only.
+func keysOf(user string, cloudKeys []string, configs []*bootconfig.Config) []string {
+	var defaults, own, others []string
+	for _, text := range cloudKeys {
+		for line := range strings.Lines(text) {
+			owner, _, hasOwner := strings.Cut(line, ":") // Google's are USER:KEY
+			if !hasOwner || !IsLogin(owner) || owner == user || user == "" {
+				defaults = append(defaults, line)
+			}
+		}
 	}
-	authorised := x.textsAt(s.keys, r)
+	isDefault := true
 	for _, config := range configs {
-		authorised = append(authorised, config.DefaultKeys...)
-		for _, user := range config.Users {
-			authorised = append(authorised, user.Keys...)
-		}
-	}
-	for _, text := range authorised {
-		for word := range strings.FieldsSeq(text) {
-			if x.keyFiles[word] != "" {
-				return x.keyFiles[word]
+		defaults = append(defaults, config.DefaultKeys...)
+		for _, u := range config.Users {
+			if u.Name == user {
+				own = append(own, u.Keys...)
+				isDefault = u.IsDefault || user == "root"
+			} else if user == "" {
+				others = append(others, u.Keys...)
 			}
 		}
 	}
-	return ""
-}
-
-// privateKeyForms lists OpenSSH's own first, as ssh takes some kinds of key in no other.
-var privateKeyForms = Paths{"private_key_openssh", "private_key_pem", "private_key_pem_pkcs8"}
-
-func readsForKeys(resourceType, attribute string) bool {
-	return resourceType == "tls_private_key" && (attribute == "public_key_openssh" || slices.Contains(privateKeyForms, attribute))
-}
-
-// findKeyFiles returns the file of each key, by the long word of its public half.
-func (x *Index) findKeyFiles() map[string]string {
-	byContent := map[string]string{}
-	for _, file := range slices.Concat(x.byType["local_file"], x.byType["local_sensitive_file"]) {
-		content := strings.TrimSpace(string(rendered.Content(file)))
-		if !file.Data && byContent[content] == "" {
-			byContent[content] = file.Get("filename").Text()
-		}
+	if !isDefault {
+		return own
 	}
-	files := map[string]string{}
-	for _, key := range x.byType["tls_private_key"] {
-		public := strings.Fields(key.Get("public_key_openssh").Text())
-		for _, private := range privateKeyForms.texts(nil, key) {
-			if len(public) > 1 && files[public[1]] == "" {
-				files[public[1]] = byContent[private]
-			}
-		}
-	}
-	return files
+	return slices.Concat(defaults, own, others)
 }

@@ -1,10 +1,15 @@
 package catalog
 
 import (
+	"crypto/sha1"
+	"encoding/base64"
+	"encoding/hex"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/tf-inventory/tf-inventory/internal/catalog/bootconfig"
 	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/rendered"
@@ -32,8 +37,21 @@ func TestLogins(t *testing.T) {
 	withUsers := func(users string) string {
 		return `aws_instance.m {"ami": "ami-1", "user_data": "#cloud-config\nusers: ` + users + `"}`
 	}
+	const users = "#cloud-config\nusers: [{name: a, ssh_authorized_keys: [k]}]"
+	sum := sha1.Sum([]byte(users)) //nolint:gosec // as the providers do
+	renderedUsers := `data.cloudinit_config.c {"rendered": ` + strconv.Quote(users) + `}`
+	const osLogin = `google_compute_project_metadata_item.o {"project": "p", "key": "enable-oslogin", "value": "TRUE"}`
 	for _, c := range [][]string{
-		{"ubuntu", `aws_instance.m {"ami": "ami-1", "user_data": "0c1d7b0a9a3f5e4d2c1b0a9f8e7d6c5b4a392817"}`, ubuntu},
+		{"ubuntu", `aws_instance.m {"ami": "ami-1", "user_data": "da39a3ee5e6b4b0d3255bfef95601890afd80709"}`, ubuntu}, // of no text
+		{"a", `hcloud_server.m {"image": "debian-12", "user_data": "` + base64.StdEncoding.EncodeToString(sum[:]) + `"}`, renderedUsers},
+		{"a", `digitalocean_droplet.m {"image": "debian-12", "user_data": "` + hex.EncodeToString(sum[:]) + `"}`, renderedUsers},
+		{"ecs-user", `alicloud_instance.m {"image_id": "ubuntu_22", "image_options": [{"login_as_non_root": true}]}`},
+		{"root", `alicloud_instance.m {"image_id": "ubuntu_22", "image_options": [{"login_as_non_root": false}]}`},
+		{"", `google_compute_instance.m {"project": "p", "metadata": {"ssh-keys": "a:k"}}`, osLogin},
+		{"a", `google_compute_instance.m {"project": "q", "metadata": {"ssh-keys": "a:k"}}`, osLogin},
+		{"a", `google_compute_instance.m {"project": "p", "metadata": {"ssh-keys": "a:k", "enable-oslogin": "FALSE"}}`, osLogin},
+		{"", `sakura_server.m {"disks": ["d"], "disk_edit_parameter": {"hostname": "m"}}`, `sakura_disk.d {"id": "d", "source_archive_id": "unknown"}`},
+		{"", `aws_instance.m {"ami": "ami-1", "user_data": "0c1d7b0a9a3f5e4d2c1b0a9f8e7d6c5b4a392817"}`, ubuntu},
 		{"a", withUsers(`[default, {name: a, ssh_authorized_keys: [k]}]`), ubuntu},
 		{"ubuntu", withUsers(`[default, {name: a}]`), ubuntu},
 		{"ubuntu", withUsers(`[{{`), ubuntu},
@@ -90,5 +108,27 @@ func TestEverySignInIsOfAMachine(t *testing.T) {
 		if c.Machine(name) == nil {
 			t.Errorf("%s is no machine", name)
 		}
+	}
+}
+
+func TestAUserGetsOnlyItsOwnKeys(t *testing.T) {
+	config := bootconfig.Read("#cloud-config\nssh_authorized_keys: [top]\nusers: [default, {name: deploy, ssh_authorized_keys: [own]}]")
+	for user, want := range map[string]string{"deploy": "[own]", "ubuntu": "[cloud top]", "ops": "[cloud ops:key top]", "": "[cloud ops:key top own]"} {
+		testenv.Equal(t, keysOf(user, []string{"cloud", "ops:key"}, []*bootconfig.Config{config}), want)
+	}
+}
+
+func TestAnAttachedAddressTakesTheLostOnesPlace(t *testing.T) {
+	for attributes, want := range map[string]string{
+		`"public_ip": "203.0.113.1", "public_dns": "old.example"`: "[203.0.113.2 ]",
+		`"public_ip": "", "public_dns": ""`:                       "[203.0.113.2 ]",
+		`"public_ip": "203.0.113.2", "public_dns": "new.example"`: "[203.0.113.2 new.example]",
+	} {
+		lines := `aws_eip.e {"instance": "i", "public_ip": "203.0.113.2"}` + "\n" + `aws_instance.m {"id": "i", ` + attributes + `}`
+		state, err := tfstate.Read(strings.NewReader(fleet.Lines(lines)), nil)
+		testenv.Check(t, err)
+		var f Facts
+		testenv.Check(t, NewIndex(state).Describe(New().Machine("aws_instance"), &state.Resources[1], &f))
+		testenv.Equal(t, []string{f.Current.Get("public_ip").Text(), f.Current.Get("public_dns").Text()}, want)
 	}
 }

@@ -65,13 +65,13 @@ var signIns = sync.OnceValue(func() map[string]signIn {
 	}
 	volumeSource := joined(Paths{"disk.0.volume_id"}, "libvirt_volume", byID, "source")
 	sakura := func(vendor string) signIn {
-		disk := Join{Types: []string{vendor + "_disk"}, Ours: Paths{"disks.0"}, Theirs: byID}
+		keyIDs := Paths{"disk_edit_parameter.0.ssh_key_ids", "disk_edit_parameter.ssh_key_ids", "ssh_key_ids"}
 		return signIn{
 			keys: places(
 				own("disk_edit_parameter.0.ssh_keys", "disk_edit_parameter.ssh_keys"),
-				joined(Paths{"disk_edit_parameter.0.ssh_key_ids", "disk_edit_parameter.ssh_key_ids"}, vendor+"_ssh_key", byID, "public_key")),
-			image:  places(joined(Paths{"source_archive_id"}, vendor+"_archive", byID, "os_type", "name").after(disk)),
-			logins: []imageLogin{login("ubuntu", "ubuntu*")},
+				joined(keyIDs, vendor+"_ssh_key", byID, "public_key"),
+				joined(keyIDs, "sakuracloud_ssh_key_gen", byID, "public_key")),
+			defaultUser: sakuraLogin, reads: sakuraEditsInRelease1,
 		}
 	}
 	return map[string]signIn{
@@ -83,9 +83,10 @@ var signIns = sync.OnceValue(func() map[string]signIn {
 		"azurerm_virtual_machine":       {keys: places(own("os_profile_linux_config.*.ssh_keys.*.key_data"))},
 		"azapi_resource":                {keys: places(own("body.properties.osProfile.linuxConfiguration.ssh.publicKeys.*.keyData"))},
 
-		"google_compute_instance":               google,
-		"google_compute_instance_from_template": google,
-		"yandex_compute_instance":               google,
+		"google_compute_instance":                    google,
+		"google_compute_instance_from_template":      google,
+		"google_compute_instance_from_machine_image": google,
+		"yandex_compute_instance":                    google,
 
 		"openstack_compute_instance_v2":        volumeBacked,
 		"opentelekomcloud_compute_instance_v2": {userData: userData, keys: nova("opentelekomcloud_compute_keypair_v2").keys},
@@ -93,7 +94,8 @@ var signIns = sync.OnceValue(func() map[string]signIn {
 
 		"alicloud_instance": {
 			userData: userData, keys: places(joined(Paths{"key_name"}, "alicloud_ecs_key_pair", byID, "public_key")),
-			image: places(own("image_id")), logins: append([]imageLogin{login("root", "aliyun_*")}, asRoot...),
+			image:  places(own("image_options.0.login_as_non_root", "image_id")),
+			logins: append([]imageLogin{login("ecs-user", "true"), login("root", "aliyun_*")}, asRoot...),
 		},
 		"civo_instance": {keys: places(joined(Paths{"sshkey_id"}, "civo_ssh_key", byID, "public_key"))},
 		"digitalocean_droplet": {

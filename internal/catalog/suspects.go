@@ -31,7 +31,10 @@ func (c *Catalog) LooksLikeMachine(r *tfstate.Resource) bool {
 
 // machineWord returns the word for a machine that a type ends in, before any version, or "".
 func machineWord(resourceType string) string {
-	unversioned := strings.TrimSuffix(strings.TrimRight(resourceType, "0123456789"), "_v")
+	unversioned := resourceType
+	if rest := strings.TrimRight(resourceType, "0123456789"); rest != resourceType {
+		unversioned = strings.TrimRight(strings.TrimSuffix(rest, "v"), "_")
+	}
 	word := unversioned[strings.LastIndexByte(unversioned, '_')+1:]
 	switch word {
 	case "instance", "server", "vm", "machine", "virtualmachine", "vps", "droplet", "baremetal":

@@ -15,7 +15,7 @@ func TestSuspects(t *testing.T) {
 		`acme_virtualmachine.a {}`:                             true,
 		`acme_db_instance_v2.a {}`:                             true,
 		`nutanix_next_vm_v3.a {}`:                              true,
-		`alicloud_ens_instance.a {"image_id": "ubuntu"}`:       true,
+		`alicloud_ecp_instance.a {"image_id": "ubuntu"}`:       true,
 		`hcloud_dedicated_server.a {"ipv4": "203.0.113.1"}`:    true,
 		`aws_connect_instance.a {"instance_alias": "a"}`:       false,
 		`aws_dms_replication_instance.a {"ips": ["10.0.0.1"]}`: false,

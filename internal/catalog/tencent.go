@@ -17,6 +17,7 @@ func tencent() Provider {
 			},
 		},
 		Pools: map[string]*Pool{
+			"tencentcloud_instance_set":     sized("instance_count"),
 			"tencentcloud_as_scaling_group": sized("instance_count", "desired_capacity", "min_size"),
 		},
 		NodePools: []string{"tencentcloud_kubernetes_node_pool", "tencentcloud_kubernetes_native_node_pool"},

@@ -37,7 +37,7 @@ func vagrantPort(_ *Index, _ *Machine, r *tfstate.Resource, f *Facts) error {
 	switch {
 	case len(f.Addresses) == 0:
 	case err == nil && port != 0:
-		f.Extras = &Extras{Access: Access{Address: f.Addresses[0], Port: int64(port)}}
+		f.extras().Access = Access{Address: f.Addresses[0], Port: int64(port)}
 	case f.Addresses[0].IP().IsLoopback():
 		f.Addresses = f.Addresses[:0]
 	}

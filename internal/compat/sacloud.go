@@ -2,7 +2,6 @@ package compat
 
 import (
 	"cmp"
-	"strconv"
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
@@ -14,7 +13,7 @@ import (
 
 // sacloud stands in for sacloud_inventory.py. The catalogue already has its opt-in tag.
 func sacloud(s *settings.Settings, _ Flags) error {
-	listMachines(s, style.Style{Describe: describeSakura})
+	listMachines(s, style.Style{Describe: describeSakura, KeepsNamesakes: true})
 	return nil
 }
 
@@ -49,16 +48,15 @@ func describeSakura(m style.Machine) (style.Look, bool) {
 // sakuraInterfaces spells what the state knows of each NIC as Sakura's API does.
 func sakuraInterfaces(m style.Machine) []any {
 	var interfaces []any
-	for i, ip := range catalog.SakuraNICs(m.Resource) {
+	for _, own := range catalog.SakuraNICs(m.Resource) {
 		nic := inventory.Map{}
-		n := strconv.Itoa(i)
-		if mac, _ := (catalog.Paths{"network_interface." + n + ".mac_address", "macaddresses." + n}).First(m.Resource); mac != "" {
-			nic.Set("MACAddress", mac)
+		if own.MAC != "" {
+			nic.Set("MACAddress", own.MAC)
 		}
-		if ip != "" && i == 0 && catalog.SakuraIsShared(m.Resource) {
-			nic.Set("IPAddress", ip)
-		} else if ip != "" {
-			nic.Set("UserIPAddress", ip)
+		if own.Address != "" && own.Upstream == "shared" {
+			nic.Set("IPAddress", own.Address)
+		} else if own.Address != "" {
+			nic.Set("UserIPAddress", own.Address)
 		}
 		interfaces = append(interfaces, nic)
 	}

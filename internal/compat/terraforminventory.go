@@ -52,9 +52,10 @@ func terraformInventory(s *settings.Settings, flags Flags) error {
 				flat.Set("ansible_host", at)
 			}
 			name, groups := cmp.Or(flat.Text(nameKey), at), tagGroups(m.Resource.Type, flat, names(m.State))
-			if flags.Format() == "ini" { // its INI has no attributes
-				flat = slices.DeleteFunc(flat, func(f inventory.Field) bool { return f.Key != "ansible_host" })
-			}
+			// Its INI has no attributes, and Ansible is about to refuse names such as tags.#.
+			flat = slices.DeleteFunc(flat, func(f inventory.Field) bool {
+				return strings.ContainsAny(f.Key, ".#%-") || (flags.Format() == "ini" && f.Key != "ansible_host")
+			})
 			base := baseName(m)
 			index := cmp.Or(strings.ReplaceAll(m.Resource.Key.Text(), ".", "_"), "0")
 			return style.Look{Name: name, Groups: append(groups, base, base+"_"+index, "type_"+m.Resource.Type), Vars: flat}, true

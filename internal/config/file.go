@@ -61,6 +61,7 @@ func (c *Config) readText(text []byte, mode string) error {
 	case strings.EqualFold(plugin.Value, ExecutableName) || plugin.Value == PluginName:
 	case cloud != nil:
 		c.Compat = cloud.Name
+		c.IsPluginsOwn = true
 	case plugin.Value == HCPPluginName:
 		return yamlfile.Errorf(plugin, "this plugin's file must be converted first: tf-inventory init --from %s", c.File)
 	default:

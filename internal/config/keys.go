@@ -28,7 +28,7 @@ var Topics = []Topic{
 	{"Common", []Key{
 		{"sources", "LIST", "files, directories, globs, URLs or backends to read", func(c *Config) any { return &c.Sources }},
 		{"workspace", "NAME", "the workspace to read, or a glob of them", func(c *Config) any { return &c.Options.DefaultWorkspace }},
-		{"address", "LIST", "what ansible_host is, in order: public, private, ipv6, dns, name, id, or a CIDR range",
+		{"address", "LIST", "what ansible_host is, in order: public, private, ipv6, dns, name, id, forwarded, or a CIDR range",
 			func(c *Config) any { return &c.Rules.Address }},
 		{"vars", "NAME=VALUE", "variables of the group all", func(c *Config) any { return &c.Rules.Vars }},
 		{"ssh_from_state", "LIST", "work out each machine's login, its key file, or both: login, key",

@@ -11,17 +11,17 @@ func addressFilters() map[string]function {
 
 func ipFilter(accepts func(netip.Addr) bool) function {
 	return function{params: "[query", call: func(_ *Evaluator, v any, args []any) (any, error) {
-		query := or(args[0], "")
-		if query != "" && query != "address" {
-			return nil, unsupported("ipaddr with another query than 'address'")
+		query := Text(or(args[0], ""))
+		if query != "" && query != "address" && query != "host" {
+			return nil, unsupported("ipaddr with another query than 'address' or 'host'")
 		}
 		list, isList := v.([]any)
 		if !isList {
-			return queryAddress(v, query == "address", accepts), nil
+			return queryAddress(v, query, accepts), nil
 		}
 		kept := []any{}
 		for _, item := range list {
-			answer := queryAddress(item, query == "address", accepts)
+			answer := queryAddress(item, query, accepts)
 			if Truthy(answer) {
 				kept = append(kept, answer)
 			}
@@ -31,7 +31,7 @@ func ipFilter(accepts func(netip.Addr) bool) function {
 }
 
 // queryAddress gives false for what is no address, and none for the address of a whole network.
-func queryAddress(v any, dropsLength bool, accepts func(netip.Addr) bool) any {
+func queryAddress(v any, query string, accepts func(netip.Addr) bool) any {
 	text, _ := v.(string)
 	ip, _ := netip.ParseAddr(text)
 	network, err := netip.ParsePrefix(text)
@@ -41,10 +41,14 @@ func queryAddress(v any, dropsLength bool, accepts func(netip.Addr) bool) any {
 	switch {
 	case !accepts(ip):
 		return false
-	case !dropsLength:
+	case query == "":
 		return text
 	case err == nil && network == network.Masked() && network.Bits() < ip.BitLen()-1:
 		return nil
+	case query == "address":
+		return ip.String()
+	case err != nil:
+		return netip.PrefixFrom(ip, ip.BitLen()).String()
 	}
-	return ip.String()
+	return network.String()
 }

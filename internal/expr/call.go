@@ -61,6 +61,9 @@ func find(kind callKind, name string) (function, error) {
 			short = name[len(collection):]
 		}
 	}
+	if name == "community.general.json_query" {
+		short = "json_query"
+	}
 	f, ok := table[short]
 	if !ok {
 		return f, fmt.Errorf("the %s %q is unknown or %w (the nearest is %s)",
@@ -88,6 +91,9 @@ func (r *Evaluator) invoke(f function, subject any, args []any) (any, error) {
 }
 
 func (c *compiler) call(t call) node {
+	if t.kind == functionCall {
+		return c.function(t)
+	}
 	f, err := find(t.kind, t.name)
 	if err != nil {
 		return c.fail(err)
@@ -175,6 +181,8 @@ func checkConstants(name string, args []tree) error {
 		_, err = find(filterCall, text)
 	case "select", "reject", "selectattr", "rejectattr":
 		_, err = find(testCall, text)
+	case "json_query", "community.general.json_query":
+		_, err = compileQuery(text)
 	case "regex_replace", "regex_search", "regex_findall", "match", "search", "regex":
 		_, err = compilePattern(patternKey{source: text})
 	}

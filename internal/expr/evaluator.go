@@ -10,6 +10,8 @@ type Evaluator struct {
 
 	withNulls bool // null stands in for what is undefined
 
+	getenv func(name string) string // nil for the process's environment
+
 	patterns map[patternKey]*pattern
 	shared   map[identity]*digest
 }

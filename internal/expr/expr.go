@@ -2,7 +2,7 @@
 //
 // An expression is parsed to a tree, and that is compiled to closures with
 // Python's semantics for null, undefined, division and the rest. Nothing here
-// loops without bound or reaches a file, a command or the environment.
+// loops without bound or reaches a file or a command.
 package expr
 
 import (

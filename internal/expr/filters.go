@@ -100,8 +100,9 @@ func scalarFilters() map[string]function {
 			}
 			return inWrittenOrder(gjson.Parse(text)), nil
 		}),
-		"to_json": plain(func(v any) (any, error) { return toJSON(v, false), nil }),
-		"tojson":  plain(func(v any) (any, error) { return toJSON(v, true), nil }),
+		"json_query": {params: "expr", call: jsonQuery},
+		"to_json":    plain(func(v any) (any, error) { return toJSON(v, false), nil }),
+		"tojson":     plain(func(v any) (any, error) { return toJSON(v, true), nil }),
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -41,6 +42,7 @@ func listFilters() map[string]function {
 		"length": length,
 		"count":  length,
 		"list":   onList("", true, func(_ *Evaluator, items, _ []any) (any, error) { return items, nil }),
+		"zip":    onList("[...", false, zip),
 		"first":  onList("", true, func(_ *Evaluator, items, _ []any) (any, error) { return end(items, 0), nil }),
 		"last":   onList("", true, func(_ *Evaluator, items, _ []any) (any, error) { return end(items, len(items)-1), nil }),
 		"join":   {params: "[d", call: func(_ *Evaluator, v any, args []any) (any, error) { return join(v, Text(or(args[0], ""))) }},
@@ -135,6 +137,24 @@ func attribute(v, path any) any {
 		}
 	}
 	return v
+}
+
+func zip(_ *Evaluator, items, others []any) (any, error) {
+	rows := make([]any, len(items))
+	for i, item := range items {
+		rows[i] = []any{item}
+	}
+	for _, other := range others {
+		column, err := elements(other)
+		if err != nil {
+			return nil, err
+		}
+		rows = rows[:min(len(rows), len(column))]
+		for i, row := range rows {
+			rows[i] = append(jsonvar.Items(row), column[i])
+		}
+	}
+	return rows, nil
 }
 
 func itself(v any) any { return v }

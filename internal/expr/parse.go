@@ -175,6 +175,7 @@ func (p *parser) arguments(into *call) {
 		key := p.next().text
 		p.expect("=")
 		into.named[key] = p.expression()
+		into.keys = append(into.keys, key)
 	})
 }
 
@@ -196,7 +197,9 @@ func (p *parser) postfix() tree {
 			parsed = p.subscript(parsed)
 		case p.accept("("):
 			function, _ := parsed.(name)
-			p.fail(unsupported(fmt.Sprintf("the function %q", function)))
+			called := call{kind: functionCall, name: string(function)}
+			p.arguments(&called)
+			parsed = called
 		default:
 			return parsed
 		}

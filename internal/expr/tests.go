@@ -47,6 +47,7 @@ func allTests() map[string]function {
 		"odd":         remainder("", 1),
 		"divisibleby": remainder("num", 0),
 		"contains":    {params: "value", call: func(r *Evaluator, v any, args []any) (any, error) { return r.contains(v, args[0]) }},
+		"version":     {params: "version [operator strict version_type", call: versionTest},
 		"match":       patternTest(true),
 		"search":      patternTest(false),
 		"regex":       patternTest(false),

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
@@ -55,12 +56,26 @@ func textFilters() map[string]function {
 			first := min(1, len(runes))
 			return strings.ToTitle(string(runes[:first])) + lower(string(runes[first:]))
 		})),
+		"title":    onText("", mapped(title)),
 		"basename": onString("", mapped(func(s string) string { return s[strings.LastIndexByte(s, '/')+1:] })),
 		"trim":     onText("[chars", strip(strings.Trim)),
 		"replace":  onText("old new [count", replace),
 		"split":    onString("[sep maxsplit", split),
 		"format":   {params: "[...", call: func(_ *Evaluator, v any, args []any) (any, error) { return format(Text(v), args) }},
 	}
+}
+
+// title starts a word where Jinja does: after a dash, a space or an opening bracket.
+func title(s string) string {
+	startsWord := true
+	return strings.Map(func(r rune) rune {
+		cased := unicode.ToLower(r)
+		if startsWord {
+			cased = unicode.ToUpper(r)
+		}
+		startsWord = unicode.IsSpace(r) || strings.ContainsRune("-({[<", r)
+		return cased
+	}, s)
 }
 
 func allMethods() map[string]function {

@@ -33,13 +33,15 @@ type (
 		subject tree
 		args    []tree
 		named   map[string]tree
+		keys    []string // of named, in their order
 	}
 )
 
 type callKind string
 
 const (
-	filterCall callKind = "filter"
-	testCall   callKind = "test"
-	methodCall callKind = "method"
+	filterCall   callKind = "filter"
+	testCall     callKind = "test"
+	methodCall   callKind = "method"
+	functionCall callKind = "function" // it has no subject
 )

@@ -113,6 +113,9 @@ func (r *Settings) finding() (find.Options, error) {
 	if r.Style != nil {
 		o.AllContainers = true
 		o.Adopts = r.Style.Adopts
+		if r.Style.Plugin != nil {
+			o.SkippedPools = r.Style.Plugin.SkippedPools
+		}
 	}
 	return o, nil
 }
@@ -138,6 +141,7 @@ func (r *Settings) describing() (describe.Options, error) {
 	if o.Preference, err = address.ParsePreference(r.Address); err != nil {
 		return o, &mapping.RuleError{Key: "address", Err: err}
 	}
+	o.Port = r.Vars.Text("ansible_port")
 	o.StateVars, err = r.stateVars()
 	return o, err
 }

@@ -299,7 +299,7 @@ func TestMembersTakesTerraformAddresses(t *testing.T) {
 	result, err := m.Build([]stack.Stack{{State: fleet.Of(box(0), box(1)).State(t, fleet.V4)}}, func(mapping.Decision) {})
 	testenv.Check(t, err)
 	testenv.Equal(t, inventory.NewView(result.Inventory, inventory.Surroundings{}).Members("rest"), "[n1]")
-	testenv.Equal(t, result.Profiles["n1"].Addresses, "[{192.0.2.2 public public_ip}]")
+	testenv.Equal(t, result.Profiles["n1"].Addresses, "[{192.0.2.2 public public_ip 0}]")
 }
 
 // compile finds only the file "here" on the disk.

@@ -137,6 +137,10 @@ func profiles(d *draft.Draft) map[string]mapping.Profile {
 		for _, a := range h.Facts.Addresses {
 			p.Addresses = append(p.Addresses, mapping.Address{Text: a.Text, Kind: a.Kind.String(), From: a.From})
 		}
+		if forwarded, isForwarded := h.Facts.ForwardedTo(int64(cmp.Or(h.OwnPort, 22))); isForwarded {
+			a := forwarded.Address
+			p.Forwarded = mapping.Address{Text: a.Text, Kind: a.Kind.String(), From: a.From, Port: forwarded.PublicPort}
+		}
 		byName[h.Name] = p
 	}
 	return byName

@@ -24,6 +24,7 @@ type Stack struct {
 
 	PassedOver []string // on the first stack: the directories that a glob matched and that have no state
 	Narrowed   bool     // select or a workspace left out other states of its source, which a rule may be meant for
+	IsPlanned  bool     // State is what a plan foresees, in which a computed value may be the old one
 	Refusals   []error  // why it may not be the latest state, or not whole
 
 	// Members has, by a pool's address, the machines that its cloud says are running. Only pools: live asks.

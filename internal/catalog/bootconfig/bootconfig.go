@@ -16,6 +16,8 @@ import (
 	"net/textproto"
 	"slices"
 	"strings"
+
+	"go.yaml.in/yaml/v4"
 )
 
 // A Config is what some texts say. Its names and addresses are not checked.
@@ -25,13 +27,27 @@ type Config struct {
 	DefaultKeys []string
 	// DropsDefault is set if that account is not made.
 	DropsDefault bool
-	Addresses    []string // those of the interface with the default route first
+	// IsIncomplete is set if a part is elsewhere, so that there may be other users.
+	IsIncomplete bool
+
+	// Those of the interface with the default route come first.
+	configured []string // by a network config
+	written    []string // in files that are written at boot
+}
+
+// Addresses returns the static addresses. cloud-init takes no network config from user data.
+func (c *Config) Addresses(isUserData bool) []string {
+	if isUserData {
+		return c.written
+	}
+	return slices.Concat(c.configured, c.written)
 }
 
 // A User is an account with its public keys, of which there are none if they come from elsewhere.
 type User struct {
-	Name string
-	Keys []string
+	Name      string
+	Keys      []string
+	IsDefault bool // it is the image's own account under this name, and gets the cloud's keys too
 }
 
 const (
@@ -45,12 +61,16 @@ func Read(text string) *Config {
 	if len(text) <= 2*maxSize { // base64 is larger than what it holds
 		r.read([]byte(text), 0)
 	}
+	r.readUserData()
 	return &r.Config
 }
 
 type reader struct {
 	Config
 	budget int // the bytes that may still be unpacked
+
+	userData *yaml.Node // the parts so far, merged
+	appends  bool       // the current part asks that its lists are added to the earlier ones
 }
 
 func (r *reader) read(data []byte, depth int) {
@@ -61,6 +81,8 @@ func (r *reader) read(data []byte, depth int) {
 		r.readParts(data, depth)
 	case data[0] == '{' && bytes.Contains(data, []byte(`"ignition"`)):
 		r.readIgnition(data)
+	case hasPrefixFold(data, "#include"):
+		r.IsIncomplete = true
 	case !bytes.HasPrefix(data, []byte("#!")):
 		r.readCloudInit(data, isCloudConfig(data), depth)
 	}
@@ -112,23 +134,28 @@ func (r *reader) readParts(data []byte, depth int) {
 			return
 		}
 		content, _ := io.ReadAll(part)
-		if strings.HasPrefix(part.Header.Get("Content-Type"), "text/cloud-config") { // it needs no first line to say so
+		r.appends = strings.Contains(part.Header.Get("X-Merge-Type")+part.Header.Get("Merge-Type"), "append")
+		switch kind := part.Header.Get("Content-Type"); { // with a type, it needs no first line to say what it is
+		case strings.HasPrefix(kind, "text/cloud-config"):
 			r.readCloudInit(r.unwrap(content), true, depth+1)
-		} else {
+		case strings.HasPrefix(kind, "text/x-include"):
+			r.IsIncomplete = true
+		default:
 			r.read(content, depth+1)
 		}
 	}
 }
 
 // addUser merges the mentions of one account.
-func (c *Config) addUser(name string, keys []string) {
+func (c *Config) addUser(user User) {
 	const mostUsers = 100 // which keeps the search short
-	i := slices.IndexFunc(c.Users, func(u User) bool { return u.Name == name })
+	i := slices.IndexFunc(c.Users, func(u User) bool { return u.Name == user.Name })
 	switch {
 	case i >= 0:
-		c.Users[i].Keys = append(c.Users[i].Keys, keys...)
+		c.Users[i].Keys = append(c.Users[i].Keys, user.Keys...)
+		c.Users[i].IsDefault = c.Users[i].IsDefault || user.IsDefault
 	case len(c.Users) < mostUsers:
-		c.Users = append(c.Users, User{name, keys})
+		c.Users = append(c.Users, user)
 	}
 }
 
@@ -143,7 +170,4 @@ func (n *network) add(hasGateway bool, addresses ...string) {
 	}
 }
 
-func (c *Config) addNetwork(n *network) {
-	c.Addresses = append(c.Addresses, n.routed...)
-	c.Addresses = append(c.Addresses, n.others...)
-}
+func (n *network) addresses() []string { return slices.Concat(n.routed, n.others) }

@@ -30,13 +30,42 @@ func (r *reader) readCloudInit(data []byte, isUserData bool, depth int) {
 	}
 	yamlfile.KeepLastKeys(root)
 	if isUserData {
-		r.readUsers(root)
+		r.mergeUserData(root)
 	}
-	r.readNetwork(root)
-	r.readNetwork(at(root, "network"))
+	r.configured = slices.Concat(r.configured, networkAddresses(root), networkAddresses(at(root, "network")))
 	r.read([]byte(text(root, "network")), depth+1) // VMware's meta data may hold it encoded
-	r.readInterfaces(text(root, "network-interfaces"))
-	for _, file := range list(root, "write_files") {
+	r.configured = append(r.configured, interfacesAddresses(text(root, "network-interfaces"))...)
+}
+
+// mergeUserData follows cloud-init: a later part's key replaces an earlier one's, unless it asks to append.
+func (r *reader) mergeUserData(part *yaml.Node) {
+	if r.userData == nil {
+		r.userData = &yaml.Node{Kind: yaml.MappingNode, Tag: "!!map"}
+	}
+	appends := r.appends || mentions(at(part, "merge_how"), "append") || mentions(at(part, "merge_type"), "append")
+	for _, key := range []string{"users", "user", "system_info", "ssh_authorized_keys", "ssh-authorized-keys", "write_files"} {
+		value := at(part, key)
+		if value == nil {
+			continue
+		}
+		if appends && value.Kind == yaml.SequenceNode {
+			value = &yaml.Node{Kind: yaml.SequenceNode, Tag: "!!seq", Content: slices.Concat(list(r.userData, key), list(part, key))}
+		}
+		r.userData.Content = append(r.userData.Content, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: key}, value)
+		yamlfile.KeepLastKeys(r.userData)
+	}
+}
+
+func mentions(n *yaml.Node, word string) bool {
+	return n != nil && (strings.Contains(n.Value, word) || slices.ContainsFunc(n.Content, func(child *yaml.Node) bool { return mentions(child, word) }))
+}
+
+func (r *reader) readUserData() {
+	if r.userData == nil {
+		return
+	}
+	r.readUsers(r.userData)
+	for _, file := range list(r.userData, "write_files") {
 		r.readFile(text(file, "path"), []byte(text(file, "content")))
 	}
 }
@@ -91,7 +120,7 @@ func (r *reader) readUsers(root *yaml.Node) {
 			keepsDefault = true
 			r.DefaultKeys = append(r.DefaultKeys, keys...)
 		case len(keys) > 0 || importsKeys:
-			r.addUser(name, keys)
+			r.addUser(User{Name: name, Keys: keys})
 		}
 	}
 	r.DropsDefault = r.DropsDefault || !keepsDefault
@@ -100,19 +129,19 @@ func (r *reader) readUsers(root *yaml.Node) {
 	defaultKeys := slices.Concat(keysOf(root), keysOf(at(root, "user")), keysOf(at(root, "system_info", "default_user")))
 	renamed := cmp.Or(text(root, "user"), text(root, "user", "name"), text(root, "system_info", "default_user", "name"))
 	if renamed != "" && keepsDefault {
-		r.addUser(renamed, defaultKeys)
+		r.addUser(User{Name: renamed, Keys: defaultKeys, IsDefault: true})
 	} else {
 		r.DefaultKeys = append(r.DefaultKeys, defaultKeys...)
 	}
 }
 
-// readNetwork reads a network config of version 1 or 2. The latter is netplan's format.
-func (r *reader) readNetwork(config *yaml.Node) {
+// networkAddresses reads a network config of version 1 or 2. The latter is netplan's format.
+func networkAddresses(config *yaml.Node) []string {
 	var n network
 	for _, device := range list(config, "config") {
 		for _, subnet := range list(device, "subnets") {
 			if strings.HasPrefix(text(subnet, "type"), "static") {
-				n.add(text(subnet, "gateway") != "", text(subnet, "address"))
+				n.add(hasDefaultRoute(subnet), text(subnet, "address"))
 			}
 		}
 	}
@@ -121,7 +150,7 @@ func (r *reader) readNetwork(config *yaml.Node) {
 			n.add(hasDefaultRoute(device), addressesOf(device)...)
 		}
 	}
-	r.addNetwork(&n)
+	return n.addresses()
 }
 
 func valuesOf(n *yaml.Node) []*yaml.Node {
@@ -147,7 +176,11 @@ func addressesOf(device *yaml.Node) []string {
 	return addresses
 }
 
+// hasDefaultRoute takes a subnet of version 1, or a device of version 2.
 func hasDefaultRoute(device *yaml.Node) bool {
-	isDefault := func(route *yaml.Node) bool { return text(route, "to") == "default" || text(route, "to") == "0.0.0.0/0" }
-	return text(device, "gateway4") != "" || slices.ContainsFunc(list(device, "routes"), isDefault)
+	isDefault := func(route *yaml.Node) bool {
+		destination := cmp.Or(text(route, "to"), text(route, "network"), text(route, "destination"))
+		return slices.Contains([]string{"default", "0.0.0.0/0", "0.0.0.0"}, destination)
+	}
+	return cmp.Or(text(device, "gateway"), text(device, "gateway4")) != "" || slices.ContainsFunc(list(device, "routes"), isDefault)
 }

@@ -13,23 +13,24 @@ func (r *reader) readFile(name string, content []byte) {
 	case strings.HasPrefix(name, "/etc/netplan/"):
 		root, err := yamlfile.Parse(r.unwrap(content))
 		if err == nil {
-			r.readNetwork(at(root, "network"))
+			r.written = append(r.written, networkAddresses(at(root, "network"))...)
 		}
 	case strings.HasPrefix(name, "/etc/network/interfaces"):
-		r.readInterfaces(string(r.unwrap(content)))
+		r.written = append(r.written, interfacesAddresses(string(r.unwrap(content)))...)
 	case path.Ext(name) == ".network", path.Ext(name) == ".nmconnection", strings.HasPrefix(path.Base(name), "ifcfg-"):
 		r.readSettings(string(r.unwrap(content)))
 	}
 }
 
-// readInterfaces reads Debian's format.
-func (r *reader) readInterfaces(content string) {
+// interfacesAddresses reads Debian's format.
+func interfacesAddresses(content string) (addresses []string) {
 	for line := range strings.Lines(content) {
 		words := strings.Fields(line)
 		if len(words) == 2 && words[0] == "address" {
-			r.Addresses = append(r.Addresses, words[1])
+			addresses = append(addresses, words[1])
 		}
 	}
+	return addresses
 }
 
 // readSettings reads the formats of systemd-networkd, NetworkManager and ifcfg.
@@ -39,7 +40,7 @@ func (r *reader) readSettings(content string) {
 		key = strings.ToLower(strings.TrimRight(strings.TrimSpace(key), "0123456789"))
 		if key == "address" || key == "addresses" || key == "ipaddr" {
 			address, _, _ := strings.Cut(strings.ReplaceAll(value, ";", ","), ",") // the gateway may follow
-			r.Addresses = append(r.Addresses, strings.Trim(address, "\"' \r\n"))
+			r.written = append(r.written, strings.Trim(address, "\"' \r\n"))
 		}
 	}
 }

@@ -33,7 +33,7 @@ func (r *reader) readIgnition(data []byte) {
 	}
 	for _, user := range config.Passwd.Users {
 		if len(user.SSHAuthorizedKeys) > 0 {
-			r.addUser(user.Name, user.SSHAuthorizedKeys)
+			r.addUser(User{Name: user.Name, Keys: user.SSHAuthorizedKeys, IsDefault: user.Name == "core"})
 		}
 	}
 	for _, file := range config.Storage.Files {
@@ -46,7 +46,7 @@ func (r *reader) readIgnition(data []byte) {
 		settings, isNetwork := strings.CutPrefix(argument, "ip=")
 		address, _, isStatic := strings.Cut(settings, "::")
 		if isNetwork && isStatic {
-			r.Addresses = append(r.Addresses, address)
+			r.written = append(r.written, address)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package cloudplugin
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,7 +10,6 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/text/wildcard"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -111,7 +111,7 @@ type ec2Filters []ec2Filter
 
 type ec2Filter struct {
 	key, name string
-	patterns  []string // one of which must fit
+	patterns  *regexp.Regexp
 }
 
 // ec2Filters reads one map of filters, or a list of them.
@@ -133,7 +133,7 @@ func (o *options) ec2Filters(key string) []ec2Filters {
 			if ec2Fields()[name] == "" && !isTagFilter(name) {
 				o.fail(below, "a state cannot answer this filter; filter by something else, such as tag:KEY")
 			}
-			together = append(together, ec2Filter{below, name, o.scalars(below, f.Value)})
+			together = append(together, ec2Filter{below, name, ec2Pattern(o.scalars(below, f.Value))})
 		}
 		if len(together) > 0 || key != "filters" {
 			all = append(all, together)
@@ -142,13 +142,26 @@ func (o *options) ec2Filters(key string) []ec2Filters {
 	return all
 }
 
+// ec2Pattern matches any of a filter's values, in which * is any text, ? is one character or none, and \ escapes.
+func ec2Pattern(values []string) *regexp.Regexp {
+	if len(values) == 0 {
+		return regexp.MustCompile(`\b\B`) // nothing
+	}
+	translate := strings.NewReplacer(`\\\\`, `\\`, `\\\*`, `\*`, `\\\?`, `\?`, `\*`, `.*`, `\?`, `.?`)
+	alternatives := make([]string, len(values))
+	for i, value := range values {
+		alternatives[i] = translate.Replace(regexp.QuoteMeta(strings.ToValidUTF8(value, "")))
+	}
+	return regexp.MustCompile(`(?s)^(?:` + strings.Join(alternatives, "|") + `)$`)
+}
+
 // hold fails only if the answer depends on what the state does not say.
 func (filters ec2Filters) hold(m *machine, vars inventory.Map) (bool, error) {
 	var doubt error
 	for _, f := range filters {
 		values, isKnown := ec2Values(m, vars, f.name)
 		switch {
-		case slices.ContainsFunc(values, func(value string) bool { return wildcard.MatchAny(f.patterns, value) }):
+		case slices.ContainsFunc(values, f.patterns.MatchString):
 		case isKnown:
 			return false, nil
 		default:

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"maps"
 	"os"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,9 +20,9 @@ import (
 var azurePlugin = Plugin{
 	Name: "azure_rm", collections: "azure.azcollection",
 	keys: `include_vm_resource_groups include_vmss_resource_groups include_hcivm_resource_groups include_arc_resource_groups
-		hostnames plain_host_names conditional_groups hostvar_expressions fail_on_template_errors
+		subscription_id hostnames plain_host_names conditional_groups hostvar_expressions fail_on_template_errors
 		include_host_filters exclude_host_filters default_host_filters use_contrib_script_compatible_sanitization`,
-	unused: `auth_source ad_user password profile subscription_id client_id secret tenant cloud_environment adfs_authority_url
+	unused: `auth_source ad_user password profile client_id secret tenant cloud_environment adfs_authority_url
 		cert_validation_mode disable_instance_discovery api_profile log_path log_mode x509_certificate_path thumbprint
 		batch_fetch batch_fetch_interval batch_fetch_timeout`,
 	newMode: newAzure,
@@ -38,6 +39,8 @@ type azureMode struct {
 	keepsStopped                  bool
 	hostnames                     []expression
 	plainNames, isStrict          bool
+	subscription                  string
+	skipsUniformSets              bool
 }
 
 func newAzure(o *options, rules *mapping.Rules) mode {
@@ -50,6 +53,7 @@ func newAzure(o *options, rules *mapping.Rules) mode {
 		scaleSetGroups: o.resourceGroups("include_vmss_resource_groups", "ANSIBLE_AZURE_VMSS_RESOURCE_GROUPS"),
 		include:        o.conditions("include_host_filters", isGiven),
 		exclude:        slices.Concat(o.conditions("exclude_host_filters", isGiven), o.conditions("default_host_filters", isGiven)),
+		subscription:   o.text("subscription_id", ""),
 		keepsStopped:   o.has("default_host_filters"),
 		plainNames:     o.flag("plain_host_names", false),
 		isStrict:       o.flag("fail_on_template_errors", true),
@@ -60,13 +64,11 @@ func newAzure(o *options, rules *mapping.Rules) mode {
 		}
 		a.hostnames = append(a.hostnames, o.compile("hostnames."+strconv.Itoa(i), source, expr.Compile))
 	}
-	rules.Strict = rules.Strict || o.flag("fail_on_template_errors", false)
+	rules.Strict = rules.Strict || a.isStrict
 	rules.Groups = o.addExpressions("conditional_groups", rules.Groups)
 	rules.Compose = o.addExpressions("hostvar_expressions", rules.Compose)
-	if len(a.scaleSetGroups) > 0 {
-		rules.Pools = cmp.Or(rules.Pools, "state")
-	}
-	rules.Pools = cmp.Or(rules.Pools, "ignore") // the plugin lists scale sets only on request
+	a.skipsUniformSets = len(a.scaleSetGroups) == 0 // the plugin lists those only on request
+	rules.Pools = cmp.Or(rules.Pools, "state")
 	return a
 }
 
@@ -94,10 +96,16 @@ func (o *options) addExpressions(key string, ours map[string]string) map[string]
 func (a *azureMode) outline() outline {
 	const machine = `resource_group_name computer_name zone zones size vm_size plan license_type os_profile os_disk storage_os_disk
 		storage_data_disk source_image_reference storage_image_reference source_image_id`
+	var skipped []string
+	if a.skipsUniformSets {
+		skipped = strings.Fields("azurerm_linux_virtual_machine_scale_set azurerm_windows_virtual_machine_scale_set azurerm_virtual_machine_scale_set")
+	}
 	return outline{
-		machines: setOf("azurerm_linux_virtual_machine azurerm_windows_virtual_machine azurerm_virtual_machine azurerm_virtual_machine_scale_set"),
+		skippedPools: skipped,
+		machines:     setOf("azapi_resource azurerm_linux_virtual_machine azurerm_windows_virtual_machine azurerm_virtual_machine azurerm_virtual_machine_scale_set"),
 		reads: map[string]string{
 			"azurerm_linux_virtual_machine": machine, "azurerm_windows_virtual_machine": machine, "azurerm_virtual_machine": machine,
+			"azapi_resource": "body", flexibleScaleSet: "id",
 			"azurerm_network_interface":                            "mac_address network_security_group_id",
 			"azurerm_network_interface_security_group_association": "network_interface_id network_security_group_id",
 			"azurerm_virtual_machine_data_disk_attachment":         "virtual_machine_id managed_disk_id lun",
@@ -108,10 +116,24 @@ func (a *azureMode) outline() outline {
 
 func (a *azureMode) spell(vars inventory.Map) (own, forRules inventory.Map) { return vars, nil }
 
+// The members of a flexible scale set are ordinary machines to Azure's API.
+const flexibleScaleSet = "azurerm_orchestrated_virtual_machine_scale_set"
+
+// uniformScaleSet returns the id of the machine's scale set, unless it has none or a flexible one.
+func uniformScaleSet(m *machine) string {
+	id := m.text("scale_set_id")
+	if m.byID(id, flexibleScaleSet).exists() {
+		return ""
+	}
+	return id
+}
+
 func (a *azureMode) variables(m *machine) inventory.Map {
 	id, resourceType := m.text("id"), "Microsoft.Compute/virtualMachines"
-	scaleSet := m.text("scale_set_id")
-	if scaleSet != "" {
+	scaleSet := uniformScaleSet(m)
+	if flexible := m.text("scale_set_id"); flexible != scaleSet {
+		id = path.Dir(path.Dir(flexible)) + "/virtualMachines/" + m.text("name")
+	} else if scaleSet != "" {
 		id, resourceType = scaleSet+"/virtualMachines/"+m.text("instance_id"), "Microsoft.Compute/virtualMachineScaleSets/virtualMachines"
 	}
 	system, power := "linux", "running" // only a scale set's data source records the power
@@ -121,9 +143,9 @@ func (a *azureMode) variables(m *machine) inventory.Map {
 	if m.Stopped {
 		power = m.text("power_state")
 	}
-	v := fields("id", id, "name", m.text("name"), "resource_type", resourceType, "vmid", m.text("virtual_machine_id"))
+	v := fields("id", id, "name", m.text("name"), "resource_type", resourceType, "vmid", m.text("virtual_machine_id", "output.properties.vmId"))
 	v.add("default_inventory_hostname", a.defaultName(m.text("name"), id))
-	v.add("computer_name", m.text("computer_name", "os_profile.0.computer_name"))
+	v.add("computer_name", m.text("computer_name", "os_profile.0.computer_name", "body.properties.osProfile.computerName"))
 	v.add("location", strings.ToLower(strings.ReplaceAll(m.text("location"), " ", "")))
 	v.put("availability_zone", availabilityZones(m))
 	v.add("resource_group", strings.ToLower(cmp.Or(partAfter(id, "resourceGroups"), m.text("resource_group_name"))))
@@ -132,7 +154,7 @@ func (a *azureMode) variables(m *machine) inventory.Map {
 	v.add("powerstate", power)
 	v.add("provisioning_state", "succeeded")
 	v.add("os_profile", fields("system", system))
-	v.add("virtual_machine_size", m.text("size", "vm_size", "size.0.name"))
+	v.add("virtual_machine_size", m.text("size", "vm_size", "size.0.name", "body.properties.hardwareProfile.vmSize"))
 	v.put("plan", orNull(m.text("plan.0.name")))
 	v.add("license_type", cmp.Or(m.text("license_type"), "Unknown"))
 	addAzureDisks(&v, m, system)
@@ -166,7 +188,7 @@ func availabilityZones(m *machine) any {
 func addAzureDisks(v *record, m *machine, system string) {
 	image := record{}
 	for _, part := range []string{"publisher", "offer", "sku", "version"} {
-		image.add(part, m.text("source_image_reference.0."+part, "storage_image_reference.0."+part))
+		image.add(part, m.text("source_image_reference.0."+part, "storage_image_reference.0."+part, "body.properties.storageProfile.imageReference."+part))
 	}
 	image.add("id", m.text("source_image_id", "storage_image_reference.0.id"))
 	v.put("image", inventory.Map(image))
@@ -248,7 +270,10 @@ func (a *azureMode) eval(e expression, m *machine, vars inventory.Map) (any, err
 
 func (a *azureMode) filter(m *machine, vars inventory.Map) error {
 	key, groups := "include_vm_resource_groups", a.machineGroups
-	if m.at("scale_set_id").exists() {
+	if theirs := partAfter(vars.Text("id"), "subscriptions"); a.subscription != "" && theirs != "" && !strings.EqualFold(theirs, a.subscription) {
+		return leftOut("subscription_id")
+	}
+	if uniformScaleSet(m) != "" {
 		key, groups = "include_vmss_resource_groups", a.scaleSetGroups
 	}
 	isItsGroup := func(group string) bool { return group == "*" || strings.EqualFold(group, vars.Text("resource_group")) }

@@ -3,7 +3,6 @@
 package cloudplugin
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -72,6 +71,8 @@ type outline struct {
 	groups   []string          // that exist even if they are empty
 	records  []string          // the variables whose keys are the plugin's, not the user's
 	optional []string          // globs over the variables and RECORD.KEY that a machine may lack, so that their absence is an answer
+
+	skippedPools []string
 }
 
 // leftOut holds the key whose filter a machine fails.
@@ -87,9 +88,10 @@ func (p *Plugin) Apply(s *settings.Settings) error {
 		o.given.Set("hostnames", jsonvar.List(rules.Hostnames...))
 		rules.Hostnames = nil
 	}
-	if o.flag("use_contrib_script_compatible_sanitization", false) {
-		rules.GroupNames = cmp.Or(rules.GroupNames, "verbatim")
+	if s.IsPluginsOwn {
+		p.dropIgnored(rules, o)
 	}
+	keepsDashes := o.flag("use_contrib_script_compatible_sanitization", false)
 	chosen := p.newMode(o, rules)
 	if o.err != nil {
 		return o.err
@@ -99,7 +101,33 @@ func (p *Plugin) Apply(s *settings.Settings) error {
 	}
 	rules.IncludeStopped = true
 	s.Style = newStyle(chosen, len(rules.Address) > 0)
+	if keepsDashes {
+		s.Style.Plugin.CleanGroup = withDashes
+	}
 	return nil
+}
+
+// Ignores reports whether the plugin accepts a key of constructed and does nothing with it. has tells the file's other keys.
+func (p *Plugin) Ignores(key string, has func(key string) bool) bool {
+	return p == &azurePlugin && (key == "groups" || (key == "compose" && has("hostvar_expressions")))
+}
+
+func (p *Plugin) dropIgnored(rules *mapping.Rules, o *options) {
+	if p.Ignores("groups", o.has) {
+		rules.Groups = nil
+	}
+	if p.Ignores("compose", o.has) {
+		rules.Compose = nil
+	}
+}
+
+// withDashes spells a group's name as the plugins' predecessors did.
+func withDashes(name string) string {
+	parts := strings.Split(name, "-")
+	for i, part := range parts {
+		parts[i] = asWord(part)
+	}
+	return strings.Join(parts, "-")
 }
 
 func newStyle(chosen mode, addressIsChosen bool) *style.Style {
@@ -123,7 +151,7 @@ func newStyle(chosen mode, addressIsChosen bool) *style.Style {
 	reads := func(resourceType, attribute string) bool {
 		return slices.Contains(strings.Fields(whole.reads[resourceType]), attribute)
 	}
-	plugin := &style.Plugin{Reads: reads, Records: whole.records, Optional: whole.optional}
+	plugin := &style.Plugin{Reads: reads, Records: whole.records, Optional: whole.optional, SkippedPools: whole.skippedPools}
 	return &style.Style{Describe: describe, Groups: whole.groups, Plugin: plugin}
 }
 

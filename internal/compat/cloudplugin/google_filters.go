@@ -133,8 +133,10 @@ func (p *filterParser) comparison() test {
 	switch {
 	case p.take("!="):
 		return not(fieldFits(field, p.glob()))
-	case p.take("="), p.take(":"):
+	case p.take("="):
 		return fieldFits(field, p.glob())
+	case p.take(":"):
+		return fieldFits(field, p.substring())
 	case p.take("eq"):
 		return fieldFits(field, p.pattern())
 	case p.take("ne"):
@@ -149,6 +151,12 @@ func (p *filterParser) glob() func(string) bool {
 	return func(value string) bool {
 		return wildcard.Match(pattern, value) || wildcard.Match(pattern, lastPart(value))
 	}
+}
+
+// substring reads what follows a colon, which matches any part of a string.
+func (p *filterParser) substring() func(string) bool {
+	pattern := "*" + p.word(" )") + "*"
+	return func(value string) bool { return wildcard.Match(pattern, value) }
 }
 
 func (p *filterParser) pattern() func(string) bool {

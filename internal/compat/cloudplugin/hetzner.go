@@ -143,6 +143,12 @@ func (h *hetznerMode) addressIn(networks []any) string {
 func addHetznerImage(v *record, m *machine) {
 	name := m.text("image")
 	flavor, _, _ := strings.Cut(name, "-")
+	if !slices.Contains([]string{"ubuntu", "debian", "centos", "fedora", "rocky", "alma", "opensuse"}, flavor) { // an app's name says nothing of its system
+		flavor = ""
+		for _, image := range m.related("hcloud_image", "name", name) {
+			flavor = image.text("os_flavor")
+		}
+	}
 	if m.number("image") != nil {
 		image := m.byID(name, "hcloud_image")
 		name, flavor = image.text("name", "description"), image.text("os_flavor")

@@ -150,9 +150,12 @@ func (v view) at(path string) view {
 	for step := range strings.SplitSeq(path, ".") {
 		if v.resource != nil {
 			v = v.member(step, v.resource.Get(step))
-		} else {
-			v = v.member(step, v.value.Get(step))
+			continue
 		}
+		if !v.value.Get(step).Exists() && v.value.Get("type").Exists() { // a state wraps an attribute of no fixed type
+			v.value = v.value.Get("value")
+		}
+		v = v.member(step, v.value.Get(step))
 	}
 	return v
 }

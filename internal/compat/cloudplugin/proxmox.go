@@ -15,7 +15,7 @@ import (
 var proxmoxPlugin = Plugin{
 	Name: "proxmox", collections: "community.proxmox community.general",
 	keys: `group_prefix facts_prefix want_facts want_post_filter_facts qemu_extended_statuses filters
-		exclude_nodes want_proxmox_nodes_ansible_host`,
+		exclude_vms hostname qemu_hostname lxc_hostname exclude_nodes want_proxmox_nodes_ansible_host`,
 	unused:  "url user password token_id token_secret validate_certs facts_concurrency api_timeout",
 	newMode: newProxmox,
 }
@@ -25,8 +25,10 @@ const (
 		proxmox_vm proxmox_cloned_vm`
 	proxmoxContainers = "proxmox_lxc proxmox_lxc_guest proxmox_virtual_environment_container"
 
+	// proxmoxBasics are the variables that need no want_facts.
+	proxmoxBasics = "node vmid vmtype name status template tags"
 	// proxmoxVariables leaves out the digits that number an interface.
-	proxmoxVariables = `node vmid vmtype status qmpstatus name hostname description tags tags_parsed cores sockets memory ostype onboot
+	proxmoxVariables = proxmoxBasics + ` qmpstatus hostname description tags_parsed cores sockets memory ostype onboot
 		searchdomain nameserver ciuser net ipconfig agent_interfaces lxc_interfaces`
 )
 
@@ -36,6 +38,8 @@ type proxmoxMode struct {
 	containers           map[string]bool
 	filters              []expression
 	wantsFacts, isStrict bool
+	filtersSeeFacts      bool
+	hostnames            map[string]expression // by the kind of guest
 	groups               []string
 }
 
@@ -47,12 +51,15 @@ func newProxmox(o *options, rules *mapping.Rules) mode {
 		wantsFacts:  o.flag("want_facts", false) || o.flag("want_post_filter_facts", false),
 		isStrict:    rules.Strict,
 	}
+	o.refuse("exclude_vms", "it leaves only the nodes, which are not in a state")
+	p.filtersSeeFacts = o.flag("want_facts", false)
+	p.hostnames = map[string]expression{"qemu": guestHostname(o, "qemu_hostname"), "lxc": guestHostname(o, "lxc_hostname")}
 	variables := setOf(proxmoxVariables)
 	p.filters = o.conditions("filters", func(name string) bool {
 		plain, hasPrefix := strings.CutPrefix(name, p.prefix)
 		return hasPrefix && variables[strings.TrimRight(plain, "0123456789")]
 	})
-	names := "all_lxc all_qemu all_running all_stopped"
+	names := "all_lxc all_qemu all_running all_stopped all_templates"
 	if o.flag("qemu_extended_statuses", false) {
 		names += " all_prelaunch all_paused"
 	}
@@ -60,6 +67,23 @@ func newProxmox(o *options, rules *mapping.Rules) mode {
 		p.groups = append(p.groups, p.group(name))
 	}
 	return p
+}
+
+// guestHostname compiles the template at a key, or else that of hostname. Without either, it has no Expr.
+func guestHostname(o *options, key string) expression {
+	if !o.has(key) {
+		key = "hostname"
+	}
+	if !o.has(key) {
+		return expression{}
+	}
+	template := o.compile(key, jsonvar.Text(o.value(key)), expr.CompileTemplate)
+	for _, path := range template.Paths {
+		if !slices.Contains(strings.Fields(proxmoxBasics+" type"), path[0]) {
+			o.fail(key, "it needs %s, which this mode cannot take from a state; use name, vmid, node, type, status or tags", path[0])
+		}
+	}
+	return template
 }
 
 func proxmoxWord(text string) string { return asWord(strings.ReplaceAll(text, " ", "")) }
@@ -78,8 +102,12 @@ func (p *proxmoxMode) outline() outline {
 	for name := range whole.machines {
 		whole.reads[name] = attributes
 	}
-	if p.wantsFacts {
-		whole.optional = p.names(proxmoxVariables + " net? net?? ipconfig*")
+	for _, membership := range poolMemberships {
+		whole.reads[membership] = "vm_id pool_id"
+	}
+	whole.optional = p.names("tags")
+	if p.wantsFacts { // a state may lack the agent's interfaces although the agent has them
+		whole.optional = p.names(strings.Replace(proxmoxVariables, "agent_interfaces", "", 1) + " net? net?? ipconfig*")
 	}
 	return whole
 }
@@ -94,14 +122,16 @@ func (p *proxmoxMode) variables(m *machine) inventory.Map {
 		kind = "lxc"
 	}
 	v := fields("node", m.text("current_node", "target_node", "node_name", "target_nodes.0"), "vmid", guestID(m), "vmtype", kind)
+	v.add("name", m.text("name", "hostname", "initialization.0.hostname"))
+	v.add("status", proxmoxStatus(m))
+	v.add("template", false) // a template is never a host
+	tags := m.bareTags()
+	v.add("tags", strings.Join(tags, ";"))
 	if !p.wantsFacts {
 		return inventory.Map(v)
 	}
-	v.add("status", proxmoxStatus(m))
 	v.add("description", m.text("description", "desc"))
-	tags := m.bareTags()
 	if len(tags) > 0 {
-		v.add("tags", strings.Join(tags, ";"))
 		v.add("tags_parsed", jsonvar.List(tags...))
 	}
 	v.add("cores", m.number("cpu.0.cores", "cpu.cores", "cores"))
@@ -143,7 +173,6 @@ const mostInterfaces = 16 // that Telmate's provider can configure
 
 func addMachineFacts(v *record, m *machine) {
 	v.add("qmpstatus", proxmoxStatus(m))
-	v.add("name", m.text("name"))
 	v.add("ciuser", m.text("ciuser", "initialization.0.user_account.0.username"))
 	for _, attribute := range []string{"network", "network_device"} {
 		for index, nic := range m.each(attribute) {
@@ -204,21 +233,50 @@ func addContainerFacts(v *record, m *machine) {
 	}
 }
 
+var poolMemberships = []string{"proxmox_pool_membership", "proxmox_virtual_environment_pool_membership"}
+
 func (p *proxmoxMode) choose(m *machine, vars inventory.Map) (name string, groups []string, err error) {
-	for _, condition := range p.filters {
-		value, err := condition.on(p.vars(vars))
-		switch {
-		case err != nil && (p.isStrict || !expr.IsMissing(err)):
-			return "", nil, condition.fault(m, err)
-		case err == nil && !expr.Truthy(value): // the plugin keeps a guest on which a filter fails
-			return "", nil, leftOut(condition.key)
-		}
+	if err := p.filter(m, vars); err != nil {
+		return "", nil, err
 	}
 	kind := vars.Text("vmtype")
 	groups = []string{p.group("all_" + kind), p.group("all_" + proxmoxStatus(m)), p.group(vars.Text("node") + "_" + kind)}
 	pool := m.text("pool", "pool_id")
+	for _, membership := range poolMemberships {
+		for _, member := range m.related(membership, "vm_id", vars.Text("vmid")) {
+			pool = member.text("pool_id")
+		}
+	}
 	if pool != "" {
 		groups = append(groups, p.group("pool_"+pool))
 	}
-	return m.Name, groups, nil
+	template := p.hostnames[kind]
+	if template.Expr == nil {
+		return m.Name, groups, nil
+	}
+	value, err := template.on(append(slices.Clip(vars), inventory.Field{Key: "type", Value: kind}))
+	if err != nil {
+		return "", nil, template.fault(m, err)
+	}
+	return expr.Text(value), groups, nil
+}
+
+func (p *proxmoxMode) filter(m *machine, vars inventory.Map) error {
+	if !p.filtersSeeFacts {
+		basics := setOf(proxmoxBasics)
+		vars = slices.DeleteFunc(slices.Clone(vars), func(f inventory.Field) bool { return !basics[f.Key] })
+	}
+	needsAgent := func(path []string) bool { return path[0] == p.name("agent_interfaces") }
+	for _, condition := range p.filters {
+		value, err := condition.on(p.vars(vars))
+		switch {
+		case m.Resource.Type == "proxmox_vm_qemu" && slices.ContainsFunc(condition.Paths, needsAgent):
+			return cannotAnswer(condition.key, m)
+		case err != nil && (p.isStrict || !expr.IsMissing(err)):
+			return condition.fault(m, err)
+		case err == nil && !expr.Truthy(value): // the plugin keeps a guest on which a filter fails
+			return leftOut(condition.key)
+		}
+	}
+	return nil
 }

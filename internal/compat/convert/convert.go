@@ -67,11 +67,20 @@ func (f *File) Convert(document *config.Document) (notes []string, err error) {
 
 func convertCloud(w *writer, plugin *cloudplugin.Plugin, pairs []yamlfile.Pair) error {
 	w.set("compat", plugin.Name)
+	has := func(key string) bool {
+		return slices.ContainsFunc(pairs, func(pair yamlfile.Pair) bool { return pair.Key.Value == key })
+	}
+	if plugin.Name == "azure_rm" && !has("plain_host_names") && !has("hostnames") {
+		w.note("A default name ends in a hash of the machine's id, whose letter case may differ between Azure's list and the state. " +
+			`Compare "ansible-inventory --graph" with each file after -i, and if the names differ, use "rename" or "plain_host_names"`)
+	}
 	var unused []string
 	for _, pair := range pairs {
 		key := pair.Key.Value
 		switch {
 		case key == "plugin":
+		case plugin.Ignores(key, has):
+			w.note("%s: left out, as %s ignores it", key, plugin.Name)
 		case slices.Contains(plugin.UnusedKeys(), key):
 			unused = append(unused, key)
 		case config.FindKey(key) != nil || slices.Contains(plugin.Keys(), key):

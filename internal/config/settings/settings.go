@@ -16,6 +16,8 @@ type Settings struct {
 
 	// PluginOptions are the keys of the cloud's plugin that the mode stands in for.
 	PluginOptions inventory.Map
+	// IsPluginsOwn is set if the file is that plugin's, so that keys which the plugin ignores must be ignored.
+	IsPluginsOwn bool
 
 	Style          *style.Style // nil for the built-in rules
 	RootModuleOnly bool         // leave out the resources of child modules

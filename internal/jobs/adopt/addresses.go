@@ -33,6 +33,9 @@ func addressToKeep(m *machine, isShared bool) string {
 	if known := m.find(was.Address); known.Text != "" {
 		return known.Text
 	}
+	if m.wasForwarded() {
+		return was.Address
+	}
 	if jsonvar.LooksLikeTemplate(was.Address) || was.Plugin == "local" {
 		return ""
 	}
@@ -56,6 +59,9 @@ func writeAddress(t *trial, old *oldInventory, jump *jump) error {
 	for _, items := range addressLists(direct) {
 		if fitting := countFitting(items, machines, direct); fitting > best {
 			best = fitting
+			if items[0] == "forwarded" && len(items) == 1 {
+				items = append(items, "private") // for a next machine that has no rule yet
+			}
 			t.config.Set("address", jsonvar.List(items...), "As in "+old.name+".")
 		}
 	}
@@ -81,7 +87,7 @@ func addressLists(machines []*machine) [][]string {
 	}
 	var lists [][]string
 	for _, rest := range [][]string{nil, {"private"}, {"public"}, {"public", "private", "name"}} {
-		for _, first := range append([]string{"private", "public", "ipv6", "dns", "name"}, ranges...) {
+		for _, first := range append([]string{"private", "public", "ipv6", "dns", "name", "forwarded"}, ranges...) {
 			lists = append(lists, append([]string{first}, without(rest, []string{first})...))
 		}
 	}
@@ -93,7 +99,14 @@ func countFitting(items []string, machines, direct []*machine) int {
 	preference, _ := address.ParsePreference(items) // addressLists writes valid ones
 	choose := func(m *machine) string {
 		name := address.Address{Text: cmp.Or(m.Name, m.plainName), Kind: address.Name}
-		chosen, _ := preference.Choose(append(slices.Clip(m.addresses), name))
+		choices := append(slices.Clip(m.addresses), name)
+		if m.Forwarded.Port != 0 {
+			choices = append(choices, m.forwarded())
+		}
+		chosen, _ := preference.Choose(choices)
+		if chosen.Kind == address.Forwarded && m.Forwarded.Port != 0 && !m.wasForwarded() { // it would get that port too
+			return ""
+		}
 		return chosen.Text
 	}
 	if !every(machines, func(m *machine) bool { return choose(m) != "" }) {

@@ -2,6 +2,7 @@ package adopt
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
@@ -60,12 +61,24 @@ func describeMachine(p mapping.Profile, h *inventory.Host, c connection.Connecti
 	for _, a := range p.Addresses {
 		m.addAddress(a.Text, address.KindNamed(a.Kind), a.From)
 	}
-	isNew := m.find(c.Address).Text == ""
+	if p.Forwarded.Text != "" && p.Forwarded.Port == 0 { // a static NAT's address is the machine's alone
+		m.addresses = append(m.addresses, m.forwarded())
+	}
+	isNew := m.find(c.Address).Text == "" && c.Address != p.Forwarded.Text
 	isName := c.Address == h.Name || c.Address == m.Name
 	if isNew && (address.IsIP(c.Address) || !isName) {
 		m.addAddress(c.Address, address.ByRange, "")
 	}
 	return m
+}
+
+func (m *machine) forwarded() address.Address {
+	return address.Address{Text: m.Forwarded.Text, Kind: address.Forwarded}
+}
+
+// wasForwarded reports whether the old inventory reached the machine through the port that the state forwards to it.
+func (m *machine) wasForwarded() bool {
+	return m.old.was.Address == m.Forwarded.Text && m.old.was.Port == strconv.FormatInt(m.Forwarded.Port, 10)
 }
 
 func (m *machine) addAddress(text string, kind address.Kind, from string) {

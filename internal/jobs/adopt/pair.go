@@ -3,6 +3,7 @@ package adopt
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -86,6 +87,9 @@ func byAddress(machines []*machine) func(*oldHost) *machine {
 		for _, a := range m.addresses {
 			at := strings.ToLower(a.Text)
 			keys = append(keys, at, at+" port "+m.port, at+" name "+short(m.givenName()))
+		}
+		if m.Forwarded.Port != 0 {
+			keys = append(keys, fmt.Sprint(m.Forwarded.Text, " port ", m.Forwarded.Port))
 		}
 		return keys
 	})

@@ -102,6 +102,9 @@ func (v *variables) setAddresses(t *trial, old *oldInventory, j *jump) {
 				vars.Set(f.Key, cmp.Or(h.address, t.address(m)))
 			}
 		}
+		if m != nil && m.wasForwarded() && t.address(m) == h.address { // the state gives the port with the address
+			v.take([]*oldHost{h}, "ansible_port")
+		}
 		isSetByFile := t.around.Hosts[h.Name].Text(addressVariables...) != ""
 		if m != nil && h.address != "" && h.address != t.address(m) && !j.carries(m) && !isSetByFile {
 			vars.Set("ansible_host", h.address)

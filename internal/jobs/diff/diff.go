@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/plan"
 	"github.com/tf-inventory/tf-inventory/internal/text/natural"
@@ -64,11 +65,12 @@ func (r *Report) Empty() bool { return len(r.Hosts)+len(r.FirstHosts) == 0 }
 
 // A subject is a host on one side.
 type subject struct {
-	name, id string
-	role     [2]string
-	address  string
-	groups   []string
-	partner  *subject
+	name, id  string
+	uid, disk string // they show what the id does not; either may be empty
+	role      [2]string
+	address   string
+	groups    []string
+	partner   *subject
 
 	host     *inventory.Host
 	view     *inventory.View
@@ -85,6 +87,12 @@ func subjects(inv *inventory.Inventory, view *inventory.View, roles Roles) []*su
 		tf := jsonvar.Member[inventory.Map](vars, "tf")
 		if tf.Text("id") != "" {
 			s.id = tf.Text("type") + " " + tf.Text("id")
+		}
+		if disk := tf.Text(catalog.BootDiskKey); disk != "" {
+			s.disk = tf.Text("type") + " " + disk
+		}
+		if uid := tf.Text(catalog.InstanceUIDKey); !plan.HasUnknown(uid) { // a plan that only updates a machine may not know it
+			s.uid = uid
 		}
 		for _, g := range view.Groups(h.Name) {
 			s.inherit(g)
@@ -139,7 +147,7 @@ func pair(before, after []*subject, key func(*subject) string) {
 // Roles gives each host of an environment the keys by which to find its counterpart in another, best first.
 type Roles map[string][2]string
 
-// Compare pairs hosts by their machines' ids, and then by name.
+// Compare pairs hosts by their machines' boot disks and ids, and then by name.
 func Compare(before, after *inventory.Inventory) *Report {
 	return CompareEnvironments(before, after, nil, nil)
 }
@@ -148,6 +156,7 @@ func Compare(before, after *inventory.Inventory) *Report {
 func CompareEnvironments(before, after *inventory.Inventory, oldRoles, newRoles Roles) *Report {
 	oldView, newView := inventory.NewView(before, inventory.Surroundings{}), inventory.NewView(after, inventory.Surroundings{})
 	olds, news := subjects(before, oldView, oldRoles), subjects(after, newView, newRoles)
+	pair(olds, news, func(s *subject) string { return s.disk })
 	pair(olds, news, func(s *subject) string { return s.id })
 	pair(olds, news, func(s *subject) string { return s.name })
 	pair(olds, news, func(s *subject) string { return s.role[0] })
@@ -194,12 +203,21 @@ func (s *subject) change(values *comparer) Host {
 	switch {
 	case old.name != s.name:
 		h.Change, h.OldName = Renamed, old.name
-	case old.id != s.id && old.id != "" && s.id != "":
+	case s.replaces(old):
 		h.Change = Replaced
 	case h.differs():
 		h.Change = Changed
 	}
 	return h
+}
+
+// replaces reports whether a host is another system than it was. A side may lack any of the marks.
+func (s *subject) replaces(old *subject) bool {
+	differ := func(a, b string) bool { return a != b && a != "" && b != "" }
+	if s.disk != "" && old.disk != "" {
+		return s.disk != old.disk
+	}
+	return differ(s.id, old.id) || differ(s.uid, old.uid)
 }
 
 func (h *Host) differs() bool { return len(h.Joined)+len(h.Left)+len(h.Variables) > 0 }

@@ -72,6 +72,7 @@ func (e *Estate) with(plans []*plan.Plan, stateOf func(*plan.Plan) *tfstate.Stat
 			return nil, fmt.Errorf("%s and another plan are both of %s", p.Name, stacks[i].Location)
 		}
 		stacks[i].State = stateOf(p)
+		stacks[i].IsPlanned = stacks[i].State == p.Planned
 	}
 	return stacks, nil
 }

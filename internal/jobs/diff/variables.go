@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -47,6 +48,13 @@ func newComparer() *comparer {
 	return &comparer{inherited: map[[2]string][]change{}, large: map[[2]any][]change{}}
 }
 
+// isBookkeeping holds for a part of tf that one side merely does not know: a file lacks the workspace that
+// its directory has, and an inventory that an earlier release saved lacks the marks of a rebuild.
+func isBookkeeping(v Variable) bool {
+	isMark := v.Name == "tf."+catalog.InstanceUIDKey || v.Name == "tf."+catalog.BootDiskKey
+	return v.Name == "tf.workspace" || (isMark && (v.Old == nil || v.New == nil))
+}
+
 // variables returns the differences, by name.
 func (c *comparer) variables(was, is *subject) []Variable {
 	own := keysOf(was.host.Vars, is.host.Vars)
@@ -61,7 +69,7 @@ func (c *comparer) variables(was, is *subject) []Variable {
 	marks := slices.Concat(was.marks, is.marks)
 	var variables []Variable
 	for _, ch := range changes {
-		if ch.Name == "tf.workspace" { // a file does not know it, and its directory does
+		if isBookkeeping(ch.Variable) {
 			continue
 		}
 		if ch.looksSecret || secret.Touches(marks, ch.path) {

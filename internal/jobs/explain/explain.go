@@ -8,7 +8,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
@@ -47,17 +46,8 @@ func (a *Account) section(title string, rows [][]string, limit int) {
 	if a.All {
 		limit = len(rows)
 	}
-	var aligned strings.Builder
-	w := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
-	for _, row := range rows[:min(limit, len(rows))] {
-		for i := range row {
-			row[i] = words.Line(row[i])
-		}
-		fmt.Fprintln(w, "  "+strings.Join(row, "\t"))
-	}
-	_ = w.Flush() // it writes to memory
-	for line := range strings.Lines(aligned.String()) {
-		a.text.WriteString(strings.TrimRight(line, " \n") + "\n")
+	for _, line := range words.Columns(rows[:min(limit, len(rows))]) {
+		a.text.WriteString("  " + line + "\n")
 	}
 	if len(rows) > limit {
 		fmt.Fprintf(&a.text, "  and %d more; --all lists them\n", len(rows)-limit)

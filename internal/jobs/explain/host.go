@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"net"
 	"slices"
+	"strconv"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
@@ -53,6 +55,10 @@ func (a *Account) Host(name string) (string, error) {
 	a.noteFiles(about[mapping.AboutVariable], h, vars)
 	from := cmp.Or(about[mapping.AboutVariable]["ansible_ssh_host"], about[mapping.AboutVariable]["ansible_host"], "its name, as it has no ansible_host")
 	a.section("Address", [][]string{{connection.Of(name, vars).Address, from}}, 0)
+	if forwarded := a.Result.Profiles[name].Forwarded; forwarded.Text != "" {
+		at := net.JoinHostPort(forwarded.Text, strconv.FormatInt(cmp.Or(forwarded.Port, 22), 10))
+		a.section("Forwarded", [][]string{{at, forwarded.From + `; "address: [forwarded, private]" uses it`}}, 0)
+	}
 	rows := func(aspect mapping.Aspect) (rows [][]string) {
 		for _, key := range slices.Sorted(maps.Keys(about[aspect])) {
 			shown := key

@@ -56,8 +56,8 @@ func (j Job) writePlain(ctx context.Context, report *report) error {
 	}
 	here := project.Find()
 	document := d.plainDocument(here)
-	offer := d.signInOffer()
-	document.Trailer += offer
+	signIn, forwarded := d.signInOffer(), d.forwardedOffer()
+	document.Trailer += signIn + forwarded
 	if err := j.write(ctx, document, false); err != nil {
 		return err
 	}
@@ -70,7 +70,10 @@ func (j Job) writePlain(ctx context.Context, report *report) error {
 		report.misses(here.Book.Misses(d.built.Inventory), "To fill their groups, check and uncomment the members lines in "+shown(j.Target)+".")
 	}
 	report.choices(d.choices)
-	if offer != "" {
+	if forwarded != "" {
+		report.printf("A router forwards ports to some hosts. To connect through it, uncomment address in %s.\n", shown(j.Target))
+	}
+	if signIn != "" {
 		report.printf("The state tells how to log in. To use that, uncomment ssh_from_state in %s.\n", shown(j.Target))
 	}
 	if err := configureAnsible(ctx, j.Target, report); err != nil {

@@ -3,10 +3,13 @@ package initialize
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/build"
+	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/config"
+	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -20,6 +23,11 @@ type choice struct {
 // settle maps the states and answers their refusals. A choice that flags can make is the user's,
 // so it is an error that shows those flags. Of any other, the first is taken.
 func (d *draft) settle(c *config.Config, command string) (err error) {
+	if tags := missingOptIn(d.stacks); tags != nil && c.Rules.RequireTags == nil {
+		comment := "No server has the tag " + strings.Join(tags, " and ") + ", which is required by default. This lets in every server."
+		d.choices = append(d.choices, choice{comments: []string{comment}, lines: []string{"require_tags: []"}})
+		c = c.With(func(c *config.Config) { c.Rules.RequireTags = []string{} })
+	}
 	if d.built, err = build.Map(c, d.stacks, nil); err != nil {
 		return err
 	}
@@ -41,6 +49,24 @@ func (d *draft) settle(c *config.Config, command string) (err error) {
 		d.built, err = d.build(d.document())
 	}
 	return err
+}
+
+// missingOptIn returns the tags that some machines need by default, if none of those has them.
+func missingOptIn(stacks []stack.Stack) (tags []string) {
+	known := catalog.New()
+	for _, s := range stacks {
+		for _, r := range s.State.Resources {
+			m := known.Machine(r.Type)
+			if r.Data || m == nil || m.OptIn == nil {
+				continue
+			}
+			if slices.Contains(slices.Collect(r.Texts()), m.OptIn[0]) {
+				return nil
+			}
+			tags = m.OptIn
+		}
+	}
+	return tags
 }
 
 // commandsFor returns the command that makes each choice, or nil if one cannot be made with flags.

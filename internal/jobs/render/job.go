@@ -19,6 +19,7 @@ type Job struct {
 	Printer func(io.Writer, *inventory.Inventory) error // if set, it takes the place of the format
 	Indent  bool                                        // JSON
 	Colour  bool
+	Width   int // of the terminal; zero if the output goes elsewhere
 }
 
 // HostPrinter returns the printer of one host's variables. As Ansible expects, an unknown host has none.
@@ -61,7 +62,7 @@ func (j Job) text(built *build.Outcome) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		return Render(j.Format, built.Inventory, Options{Surroundings: around, Colour: j.Colour})
+		return Render(j.Format, built.Inventory, Options{Surroundings: around, Colour: j.Colour, Width: j.Width})
 	}
 	if j.Printer == nil {
 		j.Printer = func(w io.Writer, inv *inventory.Inventory) error { return inv.WriteJSON(w) }

@@ -18,6 +18,7 @@ type Options struct {
 	// Surroundings are for the formats that show what Ansible would use.
 	Surroundings inventory.Surroundings
 	Colour       bool
+	Width        int // of the terminal that a table must fit; zero leaves it whole
 }
 
 type page struct {

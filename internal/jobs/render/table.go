@@ -5,49 +5,77 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
 func table(p *page) error {
 	view := p.view()
 	rows := [][]string{{"HOST", "ADDRESS", "PORT", "USER", "VIA", "GROUPS"}}
+	var groups [][]string
 	for _, h := range p.inv.Hosts {
 		c := connection.In(view, h)
 		via := jump(h)
 		if !c.IsSSH() {
 			via = c.Plugin
 		}
-		var groups []string
-		for _, g := range view.Groups(h.Name)[1:] {
-			groups = append(groups, g.Name)
-		}
-		slices.Sort(groups)
-		rows = append(rows, []string{h.Name, c.Address, c.Port, c.User, via, strings.Join(groups, ", ")})
+		names := groupNames(view.Groups(h.Name)[1:], p.Width > 0)
+		groups = append(groups, names)
+		rows = append(rows, []string{h.Name, c.Address, c.Port, c.User, via, strings.Join(names, ", ")})
 	}
-	// A column with nothing in it is left out.
-	used := make([]bool, len(rows[0]))
-	for _, row := range rows[1:] {
-		for i, cell := range row {
-			used[i] = used[i] || cell != ""
+	lines := words.Columns(withoutEmptyColumns(rows))
+	p.printf("%s\n", words.Paint(p.Colour, words.Bold, lines[0]))
+	start, hasGroups := strings.CutSuffix(lines[0], "GROUPS")
+	for i, line := range lines[1:] {
+		if hasGroups && p.Width > 0 && words.Width(line) > p.Width {
+			line = strings.TrimSuffix(line, words.Line(strings.Join(groups[i], ", "))) + shortened(groups[i], p.Width-len(start))
+		}
+		p.printf("%s\n", line)
+	}
+	return nil
+}
+
+// groupNames sorts by name. For a terminal, it puts first the groups that the user wrote, and last those such as type_aws_instance.
+func groupNames(groups []*inventory.Group, isForTerminal bool) []string {
+	rank := func(g *inventory.Group) int {
+		switch {
+		case !isForTerminal || !g.Derived:
+			return 0
+		case !strings.Contains(g.Name, "_"):
+			return 1
+		}
+		return 2
+	}
+	var names []string
+	for _, g := range slices.SortedFunc(slices.Values(groups), func(a, b *inventory.Group) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a.Name, b.Name)) }) {
+		names = append(names, g.Name)
+	}
+	return names
+}
+
+// shortened lists as many names as fit, at least one, and counts the rest.
+func shortened(names []string, room int) string {
+	for shown := len(names) - 1; shown > 0; shown-- {
+		text := words.Line(fmt.Sprintf("%s, +%d", strings.Join(names[:shown], ", "), len(names)-shown))
+		if shown == 1 || words.Width(text) <= room {
+			return text
 		}
 	}
-	used[0] = true
-	var aligned strings.Builder
-	w := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		var cells []string
-		for i, cell := range row {
-			if used[i] {
-				cells = append(cells, cmp.Or(words.Line(cell), "-"))
-			}
+	return words.Line(strings.Join(names, ", "))
+}
+
+// withoutEmptyColumns also puts a dash in each empty cell that is left. The first row is the header.
+func withoutEmptyColumns(rows [][]string) [][]string {
+	kept := make([][]string, len(rows))
+	for column := range rows[0] {
+		if column > 0 && !slices.ContainsFunc(rows[1:], func(row []string) bool { return row[column] != "" }) {
+			continue
 		}
-		fmt.Fprintln(w, strings.Join(cells, "\t"))
+		for i, row := range rows {
+			kept[i] = append(kept[i], cmp.Or(row[column], "-"))
+		}
 	}
-	err := w.Flush()
-	header, body, _ := strings.Cut(aligned.String(), "\n")
-	p.printf("%s\n%s", words.Paint(p.Colour, words.Bold, header), body)
-	return err
+	return kept
 }

@@ -122,11 +122,13 @@ func (p *locatedPlan) doomedHosts(before *build.Outcome, report *diff.Report) (m
 	doomed := map[string]string{}
 	wereHosts := hostsByMachine(before, p.location)
 	isDestroyed, isForgotten := map[string]bool{}, map[string]bool{} // by each text in those resources
+	isForgottenMachine := map[string]bool{}
 	for _, c := range p.Changes {
 		was := p.saved[c.SavedAddress]
 		if was == nil || (!c.IsDestroyed && !c.IsForgotten) {
 			continue
 		}
+		isForgottenMachine[c.SavedAddress] = c.IsForgotten
 		for text := range was.Texts() {
 			isDestroyed[text] = isDestroyed[text] || c.IsDestroyed
 			isForgotten[text] = isForgotten[text] || c.IsForgotten
@@ -145,7 +147,13 @@ func (p *locatedPlan) doomedHosts(before *build.Outcome, report *diff.Report) (m
 	for _, h := range report.Hosts {
 		name := cmp.Or(h.OldName, h.Name)
 		profile, wasHost := before.Profiles[name]
-		if !wasHost || profile.IsMachine || profile.Source != p.location {
+		if !wasHost || profile.Source != p.location {
+			continue
+		}
+		if profile.IsMachine {
+			if h.Change == diff.Replaced && !isForgottenMachine[profile.Subject] { // as by a new boot disk
+				doomed[name] = diff.Replaced
+			}
 			continue
 		}
 		address := addressOf(before.Inventory, name)

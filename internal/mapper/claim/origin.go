@@ -27,13 +27,14 @@ const (
 
 // An Origin is the thing in a state that a host comes from. Later stages know Terraform only through it.
 type Origin struct {
-	Source   *Source
-	Kind     Kind
-	Resource *tfstate.Resource // the machine, the declaration or the file
-	Type     *catalog.Machine  // the machine's
-	Output   string            // the output's name
-	Entry    string            // what that calls the host; or the id of one of several machines that Resource lists
-	Pools    []string          // the names of the blocks that list it as a member
+	Source     *Source
+	Kind       Kind
+	Resource   *tfstate.Resource // the machine, the declaration or the file
+	Type       *catalog.Machine  // the machine's
+	Output     string            // the output's name
+	Entry      string            // what that calls the host; or the id of one of several machines that Resource lists
+	Pools      []string          // the names of the blocks that list it as a member
+	SharedName string            // that any member of its pool has
 }
 
 // Subject returns what Terraform calls the thing.

@@ -14,6 +14,23 @@ type Source struct {
 	Environment []Wildcard                                       // its wildcards, by name
 	Outputs     Outputs                                          // the state's, with a name for a bare value
 	Locate      func(path string) (absolute string, exists bool) // may be nil
+	// Current has a copy of each machine whose own address is out of date, with the one that was attached to it.
+	Current map[*tfstate.Resource]*tfstate.Resource
+}
+
+// CurrentState returns the state with those copies in it.
+func (s *Source) CurrentState() *tfstate.State {
+	if len(s.Current) == 0 {
+		return s.State
+	}
+	state := *s.State
+	state.Resources = slices.Clone(state.Resources)
+	for i := range state.Resources {
+		if current := s.Current[&s.State.Resources[i]]; current != nil {
+			state.Resources[i] = *current
+		}
+	}
+	return &state
 }
 
 // A Wildcard is a named part of a source's path or workspace.

@@ -29,10 +29,14 @@ type pass struct {
 }
 
 func (p *Program) newPass(d *draft.Draft, by matching) *pass {
+	s := newScope(d, p.previewMembers(d, by))
+	if p.rules.Plugin != nil {
+		s.optional = p.rules.Plugin.Optional
+	}
 	return &pass{
 		Program:     p,
 		draft:       d,
-		scope:       newScope(d, p.previewMembers(d, by)),
+		scope:       s,
 		groups:      map[string]*draft.Group{},
 		hasWorked:   map[*rule]bool{},
 		wasSkipped:  map[string]bool{},

@@ -42,7 +42,12 @@ func (p *Program) configGroup(d *draft.Draft, name string) *draft.Group {
 }
 
 func (p *Program) ruleGroup(d *draft.Draft, name string) *draft.Group {
-	if !p.rules.VerbatimGroups {
+	switch plugin := p.rules.Plugin; {
+	case p.rules.VerbatimGroups:
+		return d.WrittenGroup(name)
+	case plugin != nil && plugin.CleanGroup != nil:
+		name = plugin.CleanGroup(name)
+	default:
 		name = clean.ConstructedGroup(name)
 	}
 	return d.WrittenGroup(name)

@@ -9,6 +9,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
+	"github.com/tf-inventory/tf-inventory/internal/text/wildcard"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -22,6 +23,7 @@ type scope struct {
 	groups          *inventory.View
 	members         map[*draft.Host]memberChange
 	groupsHaveMarks bool
+	optional        []string // globs over a cloud plugin's variables, whose absence an attribute of that name must not hide
 	outputs         map[ruleInSource]claim.Picked
 
 	rule      *rule
@@ -87,7 +89,7 @@ func (s *scope) get(name string) (any, bool) {
 	if !found {
 		value, found = h.RuleVars.Get(name)
 	}
-	if !found {
+	if !found && !wildcard.MatchAny(s.optional, name) {
 		value, found = s.attribute(name)
 	}
 	if !found {

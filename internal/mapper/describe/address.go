@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
@@ -22,7 +23,11 @@ func chooseAddress(d *draft.Draft, h *draft.Host, o *Options) {
 	found := true
 	switch {
 	case o.Preference != nil:
-		chosen, found = choosePreferred(h, o.Preference)
+		forwarded, _ := facts.ForwardedTo(sshPort(h, o))
+		chosen, found = choosePreferred(h, o.Preference, forwarded.Address)
+		if chosen.Kind == address.Forwarded && forwarded.Port != 0 {
+			takeForwardedPort(d, h, forwarded)
+		}
 		h.KeepsAddress = h.KeepsAddress || chosen.Kind == address.ID
 		if hasAccess && facts.Access.Port != 0 && chosen.Text == facts.Access.Address.Text {
 			deriveAccess(d, h, facts.Access)
@@ -49,8 +54,29 @@ func chooseAddress(d *draft.Draft, h *draft.Host, o *Options) {
 	d.Derive(h, "ansible_host", chosen.Text, from)
 }
 
-func choosePreferred(h *draft.Host, preference address.Preference) (address.Address, bool) {
+// sshPort returns the port that the machine itself listens on, as far as is known before the rules.
+func sshPort(h *draft.Host, o *Options) int64 {
+	port, err := strconv.ParseInt(cmp.Or(h.Written.Text("ansible_port"), o.Port), 10, 32)
+	if err != nil {
+		return 22
+	}
+	return port
+}
+
+func takeForwardedPort(d *draft.Draft, h *draft.Host, forwarded catalog.Forwarded) {
+	h.OwnPort = uint16(forwarded.Port) //nolint:gosec // it was parsed as one
+	if h.Writes("ansible_port") {
+		d.Write(h, "ansible_port", forwarded.PublicPort, forwarded.Address.From)
+	} else {
+		d.Derive(h, "ansible_port", forwarded.PublicPort, forwarded.Address.From)
+	}
+}
+
+func choosePreferred(h *draft.Host, preference address.Preference, forwarded address.Address) (address.Address, bool) {
 	choices := append(slices.Clip(h.Facts.Addresses), nameAsAddress(h))
+	if forwarded.Text != "" {
+		choices = append(choices, forwarded)
+	}
 	id, isUsable := address.OfID(h.Facts.ID)
 	if isUsable {
 		choices = append(choices, id)

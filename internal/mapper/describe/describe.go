@@ -5,6 +5,7 @@ package describe
 import (
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
@@ -17,6 +18,7 @@ import (
 // Options are the rules that say how hosts are described.
 type Options struct {
 	Preference     address.Preference // nil unless the user gave one
+	Port           string             // the ansible_port that the config sets for all hosts
 	AutoGroups     map[string]bool    // by kind
 	TagSpelling    draft.Spelling
 	Attributes     claim.Selection
@@ -51,10 +53,23 @@ func Hosts(d *draft.Draft, o *Options) error {
 		}
 		groups.addLogin(h)
 		addWildcards(d, h)
+		passOnRemarks(d, h)
 	}
 	addKeyFiles(d)
 	shareValues(d, o)
 	return nil
+}
+
+func passOnRemarks(d *draft.Draft, h *draft.Host) {
+	if h.Facts.Extras == nil || !h.Included() {
+		return
+	}
+	if h.Facts.Warning != "" && !h.Origin.Source.IsPlanned {
+		d.Warn("%s: %s: %s", h.Origin.Source.Location, h.Origin.Subject(), h.Facts.Warning)
+	}
+	for _, omitted := range h.Facts.Omitted {
+		d.Note(h, mapping.AboutRule, omitted.Key, jsonvar.Text(omitted.Value))
+	}
 }
 
 func (o *Options) isStyled(h *draft.Host) bool { return o.Style != nil && h.IsMachine() }

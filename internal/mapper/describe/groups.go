@@ -40,6 +40,11 @@ func (g *grouper) add(h *draft.Host) {
 			g.addTagGroups(h, t)
 		}
 	}
+	if h.Facts.Extras != nil && g.AutoGroups["tags"] {
+		for _, name := range h.Facts.TagGroups {
+			g.draft.Join(h, g.draft.DerivedGroup(g.TagSpelling, name), draft.Unranked, "a tag")
+		}
+	}
 }
 
 // join returns the group, or nil if there is none of that kind or name.

@@ -47,7 +47,7 @@ func present(hosts []*draft.Host, o *Options) []presented {
 func presentOne(h *draft.Host, o *Options) presented {
 	best, _ := address.Best(h.Facts.Addresses)
 	if o.Preference != nil {
-		best, _ = choosePreferred(h, o.Preference)
+		best, _ = choosePreferred(h, o.Preference, address.Address{})
 		h.LacksAddress = best.Text == ""
 	}
 	look, isListed := o.Style.Describe(show(h, best.Text, o.Style))
@@ -96,7 +96,7 @@ func applyStyle(d *draft.Draft, h *draft.Host, look presented, o *Options) error
 		return nil
 	}
 	h.RuleVars = look.RuleVars
-	h.IsNamedByTool = o.Style.Plugin != nil
+	h.IsNamedByTool = o.Style.Plugin != nil || o.Style.KeepsNamesakes
 	h.Name = styledName(cmp.Or(look.Name, h.Name))
 	d.Note(h, mapping.AboutName, "", "compat")
 	h.Written = slices.Clone(look.Vars) // the Style may hand the same ones to every host

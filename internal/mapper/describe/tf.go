@@ -28,6 +28,9 @@ func tfValue(h *draft.Host, o *Options) inventory.Map {
 		addText("address", h.Origin.Subject())
 		addText("type", h.Origin.Resource.Type)
 		addText("id", h.Facts.ID)
+		if h.Facts.Extras != nil && h.Facts.Identity.Key != "" {
+			tf = append(tf, h.Facts.Identity)
+		}
 		addText("zone", h.Facts.Zone)
 		addText("public_ip", address.First(h.Facts.Addresses, address.Public))
 		addText("private_ip", address.First(h.Facts.Addresses, address.Private))
@@ -74,7 +77,7 @@ func tagsValue(tags []catalog.Tag) any {
 }
 
 // TFKeys are the keys of tf, which no wildcard may have as its name.
-var TFKeys = []string{"address", "type", "id", "zone", "public_ip", "private_ip", "tags", "workspace", "attributes"}
+var TFKeys = []string{"address", "type", "id", catalog.InstanceUIDKey, catalog.BootDiskKey, "zone", "public_ip", "private_ip", "tags", "workspace", "attributes"}
 
 // addWildcards gives a host of any kind its state's wildcards, in tf and as groups.
 func addWildcards(d *draft.Draft, h *draft.Host) {

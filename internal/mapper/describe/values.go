@@ -27,7 +27,7 @@ func setStateVars(d *draft.Draft, hosting []*claim.Source, groups *stateGroups, 
 	}
 	indexes := map[*claim.Source]*reference.Index{}
 	for _, source := range d.Sources {
-		indexes[source] = reference.NewIndex(source.State)
+		indexes[source] = reference.NewIndex(source.CurrentState())
 	}
 	for _, v := range o.StateVars {
 		holders := slices.DeleteFunc(slices.Clone(d.Sources), func(s *claim.Source) bool { return !v.Reference.IsIn(indexes[s]) })

@@ -39,6 +39,7 @@ type Host struct {
 	HasExplicitRecord bool
 	KeepsAddress      bool         // the user chose it, so a bastion does not swap it for the private one
 	LacksAddress      bool         // it has nothing in the user's address list
+	OwnPort           uint16       // that it listens on, if ansible_port is a forwarded one
 	AddressKind       address.Kind // of the derived ansible_host
 
 	// Its own variables are two layers. Derived ones yield to its groups' variables, and written ones beat them.

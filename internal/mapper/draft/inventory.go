@@ -45,7 +45,7 @@ func (g *Group) isWorthListing(hosts int) bool {
 
 // outline returns the group without its hosts.
 func (g *Group) outline() *inventory.Group {
-	listed := &inventory.Group{Name: g.Name, Vars: g.vars, Sensitive: g.Sensitive}
+	listed := &inventory.Group{Derived: g.Derived, Name: g.Name, Vars: g.vars, Sensitive: g.Sensitive}
 	for _, child := range g.children {
 		listed.Children = append(listed.Children, child.Name)
 	}

@@ -19,7 +19,8 @@ type Options struct {
 	Outputs        []string
 	RequireTags    []string // nil means each type's default
 	IncludeStopped bool
-	Pools          string // one of PoolModes, or empty until the user has chosen
+	Pools          string   // one of PoolModes, or empty until the user has chosen
+	SkippedPools   []string // types, whatever Pools says
 	AllowTemplates bool
 	JSONVars       bool
 

@@ -18,6 +18,7 @@ func findMachines(set *claim.Set, o *Options) error {
 	if err := describeMachines(machines, set.Source.State); err != nil {
 		return err
 	}
+	takeCurrentAddresses(machines, set.Source)
 	skip := func(m *claim.Machine, verdict mapping.Verdict, reason string) {
 		remark := trace.Remark{Source: set.Source.Location, Subject: m.Origin.Subject(), Verdict: verdict, Reason: reason}
 		set.MachinesSkipped = append(set.MachinesSkipped, remark)
@@ -105,6 +106,18 @@ func describeMachines(machines []claim.Machine, state *tfstate.State) error {
 		}
 		return nil
 	})
+}
+
+// takeCurrentAddresses lets every later reader of a machine's attributes see the address that was attached to it, and not the one that it lost.
+func takeCurrentAddresses(machines []claim.Machine, source *claim.Source) {
+	current := map[*tfstate.Resource]*tfstate.Resource{}
+	for i := range machines {
+		if m := &machines[i]; m.Facts.Extras != nil && m.Facts.Current != nil {
+			current[m.Origin.Resource] = m.Facts.Current
+			m.Origin.Resource = m.Facts.Current
+		}
+	}
+	source.Current = current
 }
 
 // judge returns why a machine is no host, if it is none.

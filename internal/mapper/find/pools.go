@@ -26,7 +26,7 @@ func findMembers(set *claim.Set, o *Options) error {
 	for i := range resources {
 		r := &resources[i]
 		pool := o.Catalog.Pool(r.Type)
-		if pool == nil || r.Data {
+		if pool == nil || r.Data || slices.Contains(o.SkippedPools, r.Type) {
 			continue
 		}
 		if f == nil {
@@ -50,7 +50,7 @@ func newMemberFinder(set *claim.Set, o *Options) *memberFinder {
 	f := &memberFinder{Options: o, set: set, index: catalog.NewIndex(set.Source.State), byID: map[string]int{}}
 	if f.takesMembers() {
 		for i := range set.Machines {
-			f.byID[set.Machines[i].Facts.Birth] = i
+			f.byID[set.Machines[i].Facts.InstanceUID] = i
 			f.byID[set.Machines[i].Facts.ID] = i
 		}
 		delete(f.byID, "")
@@ -107,7 +107,7 @@ func (f *memberFinder) describe(pool *catalog.Pool, members []catalog.Member) ([
 		if err := f.index.Describe(pool.Member, member.Resource, &m.Facts); err != nil {
 			return nil, err
 		}
-		id := cmp.Or(m.Facts.ID, m.Facts.Birth, m.Facts.Name)
+		id := cmp.Or(m.Facts.ID, m.Facts.InstanceUID, m.Facts.Name)
 		m.Origin = claim.Origin{
 			Source: f.set.Source, Kind: claim.FromMachine, Resource: member.Resource, Type: pool.Member, Entry: id, Pools: member.Blocks,
 		}
@@ -118,6 +118,7 @@ func (f *memberFinder) describe(pool *catalog.Pool, members []catalog.Member) ([
 	for i := range machines {
 		m := &machines[i]
 		if isShared[m.Facts.Name] {
+			m.Origin.SharedName = m.Facts.Name
 			m.Facts.Name = m.Origin.Entry
 			m.Facts.NameFrom = "its id, as it has no name of its own"
 		}

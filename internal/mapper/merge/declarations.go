@@ -96,7 +96,7 @@ func (s *state) declaredHost(declared *claim.Declaration) *draft.Host {
 	if h == nil {
 		h = &draft.Host{Origin: &declared.Origin, Facts: &catalog.Facts{}}
 		if machine != nil {
-			h.Facts.Birth = machine.Facts.Birth
+			h.Facts.InstanceUID = machine.Facts.InstanceUID
 		}
 		s.draft.Candidates = append(s.draft.Candidates, h)
 	}

@@ -10,12 +10,14 @@ import (
 )
 
 // matchLoneAddress gives the one machine without an address the one address output that is named after it.
+// If the state has no other machine and no other address, the name does not matter.
 func (s *state) matchLoneAddress(entries []entry) {
 	lacking := slices.DeleteFunc(slices.Clone(s.machines), func(h *draft.Host) bool { return !h.Included() || len(h.Facts.Addresses) > 0 })
 	if len(lacking) != 1 {
 		return
 	}
 	h := lacking[0]
+	isAlone := len(s.machines) == 1 && len(entries) == 1
 	var offers []*entry
 	for i := range entries {
 		e := &entries[i]
@@ -23,7 +25,7 @@ func (s *state) matchLoneAddress(entries []entry) {
 			return
 		}
 		isSpare := e.machine == nil && e.Shape == outputs.Plain && !e.Explicit && e.Service == ""
-		if isSpare && isNamedAfter(e.Output, h) {
+		if isSpare && (isNamedAfter(e.Output, h) || (isAlone && !namesOtherThing(wordsOf(e.Output)))) {
 			offers = append(offers, e)
 		}
 	}
@@ -40,6 +42,10 @@ func (s *state) matchLoneAddress(entries []entry) {
 // otherThings are words for the addresses that stand beside a machine's own.
 var otherThings = []string{"gateway", "gw", "dns", "nameserver", "netmask", "mask", "subnet", "network", "cidr", "lb", "vip"}
 
+func namesOtherThing(words string) bool {
+	return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return slices.Contains(otherThings, word) })
+}
+
 func isNamedAfter(output string, h *draft.Host) bool {
 	outputWords := " " + wordsOf(output) + " "
 	for _, name := range []string{wordsOf(h.Facts.Name), wordsOf(h.Origin.Block())} {
@@ -47,8 +53,7 @@ func isNamedAfter(output string, h *draft.Host) bool {
 			name += " "
 		}
 		before, after, holds := strings.Cut(outputWords, " "+name)
-		rest := strings.Fields(before + " " + after)
-		if holds && name != " " && !slices.ContainsFunc(rest, func(word string) bool { return slices.Contains(otherThings, word) }) {
+		if holds && name != " " && !namesOtherThing(before+" "+after) {
 			return true
 		}
 	}

@@ -115,7 +115,7 @@ func TestAHostOfItsOwn(t *testing.T) {
 	d := merged(t, newSet(`{"o": [{"name": "x", "id": "7", "ip": "10.0.0.1", "tags": ["t"]}, {"host": "10.0.0.2", "port": 2}], "p": {"g": {"hosts": ["10.0.0.3"]}}}`))
 	var got []string
 	for _, h := range d.Candidates {
-		got = append(got, fmt.Sprint(h.Name, " ", h.Naming, h.KeepsAddress, h.HasExplicitRecord, []string{h.Facts.Name, h.Facts.Birth}, len(h.Facts.Addresses), len(h.Facts.Tags)))
+		got = append(got, fmt.Sprint(h.Name, " ", h.Naming, h.KeepsAddress, h.HasExplicitRecord, []string{h.Facts.Name, h.Facts.InstanceUID}, len(h.Facts.Addresses), len(h.Facts.Tags)))
 	}
 	testenv.Equal(t, strings.Join(got, "; "), "10.0.0.3 1 false true [ ] 0 0; x 1 false false [x 7] 1 1; 10.0.0.2 0 true false [ ] 1 0")
 	testenv.Equal(t, sketch.Notes(d.Candidates[1]), "name: output.o; group o: output.o; variable id: output.o; variable ip: output.o")
@@ -153,7 +153,8 @@ func TestALoneAddress(t *testing.T) {
 		{`{"lab_1_ip": "10.0.0.9", "lb_ip": "10.0.0.8"}`, "lab-1 other=" + a + " off!", "10.0.0.9"},
 		{`{"ip_of_r_m": "10.0.0.9"}`, "m", "10.0.0.9"},
 		{`{"webserver_ip": "10.0.0.9"}`, "web", "10.0.0.9"},
-		{`{"dbx_ip": "10.0.0.9"}`, "db", ""},
+		{`{"dbx_ip": "10.0.0.9"}`, "db", "10.0.0.9"},
+		{`{"dbx_ip": "10.0.0.9", "lb_ip": "10.0.0.8"}`, "db", ""},
 		{`{"web_gateway": "10.0.0.9"}`, "web", ""},
 		{`{"web_ips": ["10.0.0.9", "10.0.0.8"]}`, "web", ""},
 		{`{"web_ip": "10.0.0.9"}`, "web db", ""},
@@ -249,7 +250,7 @@ func TestDeclarations(t *testing.T) {
 	testenv.Equal(t, sketch.Draft(d), "e(host=10.0.0.9 v=1) first(host=10.0.0.2) m(v=3 w=1) off second(host=10.0.0.2) @g[m h](v=2) @h[m] -off:stopped")
 
 	m, first, second := d.Candidates[0], d.Candidates[1], d.Candidates[4]
-	testenv.Equal(t, []any{m.Naming == draft.NamePinned, m.KeepsAddress, first.KeepsAddress, second.Facts.Birth}, "[true false true id-n]")
+	testenv.Equal(t, []any{m.Naming == draft.NamePinned, m.KeepsAddress, first.KeepsAddress, second.Facts.InstanceUID}, "[true false true id-n]")
 	testenv.Equal(t, []any{m.Sensitive, d.Group("g").Sensitive}, "[[[w]] [[v]]]")
 	testenv.Equal(t, strings.Count(verdicts(d), "merged"), "6")
 }

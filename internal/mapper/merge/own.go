@@ -122,7 +122,7 @@ func (s *state) newHost(e *entry) *draft.Host {
 	h := &draft.Host{
 		Name:              name,
 		Origin:            &claim.Origin{Source: s.Source, Kind: claim.FromOutput, Resource: e.File, Output: e.Output, Entry: name},
-		Facts:             &catalog.Facts{ID: e.ID, Birth: e.ID, Tags: e.Tags},
+		Facts:             &catalog.Facts{ID: e.ID, InstanceUID: e.ID, Tags: e.Tags},
 		Exclusion:         e.Exclusion,
 		HasExplicitRecord: e.Explicit,
 	}

@@ -18,6 +18,9 @@ func TellApart(d *draft.Draft) {
 		switch {
 		case first[h.Name] == nil:
 			first[h.Name] = h
+			if h.Origin.IsMember() && h.Name == h.Origin.SharedName { // it keeps its suffix when its pool shrinks to one
+				sharing[h.Name] = []*draft.Host{h}
+			}
 		case sharing[h.Name] == nil:
 			sharing[h.Name] = []*draft.Host{first[h.Name], h}
 		default:

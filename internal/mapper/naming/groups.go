@@ -27,12 +27,12 @@ func (r *registry) separate(h *draft.Host) {
 		r.addSuffix(h, "Ansible reserves that name")
 	case g == nil:
 		return
+	case h.IsNamedByTool && h.IsIn(g) && g.HoldsOnly(h) && !g.HasChildren():
+		h.Naming = draft.NameChosen
 	case givesWay(g, h):
 		g.Dropped = true
 	case h.Naming == draft.NameChosen:
 		return // Check sees to it, once the group is filled
-	case h.IsNamedByTool && h.IsIn(g) && g.HoldsOnly(h) && !g.HasChildren():
-		h.Naming = draft.NameChosen
 	case g.Derived || h.Naming == draft.NameDerived:
 		r.addSuffix(h, "a group has that name")
 	}

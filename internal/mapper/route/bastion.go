@@ -186,6 +186,9 @@ func (r *router) usePrivateAddress(h host) {
 		return
 	}
 	r.set(h, "ansible_host", private, "its private address, as it is behind the bastion")
+	if h.OwnPort != 0 {
+		r.set(h, "ansible_port", int64(h.OwnPort), "its own port, as it is behind the bastion")
+	}
 }
 
 // proxyArgs returns ssh's options for reaching h through via. ProxyJump would

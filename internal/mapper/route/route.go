@@ -108,7 +108,7 @@ func (r *router) addArgs(h host, variables []string, args sshArgs, from string) 
 
 func (r *router) aliasKeys() {
 	for _, h := range r.hosts {
-		if h.Facts.Birth == "" || !r.connection(h).IsSSH() {
+		if h.Facts.InstanceUID == "" || !r.connection(h).IsSSH() {
 			continue
 		}
 		// A hash, so that no text from state can add an option.
@@ -121,10 +121,10 @@ func (r *router) aliasKeys() {
 // identity is what stays until a machine is rebuilt. A short id is a mere
 // number, which another hypervisor or account gives out too.
 func identity(facts *catalog.Facts) []string {
-	if len(facts.Birth) >= len("i-12345678") {
-		return []string{facts.Birth}
+	if len(facts.InstanceUID) >= len("i-12345678") {
+		return []string{facts.InstanceUID}
 	}
-	return []string{facts.Birth, facts.Name, facts.Zone}
+	return []string{facts.InstanceUID, facts.Name, facts.Zone}
 }
 
 func digest(parts ...string) string {

@@ -86,7 +86,7 @@ func Machine(source *claim.Source, resource, name string, addresses ...string) c
 	m := claim.Machine{Origin: claim.Origin{Source: source, Resource: r, Type: &catalog.Machine{}}}
 	m.Facts.Name = name
 	m.Facts.ID = r.Get("id").Text()
-	m.Facts.Birth = m.Facts.ID
+	m.Facts.InstanceUID = m.Facts.ID
 	for _, text := range addresses {
 		a, _ := address.Parse(text, address.ByRange)
 		a.From = "ip"

@@ -19,6 +19,8 @@ type Style struct {
 	Shared func(outputs inventory.Map) inventory.Map
 	// KeepOrder orders a group's hosts as their resources are, not by name.
 	KeepOrder bool
+	// KeepsNamesakes keeps a group that contains only the host of its name, as every Plugin does.
+	KeepsNamesakes bool
 	// Groups exist even if they have no hosts.
 	Groups []string
 	// Plugin is set if the tool is a cloud's inventory plugin, and nil if it reads states too.
@@ -33,6 +35,10 @@ type Plugin struct {
 	// Records are the variables whose keys are the plugin's own. Optional has globs over the variables, and
 	// RECORD.KEY, that a machine may really lack. A rule that needs any other that no host has is an error.
 	Records, Optional []string
+	// SkippedPools are the types of pool whose members it does not list.
+	SkippedPools []string
+	// CleanGroup, if set, spells the names of the groups that rules make.
+	CleanGroup func(name string) string
 }
 
 // Machine is what a Style is shown.

@@ -12,7 +12,33 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping"
 )
+
+// offers returns the settings that the state makes worth trying, as comments.
+func (d *draft) offers() string { return d.signInOffer() + d.forwardedOffer() }
+
+// forwardedOffer is not the default, as people on a VPN use the private addresses.
+func (d *draft) forwardedOffer() string {
+	if d.built == nil || len(d.built.Config.Rules.Address) > 0 {
+		return ""
+	}
+	kinds := []string{"public", "forwarded", "private", "name"}
+	built, err := build.Map(d.built.Config.With(func(c *config.Config) { c.Rules.Address = kinds }), d.stacks, func(mapping.Decision) {})
+	if err != nil {
+		return ""
+	}
+	var names []string
+	for _, h := range built.Inventory.Hosts {
+		if at := built.Profiles[h.Name].Forwarded.Text; at != "" && at == h.Vars.Text("ansible_host") {
+			names = append(names, h.Name)
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("\n# A router forwards a public port to %s. To connect through it:\n# address: [%s]\n", words.Line(words.List(names, 5)), strings.Join(kinds, ", "))
+}
 
 // signInOffer returns ssh_from_state as a comment, with what it would add to the plain config. It is "" if that is nothing.
 func (d *draft) signInOffer() string {
