@@ -25,6 +25,7 @@ func TestScripts(t *testing.T) {
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("AWS_STATE", filepath.Join(testenv.Root(), "testdata", "tfstate", "aws.tfstate"))
+			env.Setenv("SAKURA", filepath.Join(testenv.Root(), "testdata", "sakura"))
 			env.Setenv("HOME", env.WorkDir)
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			env.Setenv("AWS_EC2_METADATA_DISABLED", "true")

@@ -62,6 +62,7 @@ func (c *Config) readText(text []byte, mode string) error {
 	case cloud != nil:
 		c.Compat = cloud.Name
 		c.IsPluginsOwn = true
+		yamlfile.KeepLastKeys(root)
 	case plugin.Value == HCPPluginName:
 		return yamlfile.Errorf(plugin, "this plugin's file must be converted first: tf-inventory init --from %s", c.File)
 	default:

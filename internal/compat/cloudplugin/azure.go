@@ -88,6 +88,9 @@ func (o *options) addExpressions(key string, ours map[string]string) map[string]
 	maps.Copy(all, ours)
 	for _, f := range o.mapAt(key, o.value(key)) {
 		all[f.Key] = jsonvar.Text(f.Value)
+		if f.Value == nil {
+			all[f.Key] = "None" // the plugin puts the value into a template as Python prints it
+		}
 		o.compile(key+"."+f.Key, all[f.Key], expr.Compile) // so that an error names the user's key
 	}
 	return all
@@ -110,7 +113,8 @@ func (a *azureMode) outline() outline {
 			"azurerm_network_interface_security_group_association": "network_interface_id network_security_group_id",
 			"azurerm_virtual_machine_data_disk_attachment":         "virtual_machine_id managed_disk_id lun",
 		},
-		records: strings.Fields("os_profile os_disk subnet"),
+		records:  strings.Fields("os_profile os_disk subnet"),
+		optional: strings.Fields("public_ip_id public_ip_name"), // only old releases of the plugin set these
 	}
 }
 

@@ -86,3 +86,24 @@ func TestAValueThatChangesThroughoutIsAbridgedAtLength(t *testing.T) {
 	testenv.Equal(t, len(hosts[0].Variables), "2001")
 	testenv.Equal(t, fmt.Sprintf("%s", hosts[1999].Variables), `[{nodes "(abridged)" "(abridged)"} {small 1 2}]`)
 }
+
+func TestTheIdentityOfAMachine(t *testing.T) {
+	side := func(tf string) *inventory.Inventory {
+		return parsed(t, "all: {hosts: {a: {tf: {type: server, "+tf+"}}}}")
+	}
+	for _, c := range []struct {
+		before, after string
+		isReplaced    bool
+	}{
+		{"id: a", "id: b", true},
+		{"id: a, boot_disk: x", "id: a, boot_disk: z", true},
+		{"id: a, boot_disk: x", "id: b, boot_disk: x", false}, // resized
+		{"id: a, instance_uid: x", "id: a, instance_uid: z", true},
+		{"id: a", "id: a, boot_disk: x", false}, // saved by a release that recorded no disk
+	} {
+		text := Compare(side(c.before), side(c.after)).Text(false)
+		if strings.Contains(text, "a: replaced") != c.isReplaced {
+			t.Errorf("from %s to %s: %s", c.before, c.after, text)
+		}
+	}
+}

@@ -75,3 +75,21 @@ func TestAGraphThatDoublesAtEachLevel(t *testing.T) {
 	testenv.Equal(t, strings.Count(rendered("graph", ladder(4)), "@a0"), "8")
 	testenv.Has(t, rendered("graph", ladder(2000)), "the limit of 256 MiB")
 }
+
+func TestATableFitsATerminal(t *testing.T) {
+	inv := &inventory.Inventory{Hosts: []*inventory.Host{{Name: "a"}}}
+	for name, isDerived := range map[string]bool{"tag_Env_prod": true, "type_aws_instance": true, "app": true, "web": false} {
+		inv.Groups = append(inv.Groups, &inventory.Group{Name: name, Hosts: []string{"a"}, Derived: isDerived})
+	}
+	for width, want := range map[int]string{
+		0:  "app, tag_Env_prod, type_aws_instance, web", // a pipe
+		80: "web, app, tag_Env_prod, type_aws_instance",
+		41: "web, app, tag_Env_prod, +1",
+		40: "web, app, +2",
+		10: "web, +3",
+	} {
+		text, err := Render("table", inv, Options{Width: width})
+		testenv.Check(t, err)
+		testenv.Equal(t, string(text), "HOST  ADDRESS  GROUPS\na     a        "+want+"\n")
+	}
+}

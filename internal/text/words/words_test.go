@@ -1,6 +1,7 @@
 package words
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
@@ -13,4 +14,9 @@ func TestWords(t *testing.T) {
 	testenv.Equal(t, Lines("a\tb\nc"), "a\\tb\nc")
 	testenv.Equal(t, Nearest("ADDRSS", []string{"arn", "address", "access"}), "address")
 	testenv.Equal(t, Paint(true, Red, "a")+Paint(false, Red, "b"), "\x1b[31ma\x1b[0mb")
+}
+
+func TestColumnsCountDisplayWidth(t *testing.T) {
+	lines := Columns([][]string{{"ウェブ", "a"}, {"e\u0301", "b"}, {"a long last cell"}})
+	testenv.Equal(t, strings.Join(lines, "\n"), "ウェブ  a\ne\u0301       b\na long last cell")
 }
