@@ -28,6 +28,7 @@ linters:
           files: ['**/tfstate/*.go', '**/inventory/*.go', '**/mapping/*.go', '!$test']
           allow:
             - github.com/tf-inventory/tf-inventory/internal/jsonvar
+            - github.com/tf-inventory/tf-inventory/internal/text/hint
             - github.com/tf-inventory/tf-inventory/internal/text/natural
             - github.com/tf-inventory/tf-inventory/inventory
           deny:

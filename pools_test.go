@@ -65,8 +65,8 @@ func TestLivePools(t *testing.T) {
 	testenv.Equal(t, buildLive(t, "live", 0, ec2StandIn("111", "")), "app i-eu-west-1-a i-eu-west-1-b i-us-east-1-a i-us-east-1-b")
 	testenv.Has(t, buildLive(t, "live", 0, ec2StandIn("222", "")), "it is in AWS account 111, and the credentials are for 222")
 	testenv.Has(t, buildLive(t, "live", 0, ec2StandIn("111", "UnauthorizedOperation")), "lack the permission ec2:DescribeInstances")
-	testenv.Has(t, buildLive(t, "live", 0, ec2StandIn("111", "AuthFailure")), "ec2:DescribeInstances: AuthFailure: the server answered 403")
-	testenv.Has(t, buildLive(t, "live", 0, ec2StandIn("111", "page")), "the server's answer is not EC2's")
+	testenv.Has(t, buildLive(t, "live", 0, ec2StandIn("111", "AuthFailure")), "ec2:DescribeInstances: AuthFailure: the server returned 403")
+	testenv.Has(t, buildLive(t, "live", 0, ec2StandIn("111", "page")), "the server's response is not from EC2")
 	testenv.Has(t, buildLive(t, "live", 200*time.Millisecond, ec2StandIn("111", "silence")), "timed out")
 	testenv.Equal(t, buildLive(t, "state", 0, func(http.ResponseWriter, *http.Request) { t.Error("the cloud was asked") }), "app")
 }

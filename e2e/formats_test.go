@@ -56,7 +56,7 @@ func TestFormatsReadBack(t *testing.T) {
 			sh.Write("terraform.tfstate", awkwardState("{{ 6*7 }}"))
 			same("hosts.yml", "yaml")
 			sh.Expect(0, "ansible -i hosts.yml web-1 -m debug -a 'msg={{tf.tags.Text}}/{{sum}}'", "{{ 6*7 }}/2")
-			sh.Expect(1, "tf-inventory --format ini", "cannot hold the variable tf of web-1")
+			sh.Expect(1, "tf-inventory --format ini", "cannot represent the variable tf of web-1")
 			sh.Expect(0, "ansible-inventory -i tf-inventory --list | tf-inventory diff --exit-code - .", "No differences")
 		})
 	}

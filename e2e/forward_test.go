@@ -102,7 +102,7 @@ group_vars:
 	apply("disk-3", sakuraServer("inner", "disk-4", "127.0.0.1"))
 	sh.Write("tf-inventory", config+"  inner_node: "+connectionVars(inner)+"\nbastion: one\n")
 	sh.Expect(0, "ansible -i tf-inventory inner -m ping", "pong")
-	sh.Expect(0, "tf-inventory --format ssh-config", "Host two\n  HostName 127.0.0.12\n  User")
+	sh.Expect(0, "tf-inventory --format ssh-config", "Host two\n  HostName 127.0.0.12\n  Port 22\n")
 	one.stop()
 	sh.Expect(4, "ansible -i tf-inventory inner -m ping", "UNREACHABLE")
 }

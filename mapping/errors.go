@@ -19,7 +19,7 @@ func (e *RefusedError) Error() string {
 		lines = append(lines, reason.Error())
 	}
 	if len(e.Reasons) > most {
-		lines = append(lines, fmt.Sprintf("and %d more; tf-inventory explain --all lists them", len(e.Reasons)-most))
+		lines = append(lines, fmt.Sprintf("and %d more (tf-inventory explain --all lists them)", len(e.Reasons)-most))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -5,19 +5,21 @@ import (
 	"errors"
 	"regexp"
 	"sync"
+
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 // headSize is how much of the input's start is kept to tell what it really is.
 const headSize = 4096
 
 const (
-	wrapper = "a CI wrapper printed its own lines around the JSON; " +
+	wrapper = "a CI wrapper printed its own lines around the JSON" + hint.Next +
 		"set terraform_wrapper: false (tofu_wrapper for OpenTofu) in the set-up step"
-	conflict = "it has git conflict markers; resolve the merge"
+	conflict = "it has git conflict markers" + hint.Next + "resolve the merge"
 )
 
 func encryptedBy(tool, command string) string {
-	return "it is encrypted by " + tool + "; decrypt it into a pipe: " + command + " | tf-inventory -"
+	return "it is encrypted by " + tool + hint.Next + "decrypt it into a pipe: " + command + " | tf-inventory -"
 }
 
 // diagnose replaces a syntax error's cause with what the file is, if that shows.
@@ -27,7 +29,7 @@ func diagnose(err error, head []byte) error {
 		return err
 	}
 	if len(head) < headSize && len(bytes.TrimSpace(head)) == 0 {
-		return errors.New("it is empty; has Terraform applied anything yet?")
+		return hint.Errorf("it is empty").Hint("run terraform apply first")
 	}
 	for _, sign := range signs() {
 		if sign.where == atStart && sign.pattern.Match(head) || sign.where == atFault && sign.pattern.Match(syntax.near) {
@@ -57,22 +59,22 @@ var signs = sync.OnceValue(func() []sign {
 		{atFault, re(`^(<{7}|={7}|>{7})`), conflict},
 		{atFault, re(`^(::(debug|set-output|error|warning)|##\[)`), wrapper},
 		{atStart, re(`^\s*(\[command\]|::debug::|##\[)`), wrapper},
-		{atStart, re(`^version https://git-lfs`), "it is a Git LFS pointer; run git lfs pull"},
-		{atStart, re(`^PK\x03\x04`), "it is a binary plan or another zip file; pipe it: terraform show -json FILE | tf-inventory -"},
+		{atStart, re(`^version https://git-lfs`), "it is a Git LFS pointer" + hint.Next + "run git lfs pull"},
+		{atStart, re(`^PK\x03\x04`), "it is a binary plan or another zip file" + hint.Next + "pipe it: terraform show -json FILE | tf-inventory -"},
 		{atStart, re(`^\s*\$ANSIBLE_VAULT`), encryptedBy("Ansible Vault", "ansible-vault view FILE")},
-		{atStart, re(`^\x00*(.\x00+){3}`), "it is UTF-32, or UTF-16 without a byte order mark; save it as UTF-8"},
+		{atStart, re(`^\x00*(.\x00+){3}`), "it is UTF-32, or UTF-16 without a byte order mark" + hint.Next + "save it as UTF-8"},
 		{atStart, re(`^\x00GITCRYPT`), encryptedBy("git-crypt", "git-crypt smudge <FILE")},
 		{atStart, re(`^# STRONGBOX`), encryptedBy("Strongbox", "strongbox -decrypt FILE")},
 		{atStart, re(`^(age-encryption\.org|-----BEGIN AGE)`), encryptedBy("age", "age --decrypt FILE")},
 		{atStart, re(`^[^{]*ENC\[AES256_GCM`), encryptedBy("SOPS", "sops decrypt FILE")},
-		{atStart, re(`^\s*<[!?a-zA-Z]`), "it is a web page, perhaps a login page, and no state; check the address and the credentials"},
-		{atStart, re(`(?m)^(# \S+:|\x1b\[\d+m.*)$`), "it is Terraform's output for people; add -json to the command"},
+		{atStart, re(`^\s*<[!?a-zA-Z]`), "it is a web page, perhaps a login page, and not a state" + hint.Next + "check the address and the credentials"},
+		{atStart, re(`(?m)^(# \S+:|\x1b\[\d+m.*)$`), "it is Terraform's human-readable output" + hint.Next + "add -json to the command"},
 		{atStart, re(`(?m)^((resource|data|module|provider|variable|output) +"|(terraform|locals) *\{)`),
-			"it is Terraform configuration (HCL), not state; give its directory as the source"},
+			"it is Terraform configuration (HCL), not state" + hint.Next + "give its directory as the source"},
 		{atStart, re(`^\s*("?[\w-]+"? = |(tolist|tomap|toset)\(|\{\s+"[^"]*" = |\[\s+(\{\s+"[^"]*" = |("[^"]*",\s+)+\]))`),
-			`it looks like "terraform output" without -json; add -json to the command`},
-		{atFault, re("^```"), "it has a Markdown fence; remove that line"},
-		{atFault, re(`^(//|/\*|#)`), "JSON has no comments; remove this one"},
-		{atFault, re(`^[\]}]`), "not valid JSON: a comma or a bracket too many"},
+			`it looks like "terraform output" without -json` + hint.Next + `add -json to the command`},
+		{atFault, re("^```"), "it has a Markdown fence" + hint.Next + "remove that line"},
+		{atFault, re(`^(//|/\*|#)`), "JSON has no comments" + hint.Next + "remove this one"},
+		{atFault, re(`^[\]}]`), "not valid JSON: unexpected comma or bracket"},
 	}
 })

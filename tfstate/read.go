@@ -4,13 +4,14 @@ import (
 	"bufio"
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 // Keep chooses the top-level attributes to hold on to.
@@ -41,7 +42,7 @@ func Read(r io.Reader, keep *Keep) (*State, error) {
 		bare = d.take(s)
 	}
 	if s.peek(); s.pos < len(s.buf) {
-		s.fail("there is more after the end of the JSON; a source must hold one document")
+		s.fail("there is more after the end of the JSON" + hint.Next + "give each document as its own source")
 	}
 	if s.err != nil {
 		return nil, diagnose(s.err, head)
@@ -170,8 +171,7 @@ func (d *decoder) finish() error {
 	case d.isShow():
 		show := tfjson.State{FormatVersion: d.header("format_version").Text()}
 		if show.Validate() != nil {
-			return fmt.Errorf("its format_version is not one that this release reads (%s); upgrade tf-inventory",
-				tfjson.StateFormatVersionConstraints)
+			return hint.Errorf("its format_version is not one that this release reads (%s)", tfjson.StateFormatVersionConstraints).Hint("upgrade tf-inventory")
 		}
 		d.state.Format = FormatShow
 		if d.has("planned_values", "prior_state", "resource_changes", "output_changes") {
@@ -183,7 +183,7 @@ func (d *decoder) finish() error {
 			return errors.New("it looks like a state but has no version number")
 		}
 		if version > 4 {
-			return fmt.Errorf("state version %d is newer than this release reads (1 to 4); upgrade tf-inventory", version)
+			return hint.Errorf("state version %d is newer than this release reads (1 to 4)", version).Hint("upgrade tf-inventory")
 		}
 		d.state.Version = version
 		d.state.Lineage = d.header("lineage").Text()
@@ -211,7 +211,7 @@ func (d *decoder) refuse() error {
 	case d.top.Get("sops").Get("mac").Exists():
 		return errors.New(encryptedBy("SOPS", "sops decrypt FILE"))
 	case d.isState() && d.top.Get("backend").Get("type").Exists(), d.isState() && d.top.Get("remote").Get("type").Exists():
-		return errors.New("this is not a state but a record of the backend, as in .terraform/terraform.tfstate; " +
+		return errors.New("this is not a state but a record of the backend, as in .terraform/terraform.tfstate" + hint.Next +
 			"give the Terraform directory as the source")
 	}
 	return nil

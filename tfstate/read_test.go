@@ -123,7 +123,7 @@ func TestKeep(t *testing.T) {
 func TestEveryCutIsAnError(t *testing.T) {
 	text := documents[0].text
 	for end := 1; end < len(text); end++ {
-		if _, err := tfstate.Read(strings.NewReader(text[:end]), nil); err == nil || !strings.Contains(err.Error(), "cut off") {
+		if _, err := tfstate.Read(strings.NewReader(text[:end]), nil); err == nil || !strings.Contains(err.Error(), "truncated") {
 			t.Fatalf("cut after %q: %v", text[:end], err)
 		}
 	}
@@ -133,7 +133,7 @@ func TestUnreadable(t *testing.T) {
 	for text, want := range map[string]string{
 		"```json\n{}":                           "Markdown fence",
 		"// SECRET\n{}":                         "no comments",
-		`{"a": 1,}`:                             "a comma or a bracket too many",
+		`{"a": 1,}`:                             "unexpected comma or bracket",
 		" \n":                                   "it is empty",
 		"{\n\"a\": \"SECRET\",\n<<<<<<< HEAD\n": "line 3, column 1: it has git conflict markers",
 		"version https://git-lfs.github.com/spec/v1\n": "git lfs pull",
@@ -254,7 +254,7 @@ func FuzzRead(f *testing.F) {
 			(tfstate.Scan(bytes.NewReader(text)) != valid || tfstate.Scan(iotest.OneByteReader(bytes.NewReader(text))) != valid) {
 			t.Fatalf("the scanner disagrees that valid is %t", valid)
 		}
-		if err == nil && !valid || err != nil && valid && (strings.Contains(err.Error(), "not valid JSON") || strings.Contains(err.Error(), "cut off")) {
+		if err == nil && !valid || err != nil && valid && (strings.Contains(err.Error(), "not valid JSON") || strings.Contains(err.Error(), "truncated")) {
 			t.Fatalf("valid: %t, but: %v", valid, err)
 		}
 		if err != nil {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"unicode/utf8"
+
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 const (
@@ -49,7 +51,7 @@ func (e *syntaxError) Error() string {
 	return fmt.Sprintf("line %d, column %d: %s", e.line, e.column, e.cause)
 }
 
-const cutOff = "the JSON is cut off; fetch or restore a whole copy"
+const cutOff = "the JSON is truncated" + hint.Next + "fetch or restore a complete copy"
 
 func (s *scanner) fail(cause string) {
 	if s.err != nil {
@@ -191,7 +193,7 @@ func (s *scanner) skip() {
 // open enters the object or list at hand and reports whether it has members.
 func (s *scanner) open(closer byte) bool {
 	if s.depth++; s.depth > maxDepth {
-		s.fail(fmt.Sprintf("nested more than %d levels deep, which no state is", maxDepth))
+		s.fail(fmt.Sprintf("nested more than %d levels deep", maxDepth))
 		return false
 	}
 	if s.pos++; s.peek() == closer {
@@ -284,7 +286,7 @@ func (s *scanner) skipRune() {
 	s.need(utf8.UTFMax)
 	r, size := utf8.DecodeRune(s.buf[s.pos:])
 	if r == utf8.RuneError && size <= 1 {
-		s.fail("the text is not UTF-8; save the file as UTF-8")
+		s.fail("the text is not UTF-8" + hint.Next + "save the file as UTF-8")
 		return
 	}
 	s.pos += size

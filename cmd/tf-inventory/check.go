@@ -9,7 +9,7 @@ import (
 )
 
 var checkCommand = command{
-	name: "check", arguments: "[PLAYBOOK...]", summary: "find rules, groups and plays that have lost their hosts",
+	name: "check", arguments: "[PLAYBOOK...]", summary: "find rules, groups and plays that match no hosts",
 	help: `
 Check the config against the state, or against what a plan would leave. Exit 0
 without findings, 2 with findings, and 1 on an error.
@@ -27,7 +27,7 @@ func defineCheck(flags *pflag.FlagSet) action {
 	flags.StringVar(&job.PlanFor, "plan-for", "", planForHelp)
 	flags.StringArrayVar(&job.Ignored, "ignore", nil, "leave out the findings of `ID[:GLOB]`; may be repeated")
 	format := choiceFlag(flags, "format", "the `FORMAT`: text, json or github", check.Formats...)
-	flags.BoolVar(&job.Offline, "offline", false, "validate the config alone, and read no state")
+	flags.BoolVar(&job.Offline, "offline", false, "validate only the config, without reading a state")
 
 	return func(ctx context.Context, call invocation) error {
 		job.Playbooks = call.args

@@ -41,7 +41,7 @@ func defineCompletion(*pflag.FlagSet) action {
 		case "fish":
 			return root.GenFishCompletion(stdout{}, true)
 		}
-		return errors.New("completion takes one of bash, zsh and fish")
+		return errors.New("completion requires one of bash, zsh and fish")
 	}
 }
 

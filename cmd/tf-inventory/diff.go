@@ -2,12 +2,12 @@ package main
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/tf-inventory/tf-inventory/internal/jobs/diff"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 var diffCommand = command{
@@ -16,7 +16,7 @@ var diffCommand = command{
 Compare two inventories. Each side is a SOURCE, SOURCE@WORKSPACE, @WORKSPACE or
 @NAME=VALUE of the configured sources, an INI or YAML inventory, or the saved JSON
 of --list or of ansible-inventory --list.
-Without NEW, a plan is previewed, and anything else is compared with the present.
+Without NEW, a plan is previewed, and anything else is compared with the current inventory.
 
 Examples:
   tf-inventory --out before.json && terraform apply && tf-inventory diff before.json
@@ -26,7 +26,7 @@ Examples:
 	define: defineDiff,
 }
 
-const planForHelp = "the `SOURCE` that a plan or an older state is of, where that is not clear"
+const planForHelp = "the `SOURCE` that a plan or an older state belongs to, if that is ambiguous"
 
 func defineDiff(flags *pflag.FlagSet) action {
 	format := choiceFlag(flags, "format", "the `FORMAT`: text, json, or limit for ansible-playbook --limit", "text", "json", "limit")
@@ -36,7 +36,7 @@ func defineDiff(flags *pflag.FlagSet) action {
 
 	return func(ctx context.Context, call invocation) error {
 		if len(call.args) == 0 || len(call.args) > 2 {
-			return errors.New("diff takes OLD and NEW, or a plan; see tf-inventory diff --help")
+			return hint.Errorf("diff requires OLD and NEW, or a plan").Hint("see tf-inventory diff --help")
 		}
 		job := diff.Job{Old: call.args[0], New: strings.Join(call.args[1:], ""), PlanFor: *planFor}
 		c, err := call.config(nil)

@@ -30,7 +30,7 @@ func supervise(job func(context.Context) error) int {
 	go func() {
 		defer func() {
 			if recover() != nil { // its value may quote a state
-				done <- fmt.Errorf("an internal error; please report it, with this:\n%s", debug.Stack())
+				done <- fmt.Errorf("internal error. Please report it with this stack trace:\n%s", debug.Stack())
 			}
 		}()
 		done <- job(ctx)

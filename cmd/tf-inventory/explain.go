@@ -9,10 +9,10 @@ import (
 )
 
 var explainCommand = command{
-	name: "explain", arguments: "[SOURCE...] [HOST]", summary: "tell why the inventory, or one host, is as it is",
+	name: "explain", arguments: "[SOURCE...] [HOST]", summary: "show where the inventory, or one host, comes from",
 	help: `
-List what was read and what became of every machine and output. With a HOST, tell
-where its name, address, groups and variables came from, or why it is no host.
+List the sources, and show what happened to every machine and output. With a HOST,
+show where its name, address, groups and variables came from, or why it is not a host.
 
 Examples:
   tf-inventory explain
@@ -23,7 +23,7 @@ Examples:
 
 func defineExplain(flags *pflag.FlagSet) action {
 	job := explain.Job{Colour: colour()}
-	flags.StringVar(&job.Host, "host", "", "the host `NAME`, where an argument would pass for a path")
+	flags.StringVar(&job.Host, "host", "", "the host `NAME`, if it could be mistaken for a path")
 	flags.BoolVar(&job.All, "all", false, "list everything, however long")
 	flags.StringArrayVar(&job.Playbooks, "playbook", nil, "check that every play of `FILE` has hosts; may be repeated")
 

@@ -2,12 +2,12 @@ package main
 
 import (
 	"context"
-	"errors"
 
 	"github.com/spf13/pflag"
 
 	"github.com/tf-inventory/tf-inventory/internal/build"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 var getCommand = command{
@@ -28,7 +28,7 @@ func defineGet(flags *pflag.FlagSet) action {
 
 	return func(ctx context.Context, call invocation) error {
 		if len(call.args) == 0 {
-			return errors.New("get takes a reference, such as output.api_url; see tf-inventory get --help")
+			return hint.Errorf("get requires a reference, such as output.api_url").Hint("see tf-inventory get --help")
 		}
 		c, err := call.config(call.args[1:])
 		if err != nil {

@@ -38,7 +38,7 @@ func (c command) usage(flags *pflag.FlagSet) string {
 	}
 	writeFlags(&b, "Flags", flags, own)
 	if !c.hasNoSettings {
-		b.WriteString("\nIt also takes the settings that tf-inventory --help lists.\n")
+		b.WriteString("\nIt also accepts the settings that tf-inventory --help lists.\n")
 	}
 	return b.String()
 }
@@ -58,7 +58,7 @@ func writeOverview(b *strings.Builder, flags *pflag.FlagSet) {
 	b.WriteString(`
 A setting is a flag (--allow-empty), a config key (allow_empty) and a variable
 (TF_INVENTORY_ALLOW_EMPTY). Rules for groups, such as members, are keys only.
-Each command has a --help of its own.
+Each command has its own --help.
 `)
 }
 

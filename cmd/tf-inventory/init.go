@@ -12,13 +12,13 @@ import (
 var initCommand = command{
 	name: "init", arguments: "[SOURCE...]", summary: "write ./tf-inventory, for ansible-playbook -i tf-inventory",
 	help: `
-Write ./tf-inventory, an executable config that Ansible takes as its inventory,
+Write ./tf-inventory, an executable config that Ansible uses as its inventory,
 and check the project's playbooks against it. Without a SOURCE, it looks here and
 in the parent, sibling and child directories. Settings given as flags go into the
 config, and --config chooses its path: one named *.yml is for the Ansible plugin.
-It overwrites nothing of yours.
+It never overwrites your files.
 
-With --from, the config goes beside the old inventory, and gives the same names,
+With --from, the config goes beside the old inventory, and produces the same names,
 groups, addresses and variables, so that your plays run unchanged. OLD may also be
 the file of aws_ec2, azure_rm, gcp_compute, hcloud, proxmox or tfc_inv.
 

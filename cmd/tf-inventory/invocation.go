@@ -68,6 +68,6 @@ func (call invocation) config(sources []string) (*config.Config, error) {
 	case call.command.usesAnsiblesConfig || !workdir.HasState("."):
 		return config.Load(file, overrides)
 	}
-	tell("this reads the working directory, and Ansible's default inventory is " + file + "; to use that, add --config " + file)
+	tell("this reads the working directory, and Ansible's default inventory is " + file + ". To use that, add --config " + file)
 	return c, nil
 }

@@ -29,7 +29,7 @@ To start, after terraform apply:
 
 Examples:
   tf-inventory --format table     see the hosts
-  tf-inventory explain web-1      ask why one is missing, or is as it is
+  tf-inventory explain web-1      see its origin, or why it is missing
   tf-inventory --workspace staging --address private ../terraform
   terraform output -json | tf-inventory --var ansible_user=ops -
   tf-inventory --format ssh-config --out ssh_config s3://bucket/prod.tfstate`,
@@ -41,7 +41,7 @@ func defineList(flags *pflag.FlagSet) action {
 	host := flags.String("host", "", "print the variables of the host `NAME`")
 	format := choiceFlag(flags, "format", "the `FORMAT`: json, table, graph, ini, yaml, ssh-config, hosts or mermaid", render.Formats()...)
 	graph := flags.Bool("graph", false, "short for --format graph")
-	pretty := flags.Bool("pretty", false, "indent JSON even when it goes to no terminal")
+	pretty := flags.Bool("pretty", false, "indent JSON even if stdout is not a terminal")
 	out := flags.String("out", "", "replace `FILE` with the result, instead of printing it")
 	showVersion := flags.Bool("version", false, "print the version")
 
@@ -64,7 +64,7 @@ func defineList(flags *pflag.FlagSet) action {
 		}
 		if flags.Changed("host") {
 			if *list || job.Format != "json" {
-				return errors.New("--host prints one host as JSON, so it goes with neither --list nor --format")
+				return errors.New("--host cannot be combined with --list or --format")
 			}
 			job.Printer = render.HostPrinter(*host)
 		}

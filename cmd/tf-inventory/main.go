@@ -3,7 +3,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/plugin"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 // A command declares its flags, and returns what runs once they are parsed.
@@ -54,7 +54,7 @@ func dispatch(ctx context.Context, program string, args []string) error {
 	call.command, args = chooseCommand(args)
 	flags, run := call.command.flags()
 	if err := flags.Parse(withTwoDashes(args, flags)); err != nil {
-		return fmt.Errorf("%w; see %s --help", withAdviceOnFlags(flags, err), call.command.title())
+		return hint.For(withAdviceOnFlags(flags, err)).Hint("see %s --help", call.command.title())
 	}
 	if help, _ := flags.GetBool("help"); help {
 		return write(call.command.usage(flags))

@@ -28,7 +28,7 @@ Examples:
 
 func defineRun(flags *pflag.FlagSet) action {
 	job := run.Job{Tell: tell, Waiting: probe.Job{Status: showStatus}}
-	flags.StringVar(&job.Since, "since", "", "select the hosts added, replaced or changed since `OLD`, which is anything that diff takes")
+	flags.StringVar(&job.Since, "since", "", "select the hosts added, replaced or changed since `OLD`, which is anything that diff accepts")
 	flags.StringVar(&job.RemovedBy, "removed-by", "", "select the hosts that `PLAN` will destroy or replace")
 	only := choiceFlag(flags, "only", "keep these `KINDS`: added, removed, renamed, replaced, changed", diff.Kinds...)
 	flags.StringArrayVar(&job.Also, "also", nil, "select the hosts of `PATTERN` too, whenever anything differs")

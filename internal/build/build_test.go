@@ -50,7 +50,7 @@ func TestSavingSparesTheInputs(t *testing.T) {
 	built, err := outcomeOf(t, "sources: [source]")
 	testenv.Check(t, err)
 	for path, want := range map[string]string{
-		"source": "one of this run's inputs", "c.yml": "one of this run's inputs", "other": "holds a Terraform state",
+		"source": "one of this run's inputs", "c.yml": "one of this run's inputs", "other": "contains a Terraform state",
 		"new.tfstate": "name of a Terraform state", "dir": "not a regular file", "dir/old": "<nil>",
 	} {
 		testenv.Has(t, built.Save(t.Context(), path, []byte("new")), want)

@@ -66,7 +66,7 @@ func (o *Outcome) Target(path string) (string, error) {
 	case !old.Mode().IsRegular():
 		problem = "is not a regular file"
 	case workdir.IsState(path):
-		problem = "holds a Terraform state"
+		problem = "contains a Terraform state"
 	default:
 		return path, nil
 	}

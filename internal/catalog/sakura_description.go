@@ -8,6 +8,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -29,7 +30,7 @@ func (f *Facts) takeDescription(m *Machine, r *tfstate.Resource, nics []string) 
 	// "host_vers" is how the format spells it.
 	for _, v := range append(jsonvar.Member[inventory.Map](options, "host_vers"), jsonvar.Member[inventory.Map](options, "host_vars")...) {
 		value, isOpen := (secret.Filter{}).Apply([]string{v.Key}, v.Value)
-		const remedy = "; set it in host_vars/"
+		const remedy = " (set it in host_vars/)"
 		switch {
 		case strings.HasPrefix(v.Key, "ansible_"):
 			if !f.takeConnectionVar(v) {
@@ -53,7 +54,7 @@ func (f *Facts) chooseNIC(hostnameType string, nics []string) error {
 		f.Chosen, _ = address.Parse(f.Name, address.Name)
 	} else if _, err := fmt.Sscanf(hostnameType, "nic%d_ip", &n); err == nil {
 		if n < 0 || n >= len(nics) {
-			return fmt.Errorf("its description asks for the address of NIC %d, and its last NIC is %d; correct hostname_type", n, len(nics)-1)
+			return hint.Errorf("its description asks for the address of NIC %d, and its last NIC is %d", n, len(nics)-1).Hint(`correct "hostname_type"`)
 		}
 		var known bool
 		if f.Chosen, known = address.Parse(nics[n], address.ByRange); !known {

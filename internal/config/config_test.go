@@ -27,10 +27,10 @@ const header = "plugin: tf-inventory\n"
 
 var faults = map[string]string{
 	header + "vars:\n\ta: b":                                        "line 3 has a tab",
-	"address: private":                                              "c.yml:1: a config starts with",
+	"address: private":                                              "c.yml:1: the key \"plugin\" is missing",
 	"plugin: aws_rds":                                               "c.yml:1: plugin must be",
-	header + "\nkeyed_group: []":                                    `c.yml:3: unknown key "keyed_group"; did you mean keyed_groups?`,
-	header + "keyed_groups:\n- key: a\n  prefx: b":                  `c.yml:4: unknown key "prefx"; did you mean prefix?`,
+	header + "\nkeyed_group: []":                                    "c.yml:3: unknown key \"keyed_group\"\n  hint: did you mean keyed_groups?",
+	header + "keyed_groups:\n- key: a\n  prefx: b":                  "c.yml:4: unknown key \"prefx\"\n  hint: did you mean prefix?",
 	header + "keyed_groups:\n- key: a\n- key: a b":                  "c.yml:4: keyed_groups.1: syntax error",
 	header + "keyed_groups: [{prefix: a}]":                          "needs a key",
 	header + "groups:\n  a: x\n  b.c: x | nope":                     `c.yml:4: groups.b.c: the filter "nope"`,
@@ -42,12 +42,12 @@ var faults = map[string]string{
 	header + "lock: true\nlock: false":                              "c.yml:3: lock is set twice",
 	header + "---\nlock: true":                                      "second document",
 	header + "vars: [a]":                                            "must be a map",
-	header + "vars: {a: {{ b }}}":                                   "needs quotes",
+	header + "vars: {a: {{ b }}}":                                   "in quotes",
 	header + "vars: {a: !vault x}":                                  "group_vars/",
 	header + "sources: [{path: a, backend: s3}]":                    "either a path",
 	header + "members: {a: '['}":                                    "not a valid glob",
 	header + "resource_types: {a: {public: b}}":                     "did you mean public_ip?",
-	"plugin: cloud.terraform.terraform_state\nuse_extra_vars: true": "c.yml:2: use_extra_vars cannot be honoured",
+	"plugin: cloud.terraform.terraform_state\nuse_extra_vars: true": "c.yml:2: use_extra_vars is not supported",
 	"plugin: cloud.terraform.terraform_state":                       "backend_type is missing",
 }
 

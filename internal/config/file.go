@@ -16,6 +16,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/source"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -46,7 +47,7 @@ func (c *Config) readText(text []byte, mode string) error {
 	plugin := yamlfile.Get(root, "plugin")
 	if plugin == nil {
 		// Without it, Ansible takes the config of a failed run for an empty inventory.
-		return yamlfile.Errorf(root, "a config starts with the line: plugin: tf-inventory")
+		return yamlfile.Errorf(root, `the key "plugin" is missing`+hint.Next+`start the config with the line "plugin: tf-inventory"`)
 	}
 	known := fields{"plugin": new(string)}
 	for _, name := range cacheKeys {
@@ -64,7 +65,7 @@ func (c *Config) readText(text []byte, mode string) error {
 		c.IsPluginsOwn = true
 		yamlfile.KeepLastKeys(root)
 	case plugin.Value == HCPPluginName:
-		return yamlfile.Errorf(plugin, "this plugin's file must be converted first: tf-inventory init --from %s", c.File)
+		return yamlfile.Errorf(plugin, "this plugin's file must be converted first"+hint.Next+"run tf-inventory init --from %s", c.File)
 	default:
 		if finish = c.foreign(strings.ToLower(plugin.Value), known); finish == nil {
 			return yamlfile.Errorf(plugin, "plugin must be tf-inventory, tf_inventory.core.state, one of cloud.terraform's two, or one of %s",
@@ -103,7 +104,7 @@ func (c *Config) decodeFields(n *yaml.Node, path string, known fields) error {
 	return c.eachPair(n, path, func(key, value *yaml.Node, path string) error {
 		field, ok := known[key.Value]
 		if !ok {
-			return yamlfile.Errorf(key, "unknown key %q; did you mean %s?", key.Value, words.Nearest(key.Value, slices.Sorted(maps.Keys(known))))
+			return yamlfile.Errorf(key, "unknown key %q"+hint.Next+"did you mean %s?", key.Value, words.Nearest(key.Value, slices.Sorted(maps.Keys(known))))
 		}
 		return c.decode(value, path, field)
 	})
@@ -191,7 +192,7 @@ func (c *Config) decode(n *yaml.Node, path string, field any) error {
 		return c.decodeFields(n, path, resourceTypeFields(t))
 	}
 	if n.Kind != yaml.ScalarNode {
-		return yamlfile.Errorf(n, "%s takes one value; if that is an expression, put it in quotes", path)
+		return yamlfile.Errorf(n, "%s takes one value"+hint.Next+"if that is an expression, put it in quotes", path)
 	}
 	if err := set(field, []string{n.Value}); err != nil {
 		return yamlfile.Errorf(n, "%s: %v", path, err)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/compat"
 	"github.com/tf-inventory/tf-inventory/internal/compat/cloudplugin"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 )
 
@@ -19,7 +20,7 @@ func (c *Config) foreign(plugin string, known fields) (finish func() error) {
 		if on, isBool := yamlfile.Bool(n.Value); isBool && !on {
 			return nil
 		}
-		return yamlfile.Errorf(n, "%s cannot be honoured, as an inventory script gets no extra variables and caches nothing; remove it", path)
+		return yamlfile.Errorf(n, "%s is not supported, as an inventory script gets no extra variables and caches nothing"+hint.Next+"remove it", path)
 	}
 	for _, option := range append([]string{"use_extra_vars"}, cacheKeys...) {
 		known[option] = refuse

@@ -108,7 +108,7 @@ func parseBool(text string) (bool, error) {
 	if value, ok := yamlfile.Bool(text); ok || text == "0" || text == "1" {
 		return value || text == "1", nil
 	}
-	return false, fmt.Errorf("%q is neither true nor false", text)
+	return false, fmt.Errorf("%q is not true or false", text)
 }
 
 // ParseDuration reads a time such as 90s or 5m. A bare number counts seconds.

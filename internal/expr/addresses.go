@@ -13,7 +13,7 @@ func ipFilter(accepts func(netip.Addr) bool) function {
 	return function{params: "[query", call: func(_ *Evaluator, v any, args []any) (any, error) {
 		query := Text(or(args[0], ""))
 		if query != "" && query != "address" && query != "host" {
-			return nil, unsupported("ipaddr with another query than 'address' or 'host'")
+			return nil, unsupported("ipaddr with a query other than 'address' or 'host'")
 		}
 		list, isList := v.([]any)
 		if !isList {

@@ -14,7 +14,7 @@ func TestAddressFilters(t *testing.T) {
 		`'dhcp' | ansible.netcommon.ipaddr`:                    "False",
 		`['::1/128', '10.0.0.5/24', 'a'] | ansible.utils.ipv4`: "['10.0.0.5/24']",
 		`['2001:db8::5/64', '10.0.0.5'] | ipaddr('address')`:   "['2001:db8::5', '10.0.0.5']",
-		`'10.0.0.5/24' | ipaddr('netmask')`:                    "ipaddr with another query than 'address' or 'host' is outside the supported subset of Jinja",
+		`'10.0.0.5/24' | ipaddr('netmask')`:                    "ipaddr with a query other than 'address' or 'host' is outside the supported subset of Jinja",
 	} {
 		compiled, err := Compile(source)
 		testenv.Check(t, err)

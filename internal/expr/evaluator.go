@@ -24,8 +24,8 @@ const (
 )
 
 var (
-	errTooLarge    = limitError(fmt.Sprintf("a value in it would pass the limit of %d MiB", maxResult>>20))
-	errTooMuchWork = limitError(fmt.Sprintf("its steps together would pass the limit of %d MiB", maxWork>>20))
+	errTooLarge    = limitError(fmt.Sprintf("a value in it would exceed the limit of %d MiB", maxResult>>20))
+	errTooMuchWork = limitError(fmt.Sprintf("its steps together would exceed the limit of %d MiB", maxWork>>20))
 )
 
 // A limitError stops an expression that Ansible might finish, so it counts as ErrUnsupported.

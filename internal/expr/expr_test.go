@@ -108,8 +108,8 @@ func TestLimitsApplyWhereTheySay(t *testing.T) {
 		"('x,' * 1000).split(',') | length":                    "1001 <nil>",
 		"('x' * 2000000).split(',') | length":                  "1 <nil>",
 		"('x' * 16000000)" + strings.Repeat(" | string", 9):    "the limit of 128 MiB",
-		"('a' * 1000000) | regex_findall('a*b|a') | length":    "a pattern would pass the limit",
-		"('a' * 1000000) | regex_replace('a*b|a', '') | count": "a pattern would pass the limit",
+		"('a' * 1000000) | regex_findall('a*b|a') | length":    "a pattern would exceed the limit",
+		"('a' * 1000000) | regex_replace('a*b|a', '') | count": "a pattern would exceed the limit",
 	} {
 		e, err := Compile(source)
 		if err != nil {

@@ -96,7 +96,7 @@ func scalarFilters() map[string]function {
 		"from_json": plain(func(v any) (any, error) {
 			text, _ := v.(string)
 			if !json.Valid([]byte(text)) {
-				return nil, errors.New("from_json was given something that is not JSON")
+				return nil, errors.New("the input of from_json is not JSON")
 			}
 			return inWrittenOrder(gjson.Parse(text)), nil
 		}),

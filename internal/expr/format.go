@@ -22,7 +22,7 @@ func format(layout any, args []any) (any, error) {
 		return nil, wrongType("%", layout, args)
 	}
 	var err error
-	errCount := errors.New("the format and its arguments differ in number")
+	errCount := errors.New("the number of arguments does not match the format")
 	text = directive().ReplaceAllStringFunc(text, func(d string) string {
 		verb := d[len(d)-1]
 		switch {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 const (
@@ -18,7 +20,7 @@ var errIncomplete = errors.New("syntax error: the expression is incomplete")
 // parse returns the tree of one expression.
 func parse(source string) (tree, error) {
 	if len(source) > maxSource {
-		return nil, fmt.Errorf("an expression may have %d MiB at most", maxSource>>20)
+		return nil, fmt.Errorf("an expression may have at most %d MiB", maxSource>>20)
 	}
 	if strings.HasPrefix(strings.TrimSpace(source), "{{") {
 		return nil, errors.New("write the expression without {{ and }}")
@@ -28,7 +30,7 @@ func parse(source string) (tree, error) {
 		return nil, err
 	}
 	if countStructure(tokens) > maxTokens {
-		return nil, fmt.Errorf("an expression may have %d names, numbers and signs at most", maxTokens)
+		return nil, fmt.Errorf("an expression may have at most %d tokens", maxTokens)
 	}
 	p := &parser{tokens: tokens}
 	parsed := p.expression()
@@ -389,7 +391,7 @@ func (p *parser) failAfterOperand() {
 
 func syntaxErrorNear(text string) error {
 	if text == "=" {
-		return errors.New(`syntax error near "="; to compare, write ==`)
+		return hint.Errorf(`syntax error near "="`).Hint(`to compare, write ==`)
 	}
 	return fmt.Errorf("syntax error near %q", text)
 }

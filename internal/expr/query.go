@@ -22,11 +22,11 @@ func jsonQuery(_ *Evaluator, v any, args []any) (any, error) {
 	}
 	found, err := query.Search(document)
 	if err != nil { // its message may quote a value
-		return nil, &typeError{text: "json_query gave a function a value of the wrong type"}
+		return nil, &typeError{text: "json_query passed a value of the wrong type to a function"}
 	}
 	text, err := json.Marshal(found)
 	if err != nil {
-		return nil, errors.New("json_query gave a number that JSON cannot have")
+		return nil, errors.New("json_query returned a number that is not valid in JSON")
 	}
 	return jsonvar.Parse(string(text)), nil
 }

@@ -120,7 +120,7 @@ const (
 )
 
 var errTooManyMatches = limitError(fmt.Sprintf(
-	"a pattern would pass the limit of %d matches, or of %d MiB for their number times the text's length", maxMatches, maxSearched>>20))
+	"a pattern would exceed the limit of %d matches, or of %d MiB for their number times the text's length", maxMatches, maxSearched>>20))
 
 // all returns every match. Unlike Go, Python also finds an empty match right
 // after another: replacing ".*" gives the replacement twice.

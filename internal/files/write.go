@@ -63,7 +63,7 @@ func FollowLinks(path string) (string, error) {
 			return "", fmt.Errorf("cannot write in %s: %w", filepath.Dir(path), cmp.Or(errors.Unwrap(err), err))
 		}
 		if holdsDescriptors(dir) {
-			return "", hint.Errorf("%s stands for a file that is open already", given).Hint("omit the flag, and redirect the output")
+			return "", hint.Errorf("%s refers to a file that is already open", given).Hint("omit the flag, and redirect the output")
 		}
 		path = filepath.Join(dir, name)
 		target, err := os.Readlink(path)

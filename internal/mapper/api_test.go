@@ -77,8 +77,8 @@ func TestGoValuesKeepTheirTypes(t *testing.T) {
 		{io.EOF, `"EOF"`},
 		{math.NaN(), "vars.v: JSON has no such number"},
 		{map[string]any{"a": math.Inf(1)}, "vars.v: JSON has no such number"},
-		{make(chan int), "vars.v: a chan int cannot be a variable, as JSON cannot hold it"},
-		{cycle, "vars.v: the value is nested too deeply, or holds itself"},
+		{make(chan int), "vars.v: a chan int cannot be a variable, as JSON cannot represent it"},
+		{cycle, "vars.v: the value is nested too deeply, or contains itself"},
 	} {
 		got := ""
 		result, err := build(mapping.Rules{Vars: inventory.Map{{Key: "v", Value: c.value}}}, nil, oneHost.Bytes(fleet.V4))
@@ -210,14 +210,14 @@ func inputsOf(t *testing.T, states ...fleet.Fleet) (inputs []stack.Stack) {
 
 func TestInputsAreChecked(t *testing.T) {
 	for want, rules := range map[string]mapping.Rules{
-		`output_vars: no source has an output "p"; there are: o`: {OutputVars: []string{"all", "o.x", "p"}},
-		`output_vars: no source has an output "all"`:             {OutputVars: []string{"all.x"}},
+		"output_vars: no source has an output \"p\"\n  hint: the outputs are: o": {OutputVars: []string{"all", "o.x", "p"}},
+		`output_vars: no source has an output "all"`:                             {OutputVars: []string{"all.x"}},
 	} {
 		_, err := build(rules, nil, texts([]fleet.Fleet{oneHost, oneHost})...)
 		testenv.Has(t, err, want)
 	}
 	_, err := build(mapping.Rules{Outputs: []string{"o"}}, nil, state(nil).Bytes(fleet.V4))
-	testenv.Has(t, err, `no source has an output "o", or any other`)
+	testenv.Has(t, err, `there is no output "o", as the sources have no outputs`)
 	result, err := build(mapping.Rules{Outputs: []string{"o"}}, nil, []byte(`["10.0.0.1"]`))
 	testenv.Has(t, fmt.Sprint(err, sketch(result.Inventory)), "@o[10.0.0.1]")
 
@@ -247,16 +247,16 @@ func TestNoHosts(t *testing.T) {
 	}
 	want := []string{
 		"A: it is empty, with no resources and no outputs: destroyed, or never applied",
-		"B: output.o (no address): it holds no IP address, record or inventory",
-		"C: aws_instance.a, aws_instance.b (stopped): the state records it as stopped; include_stopped keeps it",
-		"D: output.o (no address): it holds no IP address, record or inventory",
-		"D: it has no machine of a known type, only aws_vpc, data.aws_ami; resource_types teaches a type",
+		"B: output.o (no address): it contains no IP address, record or inventory",
+		"C: aws_instance.a, aws_instance.b (stopped): the state records it as stopped (\"include_stopped: true\" keeps it)",
+		"D: output.o (no address): it contains no IP address, record or inventory",
+		`D: it has no machine of a known type, only aws_vpc, data.aws_ami ("resource_types" defines a type)`,
 	}
 	if !slices.Equal(none.Reasons, want) {
 		t.Errorf("got\n%s", strings.Join(none.Reasons, "\n"))
 	}
 	_, err = build(mapping.Rules{Filter: "false", StateVars: map[string]string{"v": "output.o"}}, nil, oneHost.Bytes(fleet.V4))
-	testenv.Has(t, err, "filter\n  A: output.o (no address): it holds no IP address, record or inventory")
+	testenv.Has(t, err, "filter\n  A: output.o (no address): it contains no IP address, record or inventory")
 }
 
 func TestDecisions(t *testing.T) {
@@ -274,15 +274,15 @@ func TestDecisions(t *testing.T) {
 		resource("proxmox_vm_qemu", "lone", obj{"name": "lone", "ciuser": "u"}),
 	).Bytes(fleet.V4))
 	want := `aws_instance.web w host
-aws_instance.z off stopped the state records it as stopped; include_stopped keeps it
-proxmox_vm_qemu.lone lone reached by name only the state holds no address for it, so its name must resolve
+aws_instance.z off stopped the state records it as stopped ("include_stopped: true" keeps it)
+proxmox_vm_qemu.lone lone reached by name only the state has no address for it, so its name must resolve
 output.o off merged its machine is left out: stopped
 output.o w merged it describes the same host as aws_instance.web
-proxmox_vm_qemu.lone lone variable ansible_user the login that the state records, on the group login_u
+proxmox_vm_qemu.lone lone variable ansible_user the SSH user that the state records, on the group login_u
 proxmox_vm_qemu.lone lone name name
 proxmox_vm_qemu.lone lone variable ansible_host its name
 proxmox_vm_qemu.lone lone variable tf the state
-proxmox_vm_qemu.lone lone group login_u the login that the state records
+proxmox_vm_qemu.lone lone group login_u the SSH user that the state records
 aws_instance.web w group top a child group
 aws_instance.web w variable tf group_vars, on the group top
 aws_instance.web w group o output.o

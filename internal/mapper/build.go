@@ -127,6 +127,6 @@ func warnOfUnused(d *draft.Draft) {
 		names[key] = append(names[key], unused.Name)
 	}
 	for _, key := range keys {
-		d.Warn("%s: nothing matches %s; correct or remove it, unless an apply is about to create it", key, words.List(names[key], 5))
+		d.Warn("%s: nothing matches %s. Correct or remove it, unless an apply is about to create it", key, words.List(names[key], 5))
 	}
 }

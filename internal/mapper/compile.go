@@ -20,6 +20,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/mapper/route"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/style"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -86,7 +87,7 @@ func (r *Settings) finding() (find.Options, error) {
 		return find.Options{}, err
 	}
 	if len(r.Outputs) > 0 && len(hostsFrom) > 0 && !slices.Contains(hostsFrom, "outputs") {
-		return find.Options{}, &mapping.RuleError{Key: "outputs", Err: errors.New("it names outputs, and hosts_from leaves outputs out")}
+		return find.Options{}, &mapping.RuleError{Key: "outputs", Err: errors.New(`it names outputs, but "hosts_from" does not include outputs`)}
 	}
 	if _, err := choose("pools", []string{r.Pools}); err != nil {
 		return find.Options{}, err
@@ -155,7 +156,7 @@ func (r *Settings) stateVars() ([]describe.StateVar, error) {
 		}
 		_, isInVars := r.Vars.Get(name)
 		if isInVars {
-			return nil, &mapping.RuleError{Key: "state_vars." + name, Err: errors.New("vars sets it too; remove one of them")}
+			return nil, &mapping.RuleError{Key: "state_vars." + name, Err: hint.Errorf(`"vars" sets it too`).Hint("remove one of them")}
 		}
 		vars = append(vars, describe.StateVar{Name: name, Reference: ref})
 	}

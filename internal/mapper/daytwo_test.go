@@ -55,9 +55,9 @@ func TestDayTwo(t *testing.T) {
 		"called localhost":         {states: []string{`proxmox_vm_qemu.a {"name": "LocalHost.localdomain"}`}, want: "(host=LocalHost.localdomain.invalid)"},
 		"called by a number":       {states: []string{`proxmox_vm_qemu.a {"name": "0x7f.1"}`}, want: "(host=0x7f.1.invalid)"},
 		"renamed to a number":      {rules: mapping.Rules{Hostnames: []string{"vmid"}}, states: []string{`proxmox_vm_qemu.a {"name": "a.1", "vmid": 101}`}, want: "101(host=101.invalid)"},
-		"names that match nothing": {rules: mapping.Rules{Members: map[string][]string{"db": {"pg", "pg-*", "!aws_instance.x[0]", "web"}}}, states: []string{web}, want: "[members.db: nothing matches pg, aws_instance.x[0];"},
+		"names that match nothing": {rules: mapping.Rules{Members: map[string][]string{"db": {"pg", "pg-*", "!aws_instance.x[0]", "web"}}}, states: []string{web}, want: "[members.db: nothing matches pg, aws_instance.x[0]."},
 		"a group that is empty":    {rules: mapping.Rules{Members: map[string][]string{"db": {"spare"}, "spare": {}}}, states: []string{web}, want: "[] web-1"},
-		"a dead key":               {rules: mapping.Rules{Rename: map[string]string{"aws_instance.old": "x"}}, states: []string{web}, want: "[rename: nothing matches aws_instance.old;"},
+		"a dead key":               {rules: mapping.Rules{Rename: map[string]string{"aws_instance.old": "x"}}, states: []string{web}, want: "[rename: nothing matches aws_instance.old."},
 		"rules without hosts": {
 			rules:  mapping.Rules{AllowEmpty: true, Outputs: []string{"o"}, Filter: "typo", Rename: map[string]string{"a": "b"}, Compose: map[string]string{"ansible_user": "typo"}},
 			states: []string{""}, want: "[] ",

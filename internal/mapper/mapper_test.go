@@ -191,7 +191,7 @@ func TestBuild(t *testing.T) {
 		},
 		{name: "named", rules: mapping.Rules{Outputs: []string{"o"}}, states: one(obj{"o!": list{"a.example"}, "p": list{a}}), want: "a.example(host=a.example) @o[a.example]"},
 		{name: "a port with a point", states: one(obj{"h": obj{"host": a, "port": "22.0"}}), want: "h(host=10.0.0.1 port=22)"},
-		{name: "named and missing", rules: mapping.Rules{Outputs: []string{"q"}}, states: one(obj{"p": a}), want: `error: no source has an output "q"; there are: p`},
+		{name: "named and missing", rules: mapping.Rules{Outputs: []string{"q"}}, states: one(obj{"p": a}), want: "error: no source has an output \"q\"\n  hint: the outputs are: p"},
 		{name: "an option for an address", states: one(obj{"o": obj{"ansible_host": "-oProxyCommand=x"}}), want: "error: output.o: a record's host"},
 		{
 			name: "the script layout", states: one(obj{"o": obj{"g": list{"z", "y"}, "_meta": obj{"hostvars": obj{"y": obj{"t": obj{"__ansible_unsafe": "{{"}}}}}}),

@@ -65,5 +65,5 @@ func lacksMachines(s *tfstate.State) string {
 		}
 	}
 	slices.Sort(types)
-	return "it has no machine of a known type, only " + words.List(slices.Compact(types), 8) + "; resource_types teaches a type"
+	return "it has no machine of a known type, only " + words.List(slices.Compact(types), 8) + ` ("resource_types" defines a type)`
 }

@@ -48,8 +48,8 @@ func poolHosts(t *testing.T, mode string, live map[string][]tfstate.Resource, li
 }
 
 func TestPoolWarnings(t *testing.T) {
-	testenv.Has(t, poolHosts(t, "warn", nil, workers), "the machines of aws_autoscaling_group.workers are not hosts: set pools: live")
-	testenv.Has(t, poolHosts(t, "state", nil, scaleSet), "nothing in the state lists them; add the data source azurerm_virtual_machine_scale_set")
+	testenv.Has(t, poolHosts(t, "warn", nil, workers), "the machines of aws_autoscaling_group.workers are not hosts: set \"pools: live\"")
+	testenv.Has(t, poolHosts(t, "state", nil, scaleSet), "nothing in the state lists them, so add the data source azurerm_virtual_machine_scale_set")
 	testenv.Has(t, poolHosts(t, "warn", nil, `opennebula_service.s {"roles": [{"cardinality": 0}, {"cardinality": 1}]}`), "opennebula_service.s")
 	testenv.Has(t, poolHosts(t, "warn", nil, `sakuracloud_auto_scale.s {"config": "resources:\n- type: ServerGroup"}`), "sakuracloud_auto_scale.s")
 	testenv.Equal(t, poolHosts(t, "ignore", nil, workers), "")
@@ -96,7 +96,7 @@ func TestLiveMembersBeatListedOnes(t *testing.T) {
 	live := map[string][]tfstate.Resource{"aws_autoscaling_group.workers": running.Resources}
 	testenv.Equal(t, poolHosts(t, "live", live, workers, lister), "i-7=10.0.0.7[workers]")
 	live["aws_autoscaling_group.workers"] = nil
-	testenv.Has(t, poolHosts(t, "live", live, workers, lister), "the cloud says that none is running")
+	testenv.Has(t, poolHosts(t, "live", live, workers, lister), "the cloud reports that none is running")
 }
 
 func TestMembersOnOtherClouds(t *testing.T) {

@@ -56,13 +56,13 @@ func verdictOn(h *draft.Host) mapping.Decision {
 		decision.Reason = h.Exclusion.Reason
 	case isUnaddressed(h):
 		decision.Verdict = mapping.NameOnly
-		decision.Reason = "the state holds no address for it, so its name must resolve"
+		decision.Reason = "the state has no address for it, so its name must resolve"
 	case fallsBackOnName(h):
 		decision.Verdict = mapping.NameOnly
 		decision.Reason = "its type has no address, so its name must resolve"
 	}
 	if h.IsMachine() && h.Origin.Resource.Tainted {
-		decision.Reason = strings.TrimPrefix(decision.Reason+"; it is tainted, so the next apply replaces it", "; ")
+		decision.Reason = strings.TrimPrefix(decision.Reason+", and it is tainted, so the next apply replaces it", ", and ")
 	}
 	return decision
 }

@@ -91,10 +91,10 @@ func checkOutputNames(key string, wanted, present []string) error {
 	}
 	for _, name := range wanted {
 		if len(present) == 0 {
-			return &mapping.RuleError{Key: key, Err: fmt.Errorf("no source has an output %q, or any other", name)}
+			return &mapping.RuleError{Key: key, Err: fmt.Errorf("there is no output %q, as the sources have no outputs", name)}
 		}
 		if _, isPresent := slices.BinarySearch(present, name); !isPresent {
-			return &mapping.RuleError{Key: key, Err: fmt.Errorf("no source has an output %q; there are: %s", name, words.List(present, 20))}
+			return &mapping.RuleError{Key: key, Err: hint.Errorf("no source has an output %q", name).Hint("the outputs are: %s", words.List(present, 20))}
 		}
 	}
 	return nil

@@ -46,7 +46,7 @@ const maxDepth = 10_000
 
 func plainValue(value any, depth int) (any, error) {
 	if depth > maxDepth {
-		return nil, errors.New("the value is nested too deeply, or holds itself")
+		return nil, errors.New("the value is nested too deeply, or contains itself")
 	}
 	if isNilPointer(value) {
 		return nil, nil
@@ -142,7 +142,7 @@ func sortedFields(v reflect.Value) inventory.Map {
 func throughJSON(value any) (any, error) {
 	text, err := json.Marshal(value)
 	if err != nil {
-		return nil, fmt.Errorf("a %T cannot be a variable, as JSON cannot hold it", value) // err may quote it
+		return nil, fmt.Errorf("a %T cannot be a variable, as JSON cannot represent it", value) // err may quote it
 	}
 	return jsonvar.Parse(string(text)), nil
 }

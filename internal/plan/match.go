@@ -103,7 +103,7 @@ func choose(name string, stacks []stack.Stack, found []int, planFor string) (int
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) > 1:
-		return 0, hint.Errorf("%s could be of any of these states: %s", name, words.List(candidates, 5)).Hint(remedy)
+		return 0, hint.Errorf("%s could belong to any of these states: %s", name, words.List(candidates, 5)).Hint(remedy)
 	case planFor != "":
 		return 0, fmt.Errorf("--plan-for: %s is not one of the sources: %s", planFor, words.List(all, 5))
 	}

@@ -110,7 +110,7 @@ func TestWhichStackAPlanIsOf(t *testing.T) {
 		want    string
 	}{
 		"by address and id":        {kept, []stack.Stack{named("A", twin), named("B", own)}, "", "1 <nil>"},
-		"several":                  {kept, []stack.Stack{named("A", own), named("B", own)}, "", "could be of any of these states: A, B"},
+		"several":                  {kept, []stack.Stack{named("A", own), named("B", own)}, "", "could belong to any of these states: A, B"},
 		"named":                    {kept, []stack.Stack{named("A", own), named("B", own)}, "B@dev", "1 <nil>"},
 		"named wrongly":            {kept, []stack.Stack{named("A", own)}, "C", "--plan-for: C is not one of the sources: A"},
 		"another environment":      {kept, []stack.Stack{named("A", twin)}, "", "shares no resource with A"},

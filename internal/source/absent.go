@@ -101,5 +101,5 @@ func (l *loader) missing(ctx context.Context, o *origin, workspace string, absen
 	case err != nil && !errors.Is(err, ErrNoState):
 		return fmt.Errorf("%w, and the other workspaces cannot be listed: %w", problem, err)
 	}
-	return hint.For(problem).Hint(`run terraform apply first, or name a source; for a play that runs Terraform itself, set "allow_empty: true"`)
+	return hint.For(problem).Hint(`run terraform apply first, or name a source. For a play that runs Terraform itself, set "allow_empty: true"`)
 }

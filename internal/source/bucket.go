@@ -36,7 +36,7 @@ func (l *loader) expandBucket(ctx context.Context, whole *origin) ([]*origin, er
 	}
 	bucket, isBucket := whole.backend.(backend.Bucket)
 	if !isBucket {
-		return nil, errors.New("Terraform cannot list a bucket, so a glob goes neither with via_cli nor with an argument that is not read natively") //nolint:staticcheck // a name
+		return nil, errors.New(`Terraform cannot list a bucket, so a glob cannot be combined with "via_cli" or with an argument that is not read natively`) //nolint:staticcheck // a name
 	}
 	keyPatterns, err := l.selection.narrow(whole.keyGlob(), nil)
 	if err != nil {

@@ -183,7 +183,7 @@ func (l *loader) throughCLI(ctx context.Context, o *origin, programs ...string) 
 	case o.work != nil && o.work.Terragrunt:
 		programs, inPlace = o.programs(), true
 	case len(o.missingArgs()) > 0:
-		return nil, errors.New("the directory is not initialised; run tofu init, or give each value with --backend-config")
+		return nil, hint.Errorf("the directory is not initialised").Hint("run tofu init, or give each value with --backend-config")
 	case programs == nil:
 		programs = o.programs()
 	}

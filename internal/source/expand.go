@@ -139,7 +139,7 @@ func (l *loader) newOrigin(spec Spec) (*origin, error) {
 	o.isOneState = pinned != ""
 	o.isNarrowed = o.workspace != backend.Default && !pattern.Is(o.workspace)
 	if strings.ContainsAny(o.workspace, `/\`) || o.workspace == ".." {
-		return o, fmt.Errorf("%q is not a workspace's name", o.workspace)
+		return o, fmt.Errorf("%q is not a valid workspace name", o.workspace)
 	}
 	if err := l.override(o, spec); err != nil {
 		return o, err
@@ -174,7 +174,7 @@ func (o *origin) confineGlob() error {
 	}
 	only := os.Getenv("TF_WORKSPACE")
 	if only == "" || pattern.Is(only) {
-		return fmt.Errorf("its cloud block has neither a name nor tags, so %s would match other directories' workspaces; "+
+		return fmt.Errorf("its cloud block has neither a name nor tags, so %s would match other directories' workspaces"+hint.Next+
 			"add tags to the block, or name one workspace", o.workspace)
 	}
 	o.only = only

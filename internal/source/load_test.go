@@ -45,12 +45,12 @@ func TestGlobs(t *testing.T) {
 	}{
 		{dev, Specs("envs/{env}/*", "live/a"), "app@defaultmap[env:dev] ; db@defaultmap[env:dev] ; a@default"},
 		{Options{}, Specs("envs/{env}/*"), "envs/prod/app"},
-		{Options{Select: []string{"env=prdo"}}, Specs("envs/{env}/*"), "there is no state with env=prdo; there are: dev, prod"},
-		{Options{Select: []string{"evn=dev"}}, Specs("envs/{env}/*"), "no source has a wildcard {evn}; there are: env"},
+		{Options{Select: []string{"env=prdo"}}, Specs("envs/{env}/*"), "there is no state with env=prdo\n  hint: the values are: dev, prod"},
+		{Options{Select: []string{"evn=dev"}}, Specs("envs/{env}/*"), "no source has a wildcard {evn}\n  hint: the wildcards are: env"},
 		{Options{Select: []string{"env=.."}}, Specs("envs/{env}/*"), "is not NAME=VALUE"},
 		{Options{}, []Spec{{Path: "pods/*", Workspace: "{env}"}}, "a@devmap[env:dev] ; a@prodmap[env:prod] ; b@prodmap[env:prod]"},
 		{dev, []Spec{{Path: "pods/*", Workspace: "{env}"}}, "a@devmap[env:dev] [pods/b]"},
-		{Options{Select: []string{"env=x"}}, []Spec{{Path: "pods/*", Workspace: "{env}"}}, "there are: dev, prod"},
+		{Options{Select: []string{"env=x"}}, []Spec{{Path: "pods/*", Workspace: "{env}"}}, "the values are: dev, prod"},
 		{Options{Workspace: "dev"}, Specs("pods/*"), "a@dev [pods/b]"},
 		{Options{Workspace: "dev"}, Specs("pods/a", "pods/b"), "workspace dev: there is no state"},
 		{Options{Workspace: "test"}, Specs("pods/*"), "workspace test: there is no state"},
@@ -108,9 +108,9 @@ func TestJSONThatIsNoState(t *testing.T) {
 	server := testenv.Serve(t, func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprint(w, map[string]string{"/error": `{"error": "blocked", "ip": "192.0.2.77"}`, "/blank": "{}", "/outputs": `{"a": {"value": 1, "sensitive": false}}`}[r.URL.Path])
 	})
-	for path, want := range map[string]string{"/error": "neither a state nor that of output -json", "/blank": "neither a state nor any output", "/outputs": "outputs@default"} {
+	for path, want := range map[string]string{"/error": "not a Terraform state or the result of output -json", "/blank": "neither a state nor outputs", "/outputs": "outputs@default"} {
 		testenv.Has(t, load(t, Options{}, Spec{Path: server + path}), want)
-		testenv.Has(t, load(t, Options{}, Spec{Backend: "http", Config: map[string]any{"address": server + path}}), "JSON that is no state")
+		testenv.Has(t, load(t, Options{}, Spec{Backend: "http", Config: map[string]any{"address": server + path}}), "the response is not a Terraform state")
 	}
 	testenv.Has(t, loadFor(t, Needs{BareValues: true}, Options{}, Spec{Path: server + "/error"}), "error@default")
 }

@@ -37,7 +37,7 @@ func (l *loader) override(o *origin, spec Spec) error {
 		if l.several {
 			return nil // it is meant for the others
 		}
-		return errors.New("a backend configuration is given, but the directory has no backend block for it; " +
+		return errors.New("a backend configuration is given, but the directory has no backend block for it" + hint.Next +
 			"add one, or give the source as {backend: TYPE}")
 	}
 	o.args.Values = merged

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/source/pattern"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/natural"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 )
@@ -89,9 +90,9 @@ func (l *loader) checkSelectedNames(specs []Spec) error {
 	for _, name := range slices.Sorted(maps.Keys(l.selection)) {
 		switch {
 		case len(present) == 0:
-			return fmt.Errorf("select: no source has a wildcard {%s}, or any other; write one, as in envs/{%s}/*", name, name)
+			return hint.Errorf("select: there is no wildcard {%s}, as the sources have no named wildcards", name).Hint("write one, as in envs/{%s}/*", name)
 		case !slices.Contains(present, name):
-			return fmt.Errorf("select: no source has a wildcard {%s}; there are: %s", name, words.List(present, 10))
+			return hint.Errorf("select: no source has a wildcard {%s}", name).Hint("the wildcards are: %s", words.List(present, 10))
 		}
 	}
 	return nil
@@ -106,7 +107,7 @@ func (l *loader) checkSelectedValues(ctx context.Context, specs []Spec, targets 
 			err := fmt.Errorf("select: %w with %s=%s", ErrNoState, name, value)
 			others := slices.DeleteFunc(l.valuesOf(ctx, specs, name), func(other string) bool { return other == value })
 			if len(others) > 0 {
-				err = fmt.Errorf("%w; there are: %s", err, words.List(others, 30))
+				err = hint.For(err).Hint("the values are: %s", words.List(others, 30))
 			}
 			return err
 		}

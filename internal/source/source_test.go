@@ -67,7 +67,7 @@ func TestFaults(t *testing.T) {
 		"short body": {func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Length", "1000")
 			fmt.Fprint(w, goodState)
-		}, "broke off", true},
+		}, "was interrupted", true},
 		"5xx":        {func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "SECRET", http.StatusBadGateway) }, "502", true},
 		"refusal":    {func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "SECRET", http.StatusForbidden) }, "403", false},
 		"login page": {func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>SECRET") }, "login page", false},

@@ -86,14 +86,14 @@ def run(arguments: list[str]) -> str:
     """Return what the binary prints. Its warnings become Ansible's, and its failure an AnsibleError."""
     binary = wheel_binary() or shutil.which(PROGRAM)
     if binary is None:
-        raise AnsibleError(f"{PROGRAM} is not on PATH; install it, or install its wheel into Ansible's environment")
+        raise AnsibleError(f"{PROGRAM} is not on PATH\n  hint: install it, or install its wheel into Ansible's environment")
     command = [binary, f"--plugin-protocol={PROTOCOL}", *arguments]
     try:
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace", check=False)
     except OSError as error:
         raise AnsibleError(f"cannot run {binary}: {error.strerror}") from None
     if "unknown flag: --plugin-protocol" in done.stderr:
-        raise AnsibleError(f"{binary} is too old for the collection tf_inventory.core; upgrade it")
+        raise AnsibleError(f"{binary} is too old for the collection tf_inventory.core\n  hint: upgrade it")
     if done.returncode != 0:
         raise AnsibleError(done.stderr.strip() or f"{binary} ended with status {done.returncode}")
     for line in done.stderr.splitlines():

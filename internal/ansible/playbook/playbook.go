@@ -5,7 +5,6 @@ package playbook
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -148,7 +147,7 @@ func (b *Book) follow(importer, name string) error {
 	}
 	path = b.inCollection(dir, name)
 	if path == "" {
-		return fmt.Errorf("%s imports %s, which no installed collection has; install it with ansible-galaxy, or set collections_path", importer, name)
+		return hint.Errorf("%s imports %s, which no installed collection has", importer, name).Hint("install it with ansible-galaxy, or set collections_path")
 	}
 	return b.Read(path)
 }

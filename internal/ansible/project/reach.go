@@ -11,13 +11,14 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
 	"github.com/tf-inventory/tf-inventory/internal/files"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
 // An Obstacle keeps Ansible from running the plays on a config as its user expects.
 type Obstacle struct{ File, Problem, Remedy string }
 
-func (o Obstacle) String() string { return o.Problem + "\n  hint: " + o.Remedy }
+func (o Obstacle) String() string { return o.Problem + hint.Next + o.Remedy }
 
 // Obstacles returns those of a config. inv, which may be nil, is its inventory.
 func (p *Project) Obstacles(config string, inv *inventory.Inventory) []Obstacle {
@@ -35,7 +36,7 @@ func (p *Project) Obstacles(config string, inv *inventory.Inventory) []Obstacle 
 	for _, stray := range p.strayVariables(config, inv) {
 		obstacles = append(obstacles, Obstacle{
 			File:    stray,
-			Problem: "Ansible will not read " + stray + ", which lies neither beside the config nor beside a playbook",
+			Problem: "Ansible will not read " + stray + ", which is not beside the config or a playbook",
 			Remedy:  "move it there, or put the config beside it: tf-inventory init --config " + filepath.Join(filepath.Dir(stray), "tf-inventory"),
 		})
 	}
@@ -154,8 +155,8 @@ func (p *Project) WithCompanions(config string, inv *inventory.Inventory) (whole
 		shared := slices.IndexFunc(other.Hosts, func(h *inventory.Host) bool { return isOurs[h.Name] })
 		switch {
 		case shared >= 0:
-			warnings = append(warnings, fmt.Sprintf("Ansible loads %s with the config, and both have %s, so it can override the state's addresses; "+
-				"remove those hosts from it", file, other.Hosts[shared].Name))
+			warnings = append(warnings, fmt.Sprintf("Ansible loads %s with the config, and both have %s, so it can override the state's addresses. "+
+				"Remove those hosts from it", file, other.Hosts[shared].Name))
 		case filepath.Ext(file) != ".ini" || p.isNamed(file): // in a folder, Ansible 2.14 passes over *.ini
 			inventories = append(inventories, other.Inventory)
 		}

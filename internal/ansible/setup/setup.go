@@ -247,7 +247,7 @@ func (c Config) Enables(names ...string) bool {
 // EnabledIn names the place that lists the inventory plugins.
 func (c Config) EnabledIn() string {
 	if os.Getenv(enabledVariable) != "" {
-		return enabledVariable + ", which stands for enable_plugins"
+		return enabledVariable + ", which overrides enable_plugins"
 	}
 	return "enable_plugins in " + c.File
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -16,7 +17,7 @@ import (
 const maxFile = 64 << 20
 
 // ErrProgram is the fault of a file that Ansible would run.
-var ErrProgram = errors.New("it is a program, which is never run here; save its hosts as a static inventory first")
+var ErrProgram = hint.Errorf("it is a program, which is never run here").Hint("save its hosts as a static inventory first")
 
 // Loaded is an inventory, with what its reader should know of its files.
 type Loaded struct {
@@ -62,14 +63,14 @@ func (r *Reader) AddFile(path string) error {
 	case err != nil:
 		return err
 	case len(text) > 1 && bytes.IndexByte(text[:2], 0) >= 0:
-		return errors.New("it is UTF-32, or UTF-16 without a byte order mark; save it as UTF-8")
+		return hint.Errorf("it is UTF-32, or UTF-16 without a byte order mark").Hint("save it as UTF-8")
 	case bytes.HasPrefix(text, []byte("#!")) || bytes.IndexByte(text, 0) >= 0:
 		return ErrProgram
 	case yamlfile.IsVault(text):
-		return errors.New("it is encrypted; decrypt a copy with ansible-vault, and name that")
+		return hint.Errorf("it is encrypted").Hint("decrypt a copy with ansible-vault, and name that")
 	}
 	if filepath.Ext(path) == ".toml" {
-		return errors.New("TOML inventories are not supported; convert it with ansible-inventory --list --yaml --export")
+		return hint.Errorf("TOML inventories are not supported").Hint("convert it with ansible-inventory --list --yaml --export")
 	}
 	return r.Add(text)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/shell"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -34,7 +35,7 @@ func (r *Reader) addINI(text string) error {
 	}
 	for _, g := range r.groups {
 		if ini.undeclared[g] {
-			return faultAt(g.line, "it names a group that has no section of hosts or children; add one, even if it stays empty")
+			return faultAt(g.line, "it names a group that has no section of hosts or children"+hint.Next+"add one, even if it stays empty")
 		}
 	}
 	return nil
@@ -48,7 +49,7 @@ func (r *iniReader) read(line string) error {
 		found := sectionLine().FindStringSubmatch(line)
 		return r.startSection(found[1], found[2])
 	case line[0] == '[' && line[len(line)-1] == ']':
-		return faultAt(r.line, "a section's name cannot be empty, or hold a space")
+		return faultAt(r.line, "a section's name cannot be empty or contain a space")
 	case r.kind == "vars":
 		return r.readVariable(line)
 	case r.kind == "children":
@@ -112,7 +113,7 @@ func (r *iniReader) readHost(line string) error {
 	for _, word := range words[1:] {
 		name, value, isPair := strings.Cut(word, "=")
 		if !isPair {
-			return faultAt(r.line, "expected NAME=VALUE after the host's name; a value with spaces needs quotes")
+			return faultAt(r.line, "expected NAME=VALUE after the host's name"+hint.Next+"put a value with spaces in quotes")
 		}
 		vars.Set(name, r.parseValue(name, value))
 	}

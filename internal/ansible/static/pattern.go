@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 const (
@@ -48,9 +49,9 @@ func cutPort(pattern string) (string, int64) {
 
 var (
 	errRange   = errors.New("a range of hosts must be [FIRST:LAST] or [FIRST:LAST:STEP], with numbers or letters in order")
-	errTooMany = fmt.Errorf("its ranges give more than the limit of %d hosts", maxHosts)
+	errTooMany = fmt.Errorf("its ranges expand to more than the limit of %d hosts", maxHosts)
 
-	errTooManyValues = fmt.Errorf("its hosts have more than the limit of %d variables and memberships in all; set shared variables on a group", maxValues)
+	errTooManyValues = hint.Errorf("its hosts have more than the limit of %d variables and memberships in all", maxValues).Hint("set shared variables on a group")
 )
 
 // expandRanges returns the names that web[01:03] or db-[a:c] stands for, at most room of them.

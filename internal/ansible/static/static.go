@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -158,7 +159,7 @@ func (r *Reader) checkCycles() error {
 			return nil
 		}
 		if isMet || g.holds[member{inventory.All, true}] {
-			return faultAt(g.line, "this group holds itself through its children; remove one of the links")
+			return faultAt(g.line, "this group contains itself through its children"+hint.Next+"remove one of the links")
 		}
 		finished[g] = false
 		for _, child := range g.Children {

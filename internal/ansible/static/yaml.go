@@ -6,14 +6,15 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
 // What looks like an inventory and is none.
 var (
-	ErrPlugin = errors.New("it configures an inventory plugin, and holds no hosts")
-	ErrSaved  = errors.New("it is the saved JSON of --list, which holds merged group_vars and opened vaults; name the inventory that it came from")
+	ErrPlugin = errors.New("it configures an inventory plugin, and contains no hosts")
+	ErrSaved  = hint.Errorf("it is the saved JSON of --list, which contains merged group_vars and decrypted vaults").Hint("name the inventory that it came from")
 )
 
 func isYAMLInventory(root *yaml.Node) bool {

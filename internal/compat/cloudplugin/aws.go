@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -40,7 +41,7 @@ func newAWS(o *options, _ *mapping.Rules) mode {
 		tagsAreVariables: o.flag("use_contrib_script_compatible_ec2_tag_keys", false),
 	}
 	if o.flag("allow_duplicated_hosts", false) && len(a.hostnames) > 1 {
-		o.fail("allow_duplicated_hosts", "here a machine is one host, with the first of its names; remove it")
+		o.fail("allow_duplicated_hosts", "each machine is one host, which has the first of its names"+hint.Next+"remove it")
 	}
 	return a
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -131,7 +132,7 @@ func (o *options) ec2Filters(key string) []ec2Filters {
 			below := at + "." + f.Key
 			name := o.scalar(below, yamlfile.Text(f.Key))
 			if ec2Fields()[name] == "" && !isTagFilter(name) {
-				o.fail(below, "a state cannot answer this filter; filter by something else, such as tag:KEY")
+				o.fail(below, "this filter cannot be evaluated from a state"+hint.Next+"filter by something else, such as tag:KEY")
 			}
 			together = append(together, ec2Filter{below, name, ec2Pattern(o.scalars(below, f.Value))})
 		}
@@ -172,7 +173,7 @@ func (filters ec2Filters) hold(m *machine, vars inventory.Map) (bool, error) {
 }
 
 func cannotAnswer(key string, m *machine) error {
-	return fault(key, "the state does not say this of %s; add a data source for what it refers to, or filter by something else", m.Resource.Address())
+	return fault(key, "the state does not contain this value for %s"+hint.Next+"add a data source for what it refers to, or filter by something else", m.Resource.Address())
 }
 
 // anyHolds returns the doubt of one set of filters only if no other holds.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -56,7 +57,7 @@ func (o *options) ec2NamePart(key string, value any) ec2NamePart {
 		part.filters = o.compile(key, "name | "+filters, expr.Compile)
 	}
 	if ec2Fields()[part.source] == "" && isOnlyEC2s(part.source) {
-		o.fail(key, "a state does not hold %s; name the hosts by something else, such as tag:Name", part.source)
+		o.fail(key, "a state does not contain %s"+hint.Next+"name the hosts by something else, such as tag:Name", part.source)
 	}
 	return part
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -261,7 +262,7 @@ func (a *azureMode) choose(m *machine, vars inventory.Map) (name string, groups 
 			return expr.Text(value), nil, err
 		}
 	}
-	return "", nil, fault("hostnames", "no entry gives %s a name; add default as the last", m.Resource.Address())
+	return "", nil, fault("hostnames", "no entry returns a name for %s"+hint.Next+`add "default" as the last entry`, m.Resource.Address())
 }
 
 func (a *azureMode) eval(e expression, m *machine, vars inventory.Map) (any, error) {

@@ -116,9 +116,9 @@ func TestRulesThatNeedWhatNoStateHasAreRefused(t *testing.T) {
 	_, err := build("aws_ec2", "{}", state, mapping.Rules{Compose: map[string]string{
 		"e": "platform", "a": "launch_time | default(0)", "b": "placement.partition_number", "c": "tags.Missing", "d": "placement.region",
 	}})
-	testenv.Equal(t, strings.Count(fmt.Sprint(err), "does not give"), "2")
-	testenv.Has(t, err, "does not give launch_time")
-	testenv.Has(t, err, "does not give placement.partition_number")
+	testenv.Equal(t, strings.Count(fmt.Sprint(err), "does not contain"), "2")
+	testenv.Has(t, err, "does not contain launch_time")
+	testenv.Has(t, err, "does not contain placement.partition_number")
 }
 
 func TestGoogleRulesSeePlainNames(t *testing.T) {

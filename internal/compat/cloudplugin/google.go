@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -27,7 +28,7 @@ type googleMode struct {
 }
 
 func newGoogle(o *options, rules *mapping.Rules) mode {
-	o.refuse("folders", "a state does not say which folder a project is in, so name its projects instead")
+	o.refuse("folders", "a state does not record a project's folder, so only \"projects\" can select")
 	g := &googleMode{
 		affix:      affix{prefix: o.text("vars_prefix", "")},
 		projects:   o.list("projects"),
@@ -189,7 +190,7 @@ func (g *googleMode) choose(m *machine, vars inventory.Map) (name string, groups
 			return name, nil, nil
 		}
 	}
-	return "", nil, fault("hostnames", "no entry gives %s a name; add name as the last", m.Resource.Address())
+	return "", nil, fault("hostnames", "no entry returns a name for %s"+hint.Next+`add "name" as the last entry`, m.Resource.Address())
 }
 
 func (g *googleMode) nameFrom(source string, m *machine, vars inventory.Map) string {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/wildcard"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -43,12 +44,12 @@ func (o *options) googleFilters() []googleFilter {
 
 func parseGoogleFilter(source string) (test, error) {
 	if len(source) > longestFilter {
-		return nil, errors.New("it is too long; split it into several")
+		return nil, hint.Errorf("it is too long").Hint("split it into several")
 	}
 	p := &filterParser{rest: source}
 	holds := p.conjunction()
 	if p.err == nil && strings.TrimSpace(p.rest) != "" {
-		p.err = errors.New("it has a ) too many")
+		p.err = errors.New("it has an unmatched )")
 	}
 	return holds, p.err
 }
@@ -104,7 +105,7 @@ func (p *filterParser) term() test {
 	}
 	inner := p.conjunction()
 	if p.err == nil && !p.take(")") {
-		p.err = errors.New("it lacks a )")
+		p.err = errors.New("it has an unmatched (")
 	}
 	return inner
 }
@@ -127,7 +128,7 @@ func (p *filterParser) word(ends string) string {
 func (p *filterParser) comparison() test {
 	field := p.word(" =!:<>()")
 	if !strings.HasPrefix(field, "labels.") && !setOf(googleFields)[field] {
-		p.err = fmt.Errorf("a state cannot answer a filter on %q; filter by something else, such as labels.KEY", field)
+		p.err = hint.Errorf("a filter on %q cannot be evaluated from a state", field).Hint("filter by something else, such as labels.KEY")
 		return nil
 	}
 	switch {
@@ -162,7 +163,7 @@ func (p *filterParser) substring() func(string) bool {
 func (p *filterParser) pattern() func(string) bool {
 	compiled, err := regexp.Compile("^(?:" + p.word(" )") + ")$")
 	if err != nil {
-		p.err = fmt.Errorf("%w; put a pattern with brackets in quotes", err)
+		p.err = hint.For(err).Hint("put a pattern with brackets in quotes")
 		return nil
 	}
 	return func(value string) bool { return compiled.MatchString(value) || compiled.MatchString(lastPart(value)) }

@@ -8,6 +8,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -186,7 +187,7 @@ func (h *hetznerMode) choose(m *machine, vars inventory.Map) (name string, group
 		return "", nil, err
 	}
 	if h.connectWith == "ipv4_dns_ptr" && vars.Text("ansible_host") == "" && vars.Text("ipv4") != "" {
-		return "", nil, fault("connect_with", "the state has no hcloud_rdns for %s; use public_ipv4", m.Resource.Address())
+		return "", nil, fault("connect_with", "the state has no hcloud_rdns for %s"+hint.Next+`use "public_ipv4"`, m.Resource.Address())
 	}
 	if h.hostname.Expr == nil {
 		return vars.Text("name"), []string{h.group}, nil

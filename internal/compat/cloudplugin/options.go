@@ -9,6 +9,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -40,7 +41,7 @@ func (o *options) has(key string) bool { return o.value(key) != nil }
 // refuse fails if an option is set that no state can serve.
 func (o *options) refuse(key, why string) {
 	if expr.Truthy(o.value(key)) {
-		o.fail(key, "%s; remove it", why)
+		o.fail(key, "%s"+hint.Next+"remove it", why)
 	}
 }
 
@@ -51,7 +52,7 @@ func (o *options) flag(key string, otherwise bool) bool {
 	text := o.text(key, "")
 	on, isBool := yamlfile.Bool(text)
 	if !isBool && text != "0" && text != "1" {
-		o.fail(key, "%q is neither true nor false", text)
+		o.fail(key, "%q is not true or false", text)
 	}
 	return on || text == "1"
 }
@@ -66,11 +67,11 @@ func (o *options) text(key, otherwise string) string {
 func (o *options) scalar(key string, value any) string {
 	switch v := value.(type) {
 	case []any, inventory.Map:
-		o.fail(key, "it takes one value here; if that is an expression, put it in quotes")
+		o.fail(key, "it takes one value here"+hint.Next+"if that is an expression, put it in quotes")
 	case inventory.Template:
 		text, err := expr.FromEnvironment(string(v), os.Getenv)
 		if err != nil {
-			o.fail(key, "%w; of templates, only lookup('env', NAME) works here, so write the value itself", err)
+			o.fail(key, "%w"+hint.Next+"write the value itself, as the only supported template is lookup('env', NAME)", err)
 		}
 		return text
 	}
@@ -136,7 +137,7 @@ func (o *options) conditions(key string, isGiven func(variable string) bool) []e
 		condition := o.compile(at, o.scalar(at, item), expr.Compile)
 		for _, path := range condition.Paths {
 			if !isGiven(path[0]) {
-				o.fail(at, "it needs %s, which this mode cannot take from a state; filter by something else, such as a tag", path[0])
+				o.fail(at, "it needs %s, which this mode cannot take from a state"+hint.Next+"filter by something else, such as a tag", path[0])
 			}
 		}
 		compiled = append(compiled, condition)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -80,7 +81,7 @@ func guestHostname(o *options, key string) expression {
 	template := o.compile(key, jsonvar.Text(o.value(key)), expr.CompileTemplate)
 	for _, path := range template.Paths {
 		if !slices.Contains(strings.Fields(proxmoxBasics+" type"), path[0]) {
-			o.fail(key, "it needs %s, which this mode cannot take from a state; use name, vmid, node, type, status or tags", path[0])
+			o.fail(key, "it needs %s, which this mode cannot take from a state"+hint.Next+"use name, vmid, node, type, status or tags", path[0])
 		}
 	}
 	return template

@@ -126,12 +126,12 @@ func (w *writer) copy(key string, n *yaml.Node) error {
 
 func (w *writer) keeps(key string, f inventory.Field) bool {
 	if holdsSecret(f) {
-		w.note("%s.%s: left out, as it looks like a secret; put it in group_vars/, encrypted with ansible-vault", key, f.Key)
+		w.note("%s.%s: left out, as it looks like a secret. Put it in group_vars/, encrypted with ansible-vault", key, f.Key)
 		return false
 	}
 	_, err := expr.Compile(jsonvar.Text(f.Value))
 	if key != "vars" && err != nil && !errors.Is(err, expr.ErrUnsupported) {
-		w.note("%s.%s: left out, as it is no expression, so the plugin did not set it either; plain text goes in vars", key, f.Key)
+		w.note(`%s.%s: left out, as it is not an expression, so the plugin did not set it either. Put plain text in "vars"`, key, f.Key)
 		return false
 	}
 	return true

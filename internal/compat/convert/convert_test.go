@@ -51,8 +51,8 @@ regions: [b]
 compose:
   ansible_host: private_ip_address
 typo: left out, as aws_ec2 has no such key and ignores it
-compose.ansible_password: left out, as it looks like a secret; put it in group_vars/, encrypted with ansible-vault
-compose.ansible_ssh_private_key_file: left out, as it is no expression, so the plugin did not set it either; plain text goes in vars
+compose.ansible_password: left out, as it looks like a secret. Put it in group_vars/, encrypted with ansible-vault
+compose.ansible_ssh_private_key_file: left out, as it is not an expression, so the plugin did not set it either. Put plain text in "vars"
 aws_secret_key, cache: left out, as no credential, endpoint or cache is copied`)
 }
 
@@ -71,7 +71,7 @@ func TestHCPSources(t *testing.T) {
 		"workspace_filters: {name_search: web}":                                        `/acme/*web*"`,
 		"workspace_filters: {tags: [a]}":                                               "workspaces: {tags: [a]}",
 		"workspace_filters: {exclude_tags: [a]}":                                       "workspace_filters.exclude_tags has no counterpart",
-		"workspace_id: ws-1":                                                           "workspace_id has no counterpart; add the workspace",
+		"workspace_id: ws-1":                                                           "workspace_id has no counterpart\n  hint: add the workspace",
 		"workspace: a\nhostvars_prefix: tf_":                                           "hostvars_prefix has no counterpart",
 		"workspace: a\nsource: outputs\nhosts_from: {output: vms, type: list(object)}": "hosts_from: [outputs]\noutputs: [vms]\n",
 	} {

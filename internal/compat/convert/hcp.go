@@ -10,6 +10,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -26,9 +27,9 @@ var (
 		search_child_modules hosts_from hostnames include_filters exclude_filters`)
 	hcpLacking = map[string]string{
 		"tfe_token":                  "the token comes from terraform login, or from TF_TOKEN_ and the server's name",
-		"provider_mapping":           "every known machine type gives hosts, and resource_types teaches another",
-		"hostvars_prefix":            "variables keep their names; compose can add others",
-		"hostvars_suffix":            "variables keep their names; compose can add others",
+		"provider_mapping":           `every known machine type gives hosts, and "resource_types" defines others`,
+		"hostvars_prefix":            `variables keep their names, and "compose" can add others`,
+		"hostvars_suffix":            `variables keep their names, and "compose" can add others`,
 		"enable_parallel_processing": "workspaces are always read in parallel",
 		"concurrency":                "workspaces are always read in parallel",
 	}
@@ -82,17 +83,17 @@ func (h *hcpFile) writeSources() error {
 	}
 	for _, key := range []string{"tfe_address", "organization", "workspace"} {
 		if jsonvar.LooksLikeTemplate(h.options.Text(key)) {
-			return fmt.Errorf("%s is a template, which has no counterpart; %s", key, nameTheSource)
+			return hint.Errorf("%s is a template, which has no counterpart", key).Hint("%s", nameTheSource)
 		}
 	}
 	if h.options.Text("workspace_id") != "" {
-		return errors.New("workspace_id has no counterpart; " + nameTheSource)
+		return errors.New("workspace_id has no counterpart" + hint.Next + nameTheSource)
 	}
 	server, err := url.Parse(cmp.Or(h.options.Text("tfe_address"), "https://app.terraform.io"))
 	organization := h.options.Text("organization")
 	filters := jsonvar.Member[inventory.Map](h.options, "workspace_filters")
 	if err != nil || server.Host == "" || organization == "" || h.options.Text("workspace") == "" && len(filters) == 0 {
-		return errors.New("it names no server, organization or workspace; " + nameTheSource)
+		return errors.New("it names no server, organization or workspace" + hint.Next + nameTheSource)
 	}
 	workspace := cmp.Or(h.options.Text("workspace"), filters.Text("wildcard_name"), "*")
 	if workspace == "*" && filters.Text("name_search") != "" {
@@ -101,7 +102,7 @@ func (h *hcpFile) writeSources() error {
 	for _, f := range filters {
 		isKept := f.Key == "tags" || f.Key == "wildcard_name" || f.Key == "name_search" && filters.Text("wildcard_name") == ""
 		if !isKept && f.Key != "sort" && f.Key != "page_size" {
-			h.note("workspace_filters.%s has no counterpart, so more workspaces may be read; narrow them by name or by tags", f.Key)
+			h.note("workspace_filters.%s has no counterpart, so more workspaces may be read. Narrow them by name or by tags", f.Key)
 		}
 	}
 	tags, hasTags := filters.Get("tags")
@@ -149,7 +150,7 @@ func (h *hcpFile) writeHostnames() {
 			entry = inventory.Map{{Key: "name", Value: item}}
 		}
 		if entry.Text("name") == "output_name" {
-			h.note("hostnames: output_name has no counterpart; rename can name such a host")
+			h.note(`hostnames: output_name has no counterpart. Use "rename" to name such a host`)
 			continue
 		}
 		name := namePart(entry.Text("name"))

@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -61,11 +62,11 @@ func Parse(text string) (*Reference, error) {
 	isOutput := len(parts) > 0 && parts[0].text == "output"
 	switch {
 	case len(r.modules) > 0 && (len(parts) == 1 || isOutput):
-		return nil, errors.New("a state does not hold a module's outputs; name a resource in the module, or an output of the root module")
+		return nil, hint.Errorf("a state does not contain a module's outputs").Hint("name a resource in the module, or an output of the root module")
 	case len(parts) < 2 || parts[0].isKey:
 		return nil, errSyntax
 	case parts[0].text == "var" || parts[0].text == "local":
-		return nil, errors.New("a state holds no variables or locals; make an output of it")
+		return nil, hint.Errorf("a state does not contain variables or locals").Hint("add an output for the value")
 	}
 	r.isOutput = isOutput
 	r.resourceType = parts[0].text
@@ -79,7 +80,7 @@ func Parse(text string) (*Reference, error) {
 
 func split(text string) ([]part, error) {
 	if strings.Contains(text, "*") && !strings.Contains(text, `"`) {
-		return nil, errors.New("a reference takes no *; without its key, a resource is a list or a map of all its instances")
+		return nil, hint.Errorf("a reference cannot contain *").Hint("omit the key to get a list or a map of all instances")
 	}
 	// Unlike a bare traversal, an expression also takes the old form web.0.
 	if len(text) > 4<<10 || strings.ContainsAny(strings.Split(text, `"`)[0], "({ ") {

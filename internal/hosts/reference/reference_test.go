@@ -60,10 +60,10 @@ func TestInEveryFormat(t *testing.T) {
 		"output.db.token":                    `"SECRET" sensitive`,
 		"output.shut":                        `{"k":"SECRET"} sensitive`,
 
-		"aws_db_instance.main.addrss": "aws_db_instance.main has no addrss; the nearest is address",
-		"aws_instance.web[2]":         "there is no aws_instance.web[2]; the nearest is aws_instance.web[0]",
+		"aws_db_instance.main.addrss": "aws_db_instance.main has no addrss\n  hint: the nearest is address",
+		"aws_instance.web[2]":         "there is no aws_instance.web[2]\n  hint: the nearest is aws_instance.web[0]",
 		"aws_instance.web.id":         "aws_instance.web has count or for_each, so it needs a key, as in aws_instance.web[0]",
-		"module.nt.aws_vpc.this":      "there is no module.nt.aws_vpc.this; the nearest is module.net.aws_vpc.this",
+		"module.nt.aws_vpc.this":      "there is no module.nt.aws_vpc.this\n  hint: the nearest is module.net.aws_vpc.this",
 		"output.db.host.x":            "output.db.host has no x, and no other part",
 		"output.shut.j":               "output.shut has no j",
 	} {
@@ -85,7 +85,7 @@ func TestAnAttributeOfNoFixedType(t *testing.T) {
 func TestWhatIsNoReference(t *testing.T) {
 	for text, want := range map[string]string{
 		"": "not a reference", "output": "not a reference", "upper(a.b)": "not a reference", "a.b[1.5]": "not a reference", "a.b[null]": "not a reference",
-		"module.net.vpc_id": "a module's outputs", "var.x": "no variables", "aws_instance.web[*].id": "takes no *",
+		"module.net.vpc_id": "a module's outputs", "var.x": "does not contain variables", "aws_instance.web[*].id": "cannot contain *",
 	} {
 		_, err := Parse(text)
 		testenv.Has(t, err, want)

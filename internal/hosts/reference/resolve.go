@@ -79,7 +79,7 @@ func (r *Reference) NotFound(states []*tfstate.State) error {
 	if len(present) == 0 {
 		return fmt.Errorf("there is no %s, and no other resource or output", r.head())
 	}
-	return fmt.Errorf("there is no %s; the nearest is %s", r.head(), words.Nearest(r.head(), slices.Compact(present)))
+	return hint.Errorf("there is no %s", r.head()).Hint("the nearest is %s", words.Nearest(r.head(), slices.Compact(present)))
 }
 
 // head spells the output or the resource, without what lies below it.
@@ -140,7 +140,7 @@ func (r *Reference) instance(b *block) (*tfstate.Resource, error) {
 		addresses = append(addresses, in.Address())
 	}
 	wanted := r.head() + bracketed(r.steps[0])
-	return nil, fmt.Errorf("there is no %s; the nearest is %s", wanted, words.Nearest(wanted, addresses))
+	return nil, hint.Errorf("there is no %s", wanted).Hint("the nearest is %s", words.Nearest(wanted, addresses))
 }
 
 // collection returns a list for count, and a map for for_each.
@@ -258,5 +258,5 @@ func lacks(subject, step string, present []string) error {
 		return fmt.Errorf("%s has no %s, and no other part", subject, step)
 	}
 	slices.Sort(present)
-	return fmt.Errorf("%s has no %s; the nearest is %s", subject, step, words.Nearest(step, present))
+	return hint.Errorf("%s has no %s", subject, step).Hint("the nearest is %s", words.Nearest(step, present))
 }

@@ -55,7 +55,7 @@ func narrowings(t *trial, old *oldInventory) []setting {
 	machines := old.machines()
 	if slices.ContainsFunc(machines, func(m *machine) bool { return gainsUser(t, old, m) }) {
 		kinds := without(describe.GroupKinds, []string{"login"})
-		settings = append(settings, setting{"auto_groups", jsonvar.List(kinds...), "Without login, which would set an ansible_user where " + old.name + " sets none."})
+		settings = append(settings, setting{"auto_groups", jsonvar.List(kinds...), `Without "login", which would set an ansible_user where ` + old.name + " sets none."})
 	}
 	others := filter(describeMachines(t), func(m *machine) bool { return !m.IsMachine })
 	switch {

@@ -57,7 +57,7 @@ func prove(t *trial, old *oldInventory, e *estate, j *jump, omitted omissions) [
 	p.sayEach("the variable %s has another value or type", p.changed.lines())
 	p.sayEach("the variable %s is no longer set", p.lost.lines())
 	p.sayEach("the variable %s is new", p.added.lines())
-	p.sayEach("the variable %s has a date or a key that is not text, which is text now; move it to group_vars/ or host_vars/", old.retyped)
+	p.sayEach("the variable %s has a date or a key that is not text, which is text now. Move it to group_vars/ or host_vars/", old.retyped)
 	return p.lines
 }
 
@@ -140,6 +140,6 @@ func (p *proof) compareGroup(name string) {
 func (p *proof) compareUngrouped() {
 	left := filter(p.old.hosts, func(h *oldHost) bool { return h.machine != nil && len(p.old.groupsOf(h)) == 0 })
 	if len(left) > 0 {
-		p.say("the group ungrouped had %s, which now have derived groups; put them in a group of their own", listOrNone(oldNames(left)))
+		p.say("the group ungrouped had %s, which now have derived groups. Put them in a group of their own", listOrNone(oldNames(left)))
 	}
 }

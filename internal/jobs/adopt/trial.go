@@ -1,12 +1,11 @@
 package adopt
 
 import (
-	"fmt"
-
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/build"
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -56,7 +55,7 @@ func (t *trial) buildWhole(old *oldInventory) error {
 		return err
 	}
 	if lost := t.lostMachine(old); lost != nil {
-		return fmt.Errorf("the settings leave out %s, which is %s in %s; run init without them", lost.Subject, lost.old.Name, old.name)
+		return hint.Errorf("the settings leave out %s, which is %s in %s", lost.Subject, lost.old.Name, old.name).Hint("run init without them")
 	}
 	return nil
 }

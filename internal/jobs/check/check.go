@@ -81,7 +81,7 @@ func (j Job) Run(ctx context.Context, c *config.Config) ([]Finding, error) {
 func (j Job) checkOffline(c *config.Config) error {
 	switch {
 	case j.Plan != "" || len(j.Playbooks) > 0:
-		return errors.New("--offline checks the config alone, so it takes no plan and no playbook")
+		return errors.New("--offline cannot be combined with a plan or a playbook")
 	case c.File == "":
 		return hint.Errorf("there is no config to check").Hint("name one with --config")
 	}

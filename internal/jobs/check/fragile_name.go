@@ -22,7 +22,7 @@ func fragileNames(in *inspection) []Finding {
 		for _, key := range slices.Sorted(setting.keys) {
 			if own := nameAt[key]; own != "" && !plan.HasUnknown(own) {
 				f := in.at(setting.name+"."+key, key)
-				f.Message = "this key of " + setting.name + " goes by a count index, which means another machine once one before it is removed"
+				f.Message = "this key of " + setting.name + " uses a count index, which refers to another machine once one before it is removed"
 				f.Remedy = "use the machine's own name as the key: " + own
 				findings = append(findings, f)
 			}

@@ -9,7 +9,7 @@ func hostsWithoutAddress(in *inspection) []Finding {
 			findings = append(findings, Finding{
 				Subject: host,
 				Message: "the state has no address for " + machine + ", so Ansible connects to its name",
-				Remedy:  `once the machine is up, run terraform apply -refresh-only; if the name resolves, set "address: [name]"`,
+				Remedy:  `once the machine is up, run terraform apply -refresh-only, or if the name resolves, set "address: [name]"`,
 			})
 		}
 	}

@@ -18,7 +18,7 @@ func unusedRules(in *inspection) []Finding {
 			continue
 		}
 		f := in.at(d.Key, d.Key)
-		f.Message, f.Remedy = d.Reason, "correct or remove it; tf-inventory explain HOST shows what is missing"
+		f.Message, f.Remedy = d.Reason, "correct or remove it (tf-inventory explain HOST shows what is missing)"
 		if isName {
 			f.Subject = name
 			f.Message = "it matches no host, group or machine, so " + d.Key + " does nothing with it"

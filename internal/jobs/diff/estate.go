@@ -69,7 +69,7 @@ func (e *Estate) with(plans []*plan.Plan, stateOf func(*plan.Plan) *tfstate.Stat
 			return nil, err
 		}
 		if stacks[i].State != e.Stacks[i].State {
-			return nil, fmt.Errorf("%s and another plan are both of %s", p.Name, stacks[i].Location)
+			return nil, fmt.Errorf("%s and another plan both belong to %s", p.Name, stacks[i].Location)
 		}
 		stacks[i].State = stateOf(p)
 		stacks[i].IsPlanned = stacks[i].State == p.Planned

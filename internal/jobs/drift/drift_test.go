@@ -99,7 +99,7 @@ func TestAWebhookMustTakeTheMessage(t *testing.T) {
 			http.Redirect(w, r, "/taken", code)
 		}
 	})
-	testenv.Has(t, NewReport().Post(t.Context(), server+"/302"), "answered 302")
+	testenv.Has(t, NewReport().Post(t.Context(), server+"/302"), "returned 302")
 	testenv.Check(t, NewReport().Post(t.Context(), server+"/307"))
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/source/cli"
 	"github.com/tf-inventory/tf-inventory/internal/source/pattern"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 // A Job is what the user asked for.
@@ -77,7 +78,7 @@ func (j Job) check(ctx context.Context, c *config.Config, report *Report) (warni
 // plan returns no plan for a remote run.
 func (j Job) plan(ctx context.Context, c *config.Config, report *Report, finder *cli.Finder, s stack.Stack) (*plan.Plan, error) {
 	if s.Dir == "" {
-		return nil, errors.New("only a Terraform directory can be planned; give that as the source")
+		return nil, hint.Errorf("only a Terraform directory can be planned").Hint("give that as the source")
 	}
 	binary, err := finder.Find(ctx, s.Programs...)
 	if err != nil {

@@ -50,7 +50,7 @@ func (a *Account) section(title string, rows [][]string, limit int) {
 		a.text.WriteString("  " + line + "\n")
 	}
 	if len(rows) > limit {
-		fmt.Fprintf(&a.text, "  and %d more; --all lists them\n", len(rows)-limit)
+		fmt.Fprintf(&a.text, "  and %d more (--all lists them)\n", len(rows)-limit)
 	}
 }
 
@@ -68,7 +68,7 @@ func (a *Account) Overview() string {
 			passed = append(passed, []string{dir})
 		}
 	}
-	a.section("Passed over, for want of a state", passed, 10)
+	a.section("Skipped, as they have no state", passed, 10)
 
 	inv := a.Result.Inventory
 	reach := connection.ByHost(inv, a.Surroundings)
@@ -142,7 +142,7 @@ func title(v mapping.Verdict) string {
 	case mapping.Value:
 		return "Values of state_vars"
 	default:
-		return "No host: " + string(v)
+		return "Not a host:" + string(v)
 	}
 }
 

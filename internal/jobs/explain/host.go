@@ -2,13 +2,13 @@ package explain
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"net"
 	"slices"
 	"strconv"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -39,9 +39,9 @@ func (a *Account) Host(name string) (string, error) {
 	h := inv.Host(name)
 	switch {
 	case origins == nil && known == nil:
-		return "", fmt.Errorf("there is no host %q, or any other; explain with no host tells why", name)
+		return "", hint.Errorf("there is no host %q, as the inventory is empty", name).Hint("run tf-inventory explain to see why")
 	case origins == nil:
-		return "", fmt.Errorf("there is no host %q; the nearest is %s, and explain with no host tells what became of every machine", name, words.Nearest(name, known))
+		return "", hint.Errorf("there is no host %q", name).Hint("the nearest is %s (tf-inventory explain shows what happened to every machine)", words.Nearest(name, known))
 	case h == nil:
 		a.section(name+" is not a host", origins, 0)
 		a.refusals()
@@ -57,7 +57,7 @@ func (a *Account) Host(name string) (string, error) {
 	a.section("Address", [][]string{{connection.Of(name, vars).Address, from}}, 0)
 	if forwarded := a.Result.Profiles[name].Forwarded; forwarded.Text != "" {
 		at := net.JoinHostPort(forwarded.Text, strconv.FormatInt(cmp.Or(forwarded.Port, 22), 10))
-		a.section("Forwarded", [][]string{{at, forwarded.From + `; "address: [forwarded, private]" uses it`}}, 0)
+		a.section("Forwarded", [][]string{{at, forwarded.From + ` (set "address: [forwarded, private]" to use it)`}}, 0)
 	}
 	rows := func(aspect mapping.Aspect) (rows [][]string) {
 		for _, key := range slices.Sorted(maps.Keys(about[aspect])) {

@@ -16,6 +16,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 )
 
@@ -42,7 +43,7 @@ func faultOfPluginFile(path string) error {
 	if _, err := yamlfile.Parse(text); err != nil {
 		return yamlfile.In(path, err)
 	}
-	return fmt.Errorf("%s: only the files of %s and tfc_inv can be converted; for another plugin, "+
+	return fmt.Errorf("%s: only the files of %s and tfc_inv can be converted"+hint.Next+"for another plugin, "+
 		"write its hosts and groups as a static inventory first", path, strings.Join(cloudplugin.Names(), ", "))
 }
 
@@ -85,7 +86,7 @@ func (j Job) convert(ctx context.Context, file *convert.File, report *report) er
 		report.printf("  %s\n", note)
 	}
 	if noHosts != nil {
-		report.printf("It gives no hosts yet: %v\n", noHosts)
+		report.printf("It finds no hosts yet: %v\n", noHosts)
 	}
 	if built != nil {
 		report.hosts(built.Result)

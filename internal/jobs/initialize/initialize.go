@@ -64,7 +64,7 @@ func (j Job) writePlain(ctx context.Context, report *report) error {
 
 	report.wrote(j.Target, d.Sources)
 	if d.built == nil {
-		report.printf("It gives no hosts yet: %v\n", d.noHosts)
+		report.printf("It finds no hosts yet: %v\n", d.noHosts)
 	} else {
 		report.hosts(d.built.Result)
 		report.misses(here.Book.Misses(d.built.Inventory), "To fill their groups, check and uncomment the members lines in "+shown(j.Target)+".")
@@ -74,7 +74,7 @@ func (j Job) writePlain(ctx context.Context, report *report) error {
 		report.printf("A router forwards ports to some hosts. To connect through it, uncomment address in %s.\n", shown(j.Target))
 	}
 	if signIn != "" {
-		report.printf("The state tells how to log in. To use that, uncomment ssh_from_state in %s.\n", shown(j.Target))
+		report.printf("The state shows the SSH user or key. To use that, uncomment ssh_from_state in %s.\n", shown(j.Target))
 	}
 	if err := configureAnsible(ctx, j.Target, report); err != nil {
 		return err
@@ -119,7 +119,7 @@ func checkFree(target string) error {
 	}
 	for _, path := range paths {
 		if files.IsTaken(path) {
-			return hint.Errorf("%s exists already, and init overwrites nothing", shown(path)).Hint("edit it, or move it away first")
+			return hint.Errorf("%s already exists, and init does not overwrite files", shown(path)).Hint("edit it, or move it away first")
 		}
 	}
 	return nil

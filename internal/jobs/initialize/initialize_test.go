@@ -45,11 +45,11 @@ func TestPlain(t *testing.T) {
 		"several":           {tree{"e/a/terraform.tfstate": state, "e/b/terraform.tfstate": state}, Job{}, "tf-inventory init 'e/{env}'"},
 		"own machines":      {tree{"terraform.tfstate": untagged, "dev/terraform.tfstate": state}, Job{}, "sources:\n  - .\n"},
 		"nothing":           {nil, Job{}, "no Terraform directory here or nearby"},
-		"not applied":       {tree{"main.tf": ""}, Job{}, "It gives no hosts yet"},
+		"not applied":       {tree{"main.tf": ""}, Job{}, "It finds no hosts yet"},
 		"flags":             {tree{"terraform.tfstate": state}, Job{Flags: append(flag("lock", "no"), flag("vars", "a={{ b }}", "n=1")...)}, "lock: false\nvars: {a: \"{{ b }}\", n: \"1\"}\n"},
 		"a play":            {tree{"terraform.tfstate": state, "site.yml": "- hosts: webservers"}, Job{}, "# members:\n#   webservers: [\"web-*\"]\n"},
 		"a broken playbook": {tree{"terraform.tfstate": state, "site.yml": "- hosts: web\n  tasks: [a"}, Job{}, "Before your plays can run:\n  site.yml:"},
-		"taken":             {tree{"terraform.tfstate": state, ".tf-inventory.yml": ""}, Job{}, "exists already"},
+		"taken":             {tree{"terraform.tfstate": state, ".tf-inventory.yml": ""}, Job{}, "already exists"},
 		"a credential":      {tree{"terraform.tfstate": state}, Job{Flags: flag("backend_config", "secret_key=x")}, "does not write credentials"},
 		"a signed URL":      {nil, Job{Sources: []string{"https://127.0.0.1:1/s?sig=x"}}, "does not write credentials"},
 		"a password":        {tree{"terraform.tfstate": state}, Job{Flags: flag("vars", "db_pwd=x")}, "db_pwd looks like one"},
@@ -72,7 +72,7 @@ func TestARemoteStateIsDownloadedOnce(t *testing.T) {
 	for _, from := range []string{"", "hosts", "aws_ec2.yml"} {
 		testenv.InTree(t, map[string]string{".git/HEAD": "", "hosts": "a ansible_host=10.0.0.1", "aws_ec2.yml": "plugin: amazon.aws.aws_ec2"})
 		downloads.Store(0)
-		testenv.Has(t, written(t, Job{Sources: []string{server}, From: from}), "It gives ")
+		testenv.Has(t, written(t, Job{Sources: []string{server}, From: from}), "It finds ")
 		testenv.Equal(t, downloads.Load(), "1")
 	}
 }
@@ -81,8 +81,8 @@ func TestAdoptionReplacesOnlyAPlainConfig(t *testing.T) {
 	testenv.InTree(t, map[string]string{".git/HEAD": "", "infra/terraform.tfstate": state, "hosts": "[front]\na ansible_host=10.0.0.1\nb ansible_host=10.0.0.2"})
 	t.Setenv("TF_INVENTORY_FILTER", "false")
 	testenv.Has(t, written(t, Job{Sources: []string{"infra"}}), "tf-inventory init --from hosts")
-	testenv.Has(t, written(t, Job{From: "hosts"}), "It gives 2 hosts: a, b")
-	testenv.Has(t, written(t, Job{From: "hosts"}), "exists already")
+	testenv.Has(t, written(t, Job{From: "hosts"}), "It finds 2 hosts: a, b")
+	testenv.Has(t, written(t, Job{From: "hosts"}), "already exists")
 	text, _ := os.ReadFile("ansible.cfg")
 	testenv.Has(t, string(text), "inventory = tf-inventory\n")
 }

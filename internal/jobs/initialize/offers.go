@@ -56,7 +56,7 @@ func (d *draft) signInOffer() string {
 	gains := map[string][]string{}
 	for _, h := range plain.Hosts {
 		if user := after[h.Name].User; user != before[h.Name].User {
-			gains["the login "+user] = append(gains["the login "+user], h.Name)
+			gains["the user "+user] = append(gains["the user "+user], h.Name)
 		}
 		if file := after[h.Name].KeyFile; file != before[h.Name].KeyFile {
 			gain := "the key " + filepath.Base(file)
@@ -67,7 +67,7 @@ func (d *draft) signInOffer() string {
 		return ""
 	}
 	var text strings.Builder
-	text.WriteString("\n# The state tells how to log in. That would override -u, remote_user and --private-key, and give:\n")
+	text.WriteString("\n# The state shows the SSH user or key. That would override -u, remote_user and --private-key, and give:\n")
 	for _, gain := range slices.Sorted(maps.Keys(gains)) {
 		fmt.Fprintf(&text, "#   %s\n", words.Line(gain+" to "+words.List(gains[gain], 5)))
 	}

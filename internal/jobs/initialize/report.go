@@ -51,7 +51,7 @@ func (r *report) hosts(built *mapping.Result) {
 	for _, h := range built.Inventory.Hosts {
 		names = append(names, h.Name)
 	}
-	r.printf("It gives %s: %s\n", words.Count(len(names), "host"), words.List(names, 20))
+	r.printf("It finds %s: %s\n", words.Count(len(names), "host"), words.List(names, 20))
 	if len(built.Unaddressed) > 0 {
 		r.printf("The state has no address for %s, which can be reached only by name: %s\n"+
 			"Once the machines are up, terraform apply -refresh-only may record one.\n",
@@ -81,7 +81,7 @@ func (r *report) oldInventories(here *project.Project, stacks []stack.Stack) (co
 		old = renderedInventories(stacks)
 	}
 	if len(old) > 0 {
-		r.WriteString("\nThere is an inventory already. To keep its names, groups and variables:\n")
+		r.WriteString("\nThere is already an inventory. To keep its names, groups and variables:\n")
 	}
 	const most = 5
 	for _, name := range old[:min(len(old), most)] {

@@ -56,7 +56,7 @@ func hasMachines(s stack.Stack) bool {
 }
 
 func chooseAmong(dirs []string, command string) error {
-	text := fmt.Sprintf("there are several Terraform directories nearby; name one or more, as in: %s %s\n  %s", command, dirs[0], strings.Join(dirs, "\n  "))
+	text := fmt.Sprintf("there are several Terraform directories nearby"+hint.Next+"name one or more, as in: %s %s\n  %s", command, dirs[0], strings.Join(dirs, "\n  "))
 	if glob := withWildcard(dirs); glob != "" {
 		text += fmt.Sprintf("\n  Or take them all, each in a group of its own: %s '%s'", command, glob)
 	}

@@ -45,7 +45,7 @@ type answer struct {
 func Run(ctx context.Context, argument string) ([]byte, error) {
 	var r Request
 	if err := json.Unmarshal([]byte(argument), &r); err != nil {
-		return nil, errors.New("this command is for the lookup alone")
+		return nil, errors.New("this command is only for the lookup plugin")
 	}
 	if err := r.findConfig(); err != nil {
 		return nil, err
@@ -83,7 +83,7 @@ func (r *Request) findConfig() error {
 	}
 	configs := config.Among(r.Sources)
 	if len(configs) != 1 {
-		return hint.Errorf("Ansible's inventory sources hold %d configs of tf-inventory", len(configs)).Hint("name one with config=FILE")
+		return hint.Errorf("Ansible's inventory sources contain %d configs of tf-inventory", len(configs)).Hint("name one with config=FILE")
 	}
 	r.Config = configs[0]
 	return nil

@@ -45,7 +45,7 @@ func TestAStateIsDownloadedOnce(t *testing.T) {
 	testenv.Has(t, ask(t, request), `"values":[2,`)
 	testenv.Has(t, ask(t, Request{Config: "inventory/a.yml", References: []string{"output.none"}}), "there is no output.none")
 	testenv.Equal(t, downloads.Load(), "2")
-	testenv.Has(t, ask(t, Request{Sources: []string{"run"}}), "hold 0 configs")
+	testenv.Has(t, ask(t, Request{Sources: []string{"run"}}), "contain 0 configs")
 }
 
 func TestALocalStateIsReadEachTime(t *testing.T) {

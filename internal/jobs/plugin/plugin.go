@@ -72,7 +72,7 @@ func Install(ctx context.Context, dir string) (string, error) {
 // checkIsOurs looks at every plugin before any is written. The collection's other files are ours if its plugins are.
 func checkIsOurs(dir string) error {
 	refuse := func(path string) error {
-		return hint.Errorf("%s is not tf-inventory's own", path).Hint("move it away first")
+		return hint.Errorf("%s was not installed by tf-inventory", path).Hint("move it away first")
 	}
 	root := filepath.Join(dir, home)
 	if info, err := os.Lstat(root); err == nil && !info.IsDir() { // such as a link to someone's checkout

@@ -25,10 +25,10 @@ func TestInstallReplacesOnlyItsOwn(t *testing.T) {
 	testenv.Equal(t, read(t, "a/"+home+"/notes"), "mine")
 	testenv.Check(t, install(t, "a"))
 
-	testenv.Has(t, install(t, "b"), "is not tf-inventory's own")
+	testenv.Has(t, install(t, "b"), "was not installed by tf-inventory")
 	testenv.Equal(t, read(t, "b/"+shortName), "mine")
-	testenv.Has(t, install(t, "c"), "state.py is not tf-inventory's own")
-	testenv.Has(t, install(t, "d"), "README.md is not tf-inventory's own")
+	testenv.Has(t, install(t, "c"), "state.py was not installed by tf-inventory")
+	testenv.Has(t, install(t, "d"), "README.md was not installed by tf-inventory")
 }
 
 func install(t *testing.T, dir string) error {

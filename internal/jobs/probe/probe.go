@@ -140,7 +140,7 @@ func repeat(ctx context.Context, slots chan struct{}, attempt func(context.Conte
 		case <-ctx.Done():
 		}
 	}
-	return cmp.Or(last, errors.New("there was no time to try it"))
+	return cmp.Or(last, errors.New("timed out before the first attempt"))
 }
 
 func defaultPort(c connection.Connection) string {

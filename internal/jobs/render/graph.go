@@ -72,7 +72,7 @@ func measure(g *inventory.Group, groups map[string]*inventory.Group, known map[s
 func graph(p *page) error {
 	groups := tree(p.inv)
 	if measure(groups[inventory.All], groups, map[string]drawing{}).bytes > maxGraph {
-		return fmt.Errorf("these groups: a shared child is drawn under each parent, which would pass the limit of %d MiB", maxGraph>>20)
+		return fmt.Errorf("these groups: a shared child is drawn under each parent, which would exceed the limit of %d MiB", maxGraph>>20)
 	}
 	line := func(depth int, text string) {
 		if depth > 0 {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -41,7 +42,7 @@ func Formats() []string { return append([]string{JSON}, slices.Sorted(maps.Keys(
 func Render(format string, inv *inventory.Inventory, options Options) ([]byte, error) {
 	p := &page{Options: options, inv: inv}
 	if err := formats[format](p); err != nil {
-		return nil, fmt.Errorf("the %s format cannot hold %w; use JSON", format, err)
+		return nil, hint.Errorf("the %s format cannot represent %w", format, err).Hint("use JSON")
 	}
 	return p.Bytes(), nil
 }

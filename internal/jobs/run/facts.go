@@ -45,7 +45,7 @@ func (j *Job) gatherFacts(ctx context.Context, ansible *runner.Runner, s *select
 	if cache := ansible.Ansible.Value("ANSIBLE_CACHE_PLUGIN", "defaults.fact_caching"); cache == "" || strings.HasSuffix(cache, "memory") {
 		ansible.Env = append(ansible.Env, "ANSIBLE_CACHE_PLUGIN=jsonfile", "ANSIBLE_CACHE_PLUGIN_CONNECTION="+filepath.Join(ansible.Dir, "facts"))
 	}
-	j.Tell("gathering the facts of " + words.Count(len(isOther), "other host") + "; --no-facts skips this")
+	j.Tell("gathering the facts of " + words.Count(len(isOther), "other host") + " (--no-facts skips this)")
 	return true, ansible.Play(ctx, slices.Concat(limit, playbooks, args)...)
 }
 

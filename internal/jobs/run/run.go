@@ -86,15 +86,15 @@ func (j *Job) checkOptions(options []runner.Option) error {
 	selects := j.Since != "" || j.RemovedBy != ""
 	switch {
 	case len(j.Playbooks) == 0:
-		return errors.New("run takes a playbook; see tf-inventory run --help")
+		return hint.Errorf("run requires a playbook").Hint("see tf-inventory run --help")
 	case j.Since != "" && j.RemovedBy != "":
-		return hint.Errorf("--since and --removed-by exclude each other").Hint("run with --removed-by before the apply, and with --since after it")
+		return hint.Errorf("--since and --removed-by cannot be combined").Hint("run with --removed-by before the apply, and with --since after it")
 	case !selects && (len(j.Only)+len(j.Also) > 0 || j.PlanFor != ""):
 		return errors.New("--only, --also and --plan-for need --since or --removed-by")
 	case j.Since != "" && slices.Contains(j.Only, diff.Removed):
-		return hint.Errorf("--only removed cannot go with --since, as those hosts are gone").Hint("run with --removed-by before the apply")
+		return hint.Errorf("--only removed cannot be combined with --since, as those hosts are gone").Hint("run with --removed-by before the apply")
 	case selects && has(options, "inventory"):
-		return hint.Errorf("a further -i cannot go with a selection, as all its hosts would be played").Hint(`put its hosts under "static_hosts"`)
+		return hint.Errorf("another -i cannot be combined with a selection, as the plays would run on all its hosts").Hint(`put its hosts under "static_hosts"`)
 	}
 	return j.checkSave(options)
 }
@@ -119,7 +119,7 @@ func (j *Job) checkSave(options []runner.Option) error {
 	if reason == "" {
 		return nil
 	}
-	return hint.Errorf("--save cannot go with --%s, as the next run would skip what this one leaves undone", reason).Hint("omit one of them")
+	return hint.Errorf("--save cannot be combined with --%s, as the next run would skip what this one leaves undone", reason).Hint("omit one of them")
 }
 
 // checkPlays counts the hosts of further inventories too. Where one is not static, it cannot tell.

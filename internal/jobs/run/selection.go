@@ -236,7 +236,7 @@ func limitTo(ansible *runner.Runner, inv *inventory.Inventory, usersTerms []stri
 	// Ansible matches a limit with the names of groups too.
 	for _, g := range inv.Groups {
 		if isExcluded[g.Name] && slices.ContainsFunc(inventory.NewView(inv, inventory.Surroundings{}).Members(g.Name), isWanted) {
-			return nil, hint.Errorf("a limit cannot tell the host %s from the group of that name", g.Name).Hint(`set "rename: {%s: %[1]s-host}"`, g.Name)
+			return nil, hint.Errorf("a limit cannot distinguish the host %s from the group of that name", g.Name).Hint(`set "rename: {%s: %[1]s-host}"`, g.Name)
 		}
 	}
 	return ansible.Limit(usersTerms, excluded)

@@ -92,8 +92,8 @@ func (a *auditor) isGivenByOutput(s suspect) bool {
 }
 
 func (a *auditor) warnOf(s suspect) {
-	a.draft.Warn(`%s: %s is named like a machine, but is not a host, as its type is unknown; `+
-		`set "resource_types: {%s}" if it is one, or "resource_types: {%s: null}" if it is not`,
+	a.draft.Warn(`%s: %s is named like a machine, but is not a host, as its type is unknown. `+
+		`Set "resource_types: {%s}" if it is one, or "resource_types: {%s: null}" if it is not`,
 		s.source.Location, s.resource.Address(), s.Line, s.resource.Type)
 }
 

@@ -173,7 +173,7 @@ func (p *pass) refuse(r *rule, h *draft.Host, err error) {
 
 func (r *rule) fault(h *draft.Host, err error) error {
 	if errors.Is(err, expr.ErrWrongType) {
-		err = hint.For(err).Hint(`convert the value with a filter such as "| int" or "| string"; tags are always strings`)
+		err = hint.For(err).Hint(`convert the value with a filter such as "| int" or "| string", as tags are always strings`)
 	}
 	return trace.Blame(r.key, fmt.Errorf("on %s: %w", h.Name, err))
 }

@@ -2,7 +2,6 @@ package construct
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -185,7 +184,7 @@ func (r *resolver) resolve() error {
 	if unsettled == nil {
 		return nil
 	}
-	return trace.Blame("members."+unsettled.group.Name, errors.New("what it takes out depends on what it holds; remove one of the ! globs"))
+	return trace.Blame("members."+unsettled.group.Name, hint.Errorf("what it removes depends on what it contains").Hint("remove one of the ! globs"))
 }
 
 // bar works out what each !GLOB takes out, and returns the first filling in which that changed.

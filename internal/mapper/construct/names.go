@@ -47,7 +47,7 @@ func (p *pass) checkPath(r *rule, path []string) error {
 	if wildcard.MatchAny(plugin.Optional, wanted) || p.anyHostHas(r, name, key) {
 		return nil
 	}
-	return hint.Errorf("the state does not give %s for any host, so the result would not be the plugin's", wanted).
+	return hint.Errorf("the state does not contain %s for any host, so the result would differ from the plugin's", wanted).
 		Hint("remove the rule, or base it on what the state has, such as a tag")
 }
 

@@ -155,7 +155,7 @@ func (c *compiler) hostname(key, source string) hostnameRule {
 
 func (c *compiler) keyed(key string, k mapping.KeyedGroup) keyedRule {
 	if k.DefaultValue != nil && k.TrailingSeparator != nil {
-		c.fail(key, errors.New("default_value and trailing_separator exclude each other"))
+		c.fail(key, errors.New(`"default_value" and "trailing_separator" cannot be combined`))
 	}
 	keyed := keyedRule{KeyedGroup: k, separator: "_", value: c.rule(expr.Compile, key, k.Key)}
 	if k.Separator != nil {

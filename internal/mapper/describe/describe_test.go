@@ -229,8 +229,8 @@ func TestStateVars(t *testing.T) {
 		{"output.v", []string{`app:dev:{}`, `db:prod:{"v": 2}`, `shared::{"v": 3}`}, "@state_app[m0](x=3)"},
 		{"output.v", []string{`app:dev:{}`, `db:dev:{"v": 2}`, `net::{"v": 3}`}, "state_vars.x: the hosts of app could take output.v from any of db, net\n"},
 		{"output.v", []string{`app:dev:{}`, `db:prod:{"v": 2}`}, "the hosts of app have no output.v: it is only in db"},
-		{"output.value", []string{`app::{}`, `db::{"valve": 2}`}, "there is no output.value; the nearest is output.valve"},
-		{"output.v.b", []string{`app::{"v": {"a": 1}}`}, "app: output.v has no b; the nearest is a"},
+		{"output.value", []string{`app::{}`, `db::{"valve": 2}`}, "there is no output.value\n  hint: the nearest is output.valve"},
+		{"output.v.b", []string{`app::{"v": {"a": 1}}`}, "app: output.v has no b\n  hint: the nearest is a"},
 	} {
 		ref, _ := reference.Parse(c.reference)
 		testenv.Has(t, stateGroupsOf(t, environments(c.states...), Options{StateVars: []StateVar{{"x", ref}}}), c.want)

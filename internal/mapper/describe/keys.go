@@ -37,6 +37,6 @@ func (f keyFile) locate(d *draft.Draft) string {
 	if exists {
 		return path
 	}
-	d.Warn("%s: the key file %s is not on this disk, so its hosts get no key; terraform apply writes it", f.source.Location, path)
+	d.Warn("%s: the key file %s is not on this disk, so its hosts get no key. Run terraform apply to write it", f.source.Location, path)
 	return ""
 }

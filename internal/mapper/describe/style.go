@@ -92,7 +92,7 @@ func applyStyle(d *draft.Draft, h *draft.Host, look presented, o *Options) error
 		h.Name = clean.Host(dottedAddress(h.Origin)) // the tool never sees it, so no host needs a suffix for its sake
 		return nil
 	case !look.isListed:
-		h.Exclusion = trace.Exclusion{Verdict: mapping.NotChosen, Reason: "the tool that compat stands in for does not list it"}
+		h.Exclusion = trace.Exclusion{Verdict: mapping.NotChosen, Reason: `the tool that "compat" replaces does not list it`}
 		return nil
 	}
 	h.RuleVars = look.RuleVars

@@ -69,7 +69,7 @@ func (v StateVar) holderFor(source *claim.Source, holders, all []*claim.Source) 
 		return agreeing[0], nil
 	case len(agreeing) > 1:
 		return nil, hint.Errorf("the hosts of %s could take %s from any of %s", source.Location, v.Reference, names(agreeing)).
-			Hint(`tell the states apart with a named wildcard in "sources", such as envs/{env}/*`)
+			Hint(`distinguish the states with a named wildcard in "sources", such as envs/{env}/*`)
 	case len(holders) > 0:
 		return nil, fmt.Errorf("the hosts of %s have no %s: it is only in %s, of another environment or workspace", source.Location, v.Reference, names(holders))
 	}

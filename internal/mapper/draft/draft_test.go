@@ -189,9 +189,9 @@ func TestLoginGroups(t *testing.T) {
 func TestSettleRefusesABrokenGraph(t *testing.T) {
 	for links, want := range map[string]string{
 		"a>b a>c b>d c>d d>e": "<nil>",
-		"a>b b>c c>b":         "cycle: b > c > b;",
-		"a>a":                 "cycle: a > a;",
-		"a>all":               "cycle: all > a > all;",
+		"a>b b>c c>b":         "cycle: b > c > b\n",
+		"a>a":                 "cycle: a > a\n",
+		"a>all":               "cycle: all > a > all\n",
 		"a>_meta":             "cannot be called _meta",
 	} {
 		d := draft.New(false)

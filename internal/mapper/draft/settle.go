@@ -1,19 +1,18 @@
 package draft
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
 // ErrMeta is the fault of a group that has the one name that an inventory's JSON reserves.
-var ErrMeta = errors.New("a group cannot be called _meta; rename it")
+var ErrMeta = hint.Errorf("a group cannot be called _meta").Hint("rename it")
 
 // RecordedLogin is where a login is from, unless a host's facts say otherwise.
-const RecordedLogin = "the login that the state records"
+const RecordedLogin = "the SSH user that the state records"
 
 // Settle checks the graph and resolves the layers of variables. Nothing may join a group afterwards.
 func (d *Draft) Settle() error {
@@ -23,7 +22,7 @@ func (d *Draft) Settle() error {
 	groups := d.Groups()
 	cycle := findCycle(groups)
 	if cycle != nil {
-		return fmt.Errorf("these groups hold each other in a cycle: %s; remove one of the links", strings.Join(cycle, " > "))
+		return hint.Errorf("these groups contain each other in a cycle: %s", strings.Join(cycle, " > ")).Hint("remove one of the links")
 	}
 	roster := d.Roster()
 	hasOtherLogin := map[*Host]bool{}

@@ -27,7 +27,7 @@ func findRendered(set *claim.Set, o *Options) error {
 		if !set.Uses.Files {
 			set.OutputsSkipped = append(set.OutputsSkipped, trace.Remark{
 				Source: set.Source.Location, Subject: r.Address(), Verdict: mapping.NotChosen,
-				Reason: "it renders an inventory; hosts_from: [files] takes its hosts, and tf-inventory init --from " + r.Address() + " replaces it",
+				Reason: `it renders an inventory ("hosts_from: [files]" reads it, and tf-inventory init --from ` + r.Address() + " replaces it)",
 			})
 			continue
 		}

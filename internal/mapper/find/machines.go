@@ -36,7 +36,7 @@ func findMachines(set *claim.Set, o *Options) error {
 		case len(o.HostsFrom) > 0:
 			skip(m, mapping.NotChosen, "hosts_from leaves resources out")
 		default:
-			skip(m, mapping.NotChosen, "the state declares its hosts; hosts_from: [declared, resources] adds machines")
+			skip(m, mapping.NotChosen, `the state declares its hosts ("hosts_from: [declared, resources]" adds machines)`)
 		}
 		set.Machines = append(set.Machines, *m)
 	}
@@ -133,9 +133,9 @@ func (o *Options) judge(m *claim.Machine) trace.Exclusion {
 	case m.Facts.Terminated:
 		return trace.Exclusion{Verdict: mapping.Terminated, Reason: "the state records it as terminated"}
 	case missing != "":
-		return trace.Exclusion{Verdict: mapping.Untagged, Reason: "it lacks the tag " + missing + "; add it, or change require_tags"}
+		return trace.Exclusion{Verdict: mapping.Untagged, Reason: "it lacks the tag " + missing + ` (add it, or change "require_tags")`}
 	case m.Facts.Stopped && !o.IncludeStopped:
-		return trace.Exclusion{Verdict: mapping.Stopped, Reason: "the state records it as stopped; include_stopped keeps it"}
+		return trace.Exclusion{Verdict: mapping.Stopped, Reason: `the state records it as stopped ("include_stopped: true" keeps it)`}
 	}
 	return trace.Exclusion{}
 }

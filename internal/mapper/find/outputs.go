@@ -28,13 +28,13 @@ func findEntries(set *claim.Set, o *Options) error {
 		isNamed := named[out.Name]
 		switch {
 		case !set.Uses.Outputs:
-			skip(mapping.NotChosen, "hosts do not come from this state's outputs; see hosts_from")
+			skip(mapping.NotChosen, `hosts do not come from this state's outputs (see "hosts_from")`)
 			continue
 		case !isNamed && len(o.Outputs) > 0:
-			skip(mapping.NotChosen, "outputs does not name it")
+			skip(mapping.NotChosen, `"outputs" does not name it`)
 			continue
 		case !isNamed && out.Sensitive:
-			skip(mapping.Sensitive, "a sensitive output is read only when outputs (--output) names it")
+			skip(mapping.Sensitive, `a sensitive output is read only when "outputs" (--output) names it`)
 			continue
 		}
 		found, err := outputs.Parse(out, isNamed)
@@ -42,7 +42,7 @@ func findEntries(set *claim.Set, o *Options) error {
 			return fmt.Errorf("%s: %w", subject, err)
 		}
 		if len(found.Entries) == 0 {
-			skip(mapping.NoAddress, "it holds no IP address, record or inventory")
+			skip(mapping.NoAddress, "it contains no IP address, record or inventory")
 		}
 		o.addFound(set, out, found)
 	}

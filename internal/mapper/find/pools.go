@@ -80,11 +80,11 @@ func (f *memberFinder) addPool(pool *catalog.Pool, r *tfstate.Resource) error {
 	switch {
 	case slices.ContainsFunc(machines, isRunning):
 	case wasAsked:
-		f.remarkOnMissing(pool, r, "the cloud says that none is running")
+		f.remarkOnMissing(pool, r, "the cloud reports that none is running")
 	case len(machines) > 0:
 		f.remarkOnMissing(pool, r, "the state records none as running")
 	default:
-		f.remarkOnMissing(pool, r, "nothing in the state lists them; "+waysToMembers(pool, false))
+		f.remarkOnMissing(pool, r, "nothing in the state lists them, so "+waysToMembers(pool, false))
 	}
 	return nil
 }
@@ -142,13 +142,13 @@ func (f *memberFinder) add(m claim.Machine) {
 func waysToMembers(pool *catalog.Pool, areListed bool) string {
 	switch {
 	case areListed && pool.Mark != "":
-		return "set pools: state for those that the state lists, or pools: live to ask the cloud"
+		return `set "pools: state" for those that the state lists, or "pools: live" to query the cloud`
 	case areListed:
-		return "set pools: state for those that the state lists"
+		return `set "pools: state" for those that the state lists`
 	case pool.Mark != "":
-		return "set pools: live to ask the cloud"
+		return `set "pools: live" to query the cloud`
 	case pool.Lister() != "":
-		return "add the data source " + pool.Lister() + " and set pools: state"
+		return "add the data source " + pool.Lister() + ` and set "pools: state"`
 	}
 	return "an output can list them"
 }
@@ -180,7 +180,7 @@ func (f *memberFinder) remarkOnMissing(pool *catalog.Pool, r *tfstate.Resource, 
 	}
 	f.set.MachinesSkipped = append(f.set.MachinesSkipped, remark)
 	if f.Pools != "" && f.Pools != "ignore" && f.isExpected(pool, r) {
-		warning := fmt.Sprintf("%s: the machines of %s are not hosts: %s (pools: ignore ends this warning)", remark.Source, remark.Subject, why)
+		warning := fmt.Sprintf(`%s: the machines of %s are not hosts: %s ("pools: ignore" suppresses this warning)`, remark.Source, remark.Subject, why)
 		f.set.Warnings = append(f.set.Warnings, warning)
 	}
 }

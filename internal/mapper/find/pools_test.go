@@ -22,10 +22,10 @@ func TestMissingMembersAreWarnedOf(t *testing.T) {
 		resources []string
 		want      string
 	}{
-		{"warn", []string{pool}, "are not hosts: set pools: live to ask"},
-		{"warn", []string{pool, listing}, "set pools: state for those that the state lists, or pools: live"},
-		{"state", []string{pool}, "nothing in the state lists them; set pools: live"},
-		{"warn", []string{`azurerm_linux_virtual_machine_scale_set.s {"instances": 1}`}, "add the data source azurerm_virtual_machine_scale_set and set pools: state"},
+		{"warn", []string{pool}, "are not hosts: set \"pools: live\" to query"},
+		{"warn", []string{pool, listing}, "set \"pools: state\" for those that the state lists, or \"pools: live\""},
+		{"state", []string{pool}, "nothing in the state lists them, so set \"pools: live\""},
+		{"warn", []string{`azurerm_linux_virtual_machine_scale_set.s {"instances": 1}`}, "add the data source azurerm_virtual_machine_scale_set and set \"pools: state\""},
 		{"warn", []string{`alicloud_ess_scaling_group.s {"min_size": 1}`}, "an output can list them"},
 	} {
 		testenv.Has(t, claims(t, Options{Pools: c.mode}, sketch.State("", c.resources...)).Warnings, c.want)
@@ -61,5 +61,5 @@ func TestLiveMembers(t *testing.T) {
 	}
 	testenv.Equal(t, spell(live("live", named("i-7", "own"), named("i-8", "shared"), named("i-9", "shared"))), "machine own; machine i-8; machine i-9")
 	testenv.Equal(t, spell(live("state", named("i-7", "own"))), "machine i-1; machine i-2")
-	testenv.Has(t, live("live").Warnings, "the cloud says that none is running")
+	testenv.Has(t, live("live").Warnings, "the cloud reports that none is running")
 }

@@ -43,7 +43,7 @@ func (s *state) takeEntriesBesideMachines() {
 	s.takeOwnHosts(unmatched, objectUnlessExplicit)
 	for _, h := range s.machines {
 		if s.options.OnlyDescribed && h.Included() && !described[h] {
-			h.Exclusion = trace.Exclusion{Verdict: mapping.NotChosen, Reason: "no entry of the named outputs stands for it"}
+			h.Exclusion = trace.Exclusion{Verdict: mapping.NotChosen, Reason: "no entry of the named outputs describes it"}
 		}
 	}
 }
@@ -52,7 +52,7 @@ func objectUnlessExplicit(e *entry) string {
 	if e.Explicit {
 		return ""
 	}
-	return "it matches no one machine, like a load balancer or a database; ansible_host, port 22 or outputs makes it a host"
+	return `it does not match exactly one machine, like a load balancer or a database (ansible_host, port 22 or "outputs" makes it a host)`
 }
 
 // match looks the entry up by name, then by address, and then by id.
@@ -137,7 +137,7 @@ func (s *state) takeOver(h *draft.Host, e *entry) {
 	}
 	if h.Included() {
 		own, _ := s.options.Preference.Choose(h.Facts.Addresses)
-		s.draft.Warn("%s: %s gives %s the address %s, but %s has %s, which is used; apply again to refresh the output",
+		s.draft.Warn("%s: %s gives %s the address %s, but %s has %s, which is used. Apply again to refresh the output",
 			s.Source.Location, e.subject(), h.Name, text, h.Origin.Subject(), cmp.Or(own.Text, h.Facts.Addresses[0].Text))
 	}
 }

@@ -119,7 +119,7 @@ func (s *state) withAttachedAddress(declared *claim.Declaration) inventory.Map {
 	if !found {
 		return declared.Vars
 	}
-	s.draft.Warn("%s: %s gives %s the address that %s lost when %s was attached, so that one is used; refer to the attached address instead",
+	s.draft.Warn("%s: %s gives %s the address that %s lost when %s was attached, so that one is used. Refer to the attached address instead",
 		s.Source.Location, declared.Origin.Subject(), declared.Name, machine.Origin.Subject(), attached.From)
 	vars := slices.Clone(declared.Vars)
 	vars.Set("ansible_host", attached.Text)

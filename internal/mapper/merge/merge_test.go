@@ -130,7 +130,7 @@ func TestClaimsStayAsTheyWere(t *testing.T) {
 func TestStaleAddresses(t *testing.T) {
 	d := merged(t, newSet(`{"o": {"m": {"host": "10.0.0.9", "port": 22}, "off": {"host": "10.0.0.8", "port": 22}}}`, "m="+a, "off!="+b))
 	testenv.Equal(t, sketch.Draft(d), "m(port=22) @o[m] -off:stopped")
-	testenv.Equal(t, d.Warnings, "[A: output.o gives m the address 10.0.0.9, but x_vm.r_m has 10.0.0.1, which is used; apply again to refresh the output]")
+	testenv.Equal(t, d.Warnings, "[A: output.o gives m the address 10.0.0.9, but x_vm.r_m has 10.0.0.1, which is used. Apply again to refresh the output]")
 
 	set := newSet(`{"o": {"x": {"ansible_host": "192.0.2.1"}}}`, "m=192.0.2.2=192.0.2.1")
 	set.Machines[0].Facts.Addresses[1].Standing = address.Lost

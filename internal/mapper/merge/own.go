@@ -27,16 +27,16 @@ func (s *state) objectAlone(allowed ports) func(*entry) string {
 		switch {
 		case e.Explicit:
 		case e.Service != "":
-			return "it is the address of " + e.Service + ", which is no machine; name the output in outputs to make it a host"
+			return "it is the address of " + e.Service + `, which is not a machine (name the output in "outputs" to make it a host)`
 		case allowed == onlySSHPort && e.hasOtherPort():
-			return "beside machines, a record with a port other than 22 is a service; ansible_host or outputs makes it a host"
+			return `beside machines, a record with a port other than 22 is a service (ansible_host or "outputs" makes it a host)`
 		}
 		return ""
 	}
 	hasRecords := slices.ContainsFunc(s.Entries, func(e claim.Entry) bool { return e.Shape != outputs.Plain })
 	return func(e *entry) string {
 		if hasRecords && e.Shape == outputs.Plain && !e.Explicit {
-			return "beside records, a plain address is no host; name the output in outputs to make it one"
+			return `beside records, a plain address is not a host (name the output in "outputs" to make it one)`
 		}
 		return isService(e)
 	}

@@ -42,7 +42,7 @@ func checkNamesake(d *draft.Draft, h *draft.Host, g *draft.Group) {
 	case len(members) == 0 && hasVariables:
 		problem = hint.Errorf("%s is the name of both a host and a group that does not contain it, so Ansible would lose that host's variables", h.Name)
 	case h.Naming != draft.NameChosen || other >= 0:
-		d.Warn("%s is the name of both a host and a group, so Ansible's patterns select the host alone; rename one", h.Name)
+		d.Warn("%s is the name of both a host and a group, so Ansible's patterns select only the host. Rename one of them", h.Name)
 		return
 	default:
 		return

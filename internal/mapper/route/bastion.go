@@ -2,7 +2,6 @@ package route
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -157,7 +156,7 @@ func (r *router) bastionsCalled(name string) bastions {
 
 func (r *router) unknownBastion(name string) error {
 	return trace.Blame("bastion", hint.Errorf("no host, and no group with hosts, is called %q", name).
-		Hint("the nearest host is %s; one outside the inventory is written USER@HOST[:PORT]", words.Nearest(name, namesOf(r.hosts))))
+		Hint("the nearest host is %s, and a host outside the inventory is written USER@HOST[:PORT]", words.Nearest(name, namesOf(r.hosts))))
 }
 
 func (r *router) sendThrough(via *bastion, h host) error {
@@ -208,7 +207,7 @@ func (r *router) proxyArgs(via *bastion, h host) (sshArgs, error) {
 			command = append(command, word)
 			args.isTemplate = true
 		default:
-			return args, trace.Blame("bastion", fmt.Errorf("a connection variable of %s holds template marks; remove them, or set allow_templates", via.name))
+			return args, trace.Blame("bastion", hint.Errorf("a connection variable of %s contains template delimiters", via.name).Hint(`remove them, or set "allow_templates: true"`))
 		}
 	}
 	args.text = `-o ProxyCommand="` + strings.Join(command, " ") + `"`

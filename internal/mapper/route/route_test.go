@@ -94,7 +94,7 @@ func TestBastionFaults(t *testing.T) {
 	gate, _ := network(d, sketch.Source("A", nil), "")
 	gate.Written = sketch.Vars(`{"ansible_user": "{{ x }}"}`)
 	routed(t, d, Options{Bastion: "gate"}, Standby{})
-	testenv.Has(t, d.Refusals(), "a connection variable of gate holds template marks")
+	testenv.Has(t, d.Refusals(), "a connection variable of gate contains template delimiters")
 }
 
 func TestEachStateHasItsOwnBastion(t *testing.T) {

@@ -51,7 +51,7 @@ func sharedAddress(at endpoint, hosts []host) error {
 		where = "one address" // it may have come from a secret
 	}
 	return hint.Errorf("%s: %s would all be reached at %s, port %s", hosts[0].Origin.Source.Location, words.List(namesOf(hosts), 5), where, at.port).
-		Hint(`if the state is out of date, run terraform apply -refresh-only; otherwise choose another "address", `+
+		Hint(`if the state is out of date, run terraform apply -refresh-only. Otherwise choose another "address", `+
 			`or set "host_vars: {%s: {ansible_host: ADDRESS}}"`, yamlfile.FlowText(hosts[1].Name))
 }
 

@@ -20,6 +20,7 @@ import (
 	"github.com/aws/smithy-go"
 
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 // A Service is one service in one region.
@@ -97,7 +98,7 @@ func Classify(err error) error {
 	status := response.HTTPStatusCode()
 	if !errors.As(err, &api) {
 		if status == http.StatusOK {
-			return &backend.TransientError{Err: errors.New("the server's answer is damaged")}
+			return &backend.TransientError{Err: errors.New("the server's response is malformed")}
 		}
 		return backend.Status(status)
 	}
@@ -105,7 +106,7 @@ func Classify(err error) error {
 	case "NoSuchBucket":
 		return errors.New("the bucket does not exist")
 	case "PermanentRedirect", "AuthorizationHeaderMalformed":
-		return fmt.Errorf("%s: the bucket is in another region; check region", code)
+		return hint.Errorf("%s: the bucket is in another region", code).Hint(`check "region"`)
 	case "Throttling", "RequestTimeout":
 		return backend.Status(http.StatusTooManyRequests)
 	default:

@@ -11,6 +11,7 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
 
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 // An environment is one of Azure's clouds, as its metadata service describes it.
@@ -24,7 +25,7 @@ func findCloud(ctx context.Context, client *http.Client, args backend.Args) (env
 	if host := args.String("metadata_host", "ARM_METADATA_HOSTNAME", "ARM_METADATA_HOST"); host != "" {
 		e, err := backend.Decode[environment](backend.Get(ctx, client, "https://"+host+"/metadata/endpoints?api-version=2022-09-01", nil))
 		if errors.Is(err, backend.ErrNoState) || err == nil && e.Suffixes.Storage == "" {
-			err = errors.New("it describes no cloud")
+			err = errors.New("it does not describe a cloud")
 		}
 		if err != nil {
 			err = fmt.Errorf("metadata_host: %w", err)
@@ -109,7 +110,7 @@ func (a *account) blobEndpoint(ctx context.Context) (string, error) {
 
 func (a *account) managerError(what string, err error) error {
 	if err == nil || errors.Is(err, backend.ErrNoState) {
-		err = errors.New("not found; check resource_group_name and subscription_id")
+		err = hint.Errorf("not found").Hint(`check "resource_group_name" and "subscription_id"`)
 	}
 	return fmt.Errorf("asking for the %s of the storage account %s: %w", what, a.name, err)
 }

@@ -138,7 +138,7 @@ func (b *blobs) blobsAt(ctx context.Context, prefix string) ([]*container.BlobIt
 			return nil, classify(err)
 		}
 		if page.Segment == nil {
-			return nil, errors.New("the server's answer is no list of blobs")
+			return nil, errors.New("the server's response is not a list of blobs")
 		}
 		if err := seen.Next(text(page.NextMarker), len(page.Segment.BlobItems)); err != nil {
 			return nil, err

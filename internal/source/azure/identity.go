@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
-	"errors"
 	"net/http"
 	"net/url"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/azidentity"
 
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 // valueOrFile returns an argument that may also be given as NAME_file_path.
@@ -64,7 +64,7 @@ func (a *account) identity() (azcore.TokenCredential, error) {
 		}
 		return azidentity.NewManagedIdentityCredential(managed)
 	case args.String("use_cli", "ARM_USE_CLI") == "false":
-		return nil, errors.New("no Azure credentials; set ARM_ACCESS_KEY, ARM_SAS_TOKEN or ARM_CLIENT_SECRET")
+		return nil, hint.Errorf("no Azure credentials").Hint("set ARM_ACCESS_KEY, ARM_SAS_TOKEN or ARM_CLIENT_SECRET")
 	}
 	return azidentity.NewAzureCLICredential(&azidentity.AzureCLICredentialOptions{TenantID: tenant})
 }

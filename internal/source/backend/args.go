@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/files"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 // Args are a backend's arguments, under Terraform's names, as JSON would decode them.
@@ -133,6 +134,5 @@ func Require(pairs ...string) error {
 	if missing == nil {
 		return nil
 	}
-	return fmt.Errorf("the backend's configuration lacks %s; add --backend-config %s=VALUE, or --backend-config FILE",
-		strings.Join(missing, ", "), missing[0])
+	return hint.Errorf("the backend's configuration lacks %s", strings.Join(missing, ", ")).Hint("add --backend-config %s=VALUE, or --backend-config FILE", missing[0])
 }

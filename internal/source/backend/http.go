@@ -12,6 +12,8 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 // TLS is how a client trusts servers and proves itself. The texts are PEM.
@@ -60,7 +62,7 @@ func checkRedirect(next *http.Request, before []*http.Request) error {
 	case len(before) >= 10:
 		return errors.New("too many redirects")
 	case next.Method != before[0].Method: // the message would be dropped on the way
-		return fmt.Errorf("the server answered %d, a redirect that does not take the message along; give the address that it leads to", next.Response.StatusCode)
+		return hint.Errorf("the server returned %d, a redirect that drops the request's body", next.Response.StatusCode).Hint("use the URL that it redirects to")
 	case first.Scheme == "https" && next.URL.Scheme != "https":
 		return errors.New("refusing a redirect from HTTPS to plain HTTP")
 	case next.URL.Scheme != first.Scheme || next.URL.Host != first.Host:
@@ -79,9 +81,9 @@ var ErrNoContent = fmt.Errorf("%w", ErrNoState)
 type StatusError struct{ Code int }
 
 func (e *StatusError) Error() string {
-	text := fmt.Sprintf("the server answered %d %s", e.Code, http.StatusText(e.Code))
+	text := fmt.Sprintf("the server returned %d %s", e.Code, http.StatusText(e.Code))
 	if IsDenied(e) {
-		text += "; check the credentials and their permission to read"
+		text += hint.Next + "check the credentials and their permission to read"
 	}
 	return text
 }
@@ -169,7 +171,7 @@ func Decode[T any](body io.ReadCloser, err error) (v T, _ error) {
 	defer body.Close()
 	text, err := ReadPage(body)
 	if err == nil && json.Unmarshal(text, &v) != nil {
-		err = errors.New("the server's answer is not its API's JSON, perhaps a login page; check the address and the credentials")
+		err = hint.Errorf("the server's response is not JSON, and may be a login page").Hint("check the address and the credentials")
 	}
 	return v, err
 }
@@ -185,7 +187,7 @@ type download struct{ io.ReadCloser }
 func (d download) Read(p []byte) (int, error) {
 	n, err := d.ReadCloser.Read(p)
 	if err != nil && !errors.Is(err, io.EOF) {
-		err = &TransientError{Err: fmt.Errorf("the download broke off: %w", err)}
+		err = &TransientError{Err: fmt.Errorf("the download was interrupted: %w", err)}
 	}
 	return n, err
 }

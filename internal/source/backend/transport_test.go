@@ -13,7 +13,7 @@ import (
 )
 
 func TestARefusedRequestIsRepeatedWhenTheServerSays(t *testing.T) {
-	for header, want := range map[string]string{"X-RateLimit-Reset: 0.01": "3 <nil>", "Retry-After: 0": "3 <nil>", "Retry-After: 3000": "1 the server answered 429", "Other: 1": "1 the server answered 429"} {
+	for header, want := range map[string]string{"X-RateLimit-Reset: 0.01": "3 <nil>", "Retry-After: 0": "3 <nil>", "Retry-After: 3000": "1 the server returned 429", "Other: 1": "1 the server returned 429"} {
 		var requests atomic.Int32
 		server := testenv.Serve(t, func(w http.ResponseWriter, _ *http.Request) {
 			if requests.Add(1) < 3 {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/xml"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -50,7 +49,7 @@ func Ask(ctx context.Context, pools []*Pool) error {
 		parsed, _ := arn.Parse(p.ARN)
 		q := question{region: cmp.Or(parsed.Region, p.Region), account: parsed.AccountID, tag: p.Tag}
 		if !isRegion(q.region) || p.ID == "" {
-			return fmt.Errorf("%s: the state has no valid name or region for it; run terraform apply -refresh-only", p.Subject)
+			return hint.Errorf("%s: the state has no valid name or region for it", p.Subject).Hint("run terraform apply -refresh-only")
 		}
 		p.Members = []tfstate.Resource{}
 		questions[q] = append(questions[q], p)
@@ -163,11 +162,11 @@ func describeInstances(ctx context.Context, service *awsapi.Service, form url.Va
 	damage := xml.Unmarshal(text, &answer)
 	switch {
 	case answer.Fault == "UnauthorizedOperation" || answer.Fault == "AccessDenied" || answer.Fault == "AccessDeniedException":
-		return nil, errors.New("the credentials lack the permission ec2:DescribeInstances; grant it, or set pools: state")
+		return nil, hint.Errorf("the credentials lack the permission ec2:DescribeInstances").Hint(`grant it, or set "pools: state"`)
 	case answer.Fault == "RequestLimitExceeded":
 		return nil, backend.Status(http.StatusTooManyRequests)
 	case response.StatusCode == http.StatusNotFound || response.StatusCode == http.StatusOK && (damage != nil || answer.XMLName.Local != "DescribeInstancesResponse"):
-		return nil, errors.New("the server's answer is not EC2's; check AWS_ENDPOINT_URL")
+		return nil, hint.Errorf("the server's response is not from EC2").Hint("check AWS_ENDPOINT_URL")
 	case response.StatusCode != http.StatusOK: // its message may quote the signed request
 		return nil, fmt.Errorf("ec2:DescribeInstances: %.60s: %w", cmp.Or(answer.Fault, "failed"), backend.Status(response.StatusCode))
 	}

@@ -11,6 +11,7 @@ import (
 	"cloud.google.com/go/auth/credentials"
 
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 // accessToken follows Terraform's order: a token, given credentials, the application's default ones.
@@ -45,7 +46,7 @@ func findCredentials(given string, options *credentials.DetectOptions) (*auth.Cr
 	if given == "" {
 		found, err := credentials.DetectDefault(options)
 		if err != nil {
-			return nil, errors.New("no Google credentials; set GOOGLE_CREDENTIALS or GOOGLE_APPLICATION_CREDENTIALS")
+			return nil, hint.Errorf("no Google credentials").Hint("set GOOGLE_CREDENTIALS or GOOGLE_APPLICATION_CREDENTIALS")
 		}
 		return found, nil
 	}

@@ -56,7 +56,7 @@ func New(ctx context.Context, args backend.Args) (backend.Backend, error) {
 	if text := strings.TrimSpace(fileOrText(args, args.String("encryption_key", "GOOGLE_ENCRYPTION_KEY"))); text != "" {
 		key, err := base64.StdEncoding.DecodeString(text)
 		if err != nil {
-			return nil, errors.New("encryption_key is neither base64 nor a file of it")
+			return nil, errors.New("encryption_key is neither base64 nor a file that contains base64")
 		}
 		sum := sha256.Sum256(key)
 		b.keyHeader.Set("X-Goog-Encryption-Algorithm", "AES256")

@@ -95,7 +95,7 @@ func (o *organization) connect(ctx context.Context, args backend.Args, host stri
 	offered := backend.Args{Values: services}
 	base := cmp.Or(offered.String("tfe.v2"), offered.String("tfe.v2.1"), offered.String("state.v2"))
 	if o.api, err = discovery.Parse(base); err != nil || base == "" || o.api.Scheme != "https" {
-		return fmt.Errorf("%s does not offer Terraform's remote API; check hostname", host)
+		return hint.Errorf("%s does not offer Terraform's remote API", host).Hint(`check "hostname"`)
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package remote
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -14,6 +13,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 // findToken looks where the CLI does: TF_TOKEN_HOST, then its configuration
@@ -33,7 +33,7 @@ func findToken(host string, isTofu bool) (string, error) {
 			return token, err
 		}
 	}
-	return "", fmt.Errorf("no token for %s; set TF_TOKEN_%s, or run terraform login", host, strings.NewReplacer("-", "__", ".", "_").Replace(host))
+	return "", hint.Errorf("no token for %s", host).Hint("set TF_TOKEN_%s, or run terraform login", strings.NewReplacer("-", "__", ".", "_").Replace(host))
 }
 
 // cliConfig is written in the first version of HCL, or in JSON.

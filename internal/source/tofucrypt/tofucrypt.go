@@ -11,9 +11,9 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"hash"
 
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -23,11 +23,11 @@ const maxIterations = 10_000_000
 // The reasons that only OpenTofu itself may get further.
 var (
 	ErrOtherProvider = errors.New("its key does not come from a passphrase alone")
-	ErrNoPassphrase  = errors.New("no passphrase is given; set TF_ENCRYPTION or TF_INVENTORY_PASSPHRASE")
+	ErrNoPassphrase  = hint.Errorf("no passphrase is set").Hint("set TF_ENCRYPTION or TF_INVENTORY_PASSPHRASE")
 )
 
 // ErrTooCostly refuses a file that would keep any reader busy.
-var ErrTooCostly = fmt.Errorf("it asks for more than %d rounds of key derivation; if that is right, pipe it: tofu state pull | tf-inventory -", maxIterations)
+var ErrTooCostly = hint.Errorf("it asks for more than %d rounds of key derivation", maxIterations).Hint("if that is right, pipe it: tofu state pull | tf-inventory -")
 
 type derivation struct {
 	Salt       []byte
@@ -71,7 +71,7 @@ func Decrypt(envelope *tfstate.EncryptedError, keys Keys) ([]byte, error) {
 	if hasOthers {
 		return nil, ErrOtherProvider
 	}
-	return nil, errors.New("the passphrase is wrong, or the file is damaged; check TF_ENCRYPTION or TF_INVENTORY_PASSPHRASE")
+	return nil, hint.Errorf("the passphrase is wrong, or the file is damaged").Hint("check TF_ENCRYPTION or TF_INVENTORY_PASSPHRASE")
 }
 
 func (d derivation) open(data []byte, passphrase string, aads [][]byte) ([]byte, bool) {

@@ -14,6 +14,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 // Parse parses HCL, or its JSON form. No error quotes the text.
@@ -78,7 +79,7 @@ func Settings(dir string, words ...string) ([]hcl.Body, error) {
 		}
 		body, err := Parse(name, text, isJSON)
 		if err != nil {
-			return nil, fmt.Errorf("%w; the file may name the backend, so it must parse", err)
+			return nil, hint.For(err).Hint("correct the file, as it may define the backend")
 		}
 		for _, block := range Blocks(body, "terraform") {
 			bodies = append(bodies, block.Body)
@@ -193,7 +194,7 @@ func Override(items []string) (map[string]any, error) {
 		}
 		fromFile, dynamic := values(body)
 		if dynamic != nil {
-			return nil, fmt.Errorf("%s: the value of %s is not a constant; a string needs quotes", item, dynamic[0])
+			return nil, hint.Errorf("%s: the value of %s is not a constant", item, dynamic[0]).Hint("put a string in quotes")
 		}
 		maps.Copy(merged, fromFile)
 	}

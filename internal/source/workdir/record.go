@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"slices"
@@ -35,7 +34,7 @@ func readRecord(path string) (record, error) {
 		return record{}, err
 	}
 	if len(text) > 0 && json.Unmarshal(text, &file) != nil {
-		return record{}, fmt.Errorf("%s is damaged; run terraform init -reconfigure", path)
+		return record{}, hint.Errorf("%s is damaged", path).Hint("run terraform init -reconfigure")
 	}
 	if file.StateStore.Type != "" {
 		return record{Type: "state_store"}, nil

@@ -31,7 +31,7 @@ func Reader(r io.Reader, limit int64) (io.Reader, error) {
 	if bytes.HasPrefix(head, []byte{0x1f, 0x8b}) {
 		unzipped, err := gzip.NewReader(in)
 		if err != nil {
-			return nil, fmt.Errorf("its gzip data is damaged or cut off: %w", err)
+			return nil, fmt.Errorf("its gzip data is damaged or truncated: %w", err)
 		}
 		in = gzipErrors{unzipped}
 	}
@@ -72,7 +72,7 @@ type gzipErrors struct{ io.Reader }
 func (g gzipErrors) Read(p []byte) (int, error) {
 	n, err := g.Reader.Read(p)
 	if err != nil && !errors.Is(err, io.EOF) {
-		err = fmt.Errorf("its gzip data is damaged or cut off: %w", err)
+		err = fmt.Errorf("its gzip data is damaged or truncated: %w", err)
 	}
 	return n, err
 }

@@ -15,7 +15,7 @@ func TestFile(t *testing.T) {
 		"\xff\xfe{\x00}\x00":                    "{}<nil>",
 		"\xfe\xff\x00{\x00}":                    "{}<nil>",
 		testenv.Gzip("\xef\xbb\xbf{}"):          "{}<nil>",
-		testenv.Gzip("{}")[:15]:                 "damaged or cut off",
+		testenv.Gzip("{}")[:15]:                 "damaged or truncated",
 		strings.Repeat("x", 101):                "larger than the limit of 100 bytes",
 		testenv.Gzip(strings.Repeat("x", 9999)): "larger than the limit of 100 bytes",
 	} {

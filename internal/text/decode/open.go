@@ -2,15 +2,16 @@ package decode
 
 import (
 	"context"
-	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"time"
+
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 // ErrNoWriter is the fault of a named pipe that nothing opened for writing in time.
-var ErrNoWriter = errors.New("it is a named pipe, and nothing writes to it; start its writer first")
+var ErrNoWriter = hint.Errorf("it is a named pipe, and nothing writes to it").Hint("start its writer first")
 
 // Open is os.Open, but waits for a named pipe's writer only until ctx ends.
 func Open(ctx context.Context, path string) (*os.File, error) {

@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// Next separates a problem from its remedy, in a message that is put together as text.
+const Next = "\n  hint: "
+
 // Error is a problem and its remedy.
 type Error struct {
 	problem error
@@ -47,6 +50,6 @@ func (p Problem) Offer(choices ...Choice) error {
 	return &Error{problem: p.err, remedy: "set " + strings.Join(offers, ", or "), Choices: choices}
 }
 
-func (e *Error) Error() string { return e.problem.Error() + "\n  hint: " + e.remedy }
+func (e *Error) Error() string { return e.problem.Error() + Next + e.remedy }
 
 func (e *Error) Unwrap() error { return e.problem }

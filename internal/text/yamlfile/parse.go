@@ -11,6 +11,8 @@ import (
 	"sync"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 const (
@@ -70,7 +72,7 @@ func parseYAML(text []byte) (*yaml.Node, error) {
 			continue
 		}
 		if !IsNull(root) {
-			return nil, Errorf(&document, "a second document starts here; remove the ---")
+			return nil, Errorf(&document, "a second document starts here"+hint.Next+"remove the ---")
 		}
 		root = document.Content[0]
 	}
@@ -98,7 +100,7 @@ func likelyCause(text []byte) string {
 	lines := "\n" + string(text)
 	for _, fault := range []struct{ sign, name string }{
 		{"\n<<<<<<<", "git conflict markers"},
-		{"\x00", "zero bytes, as UTF-16 without a byte order mark does; save the file as UTF-8"},
+		{"\x00", "zero bytes, as UTF-16 without a byte order mark does, so save the file as UTF-8"},
 		{"\n```", "a Markdown fence"},
 		{"\n\t", "a tab for indentation"},
 		{":\u00a0", "a no-break space"},

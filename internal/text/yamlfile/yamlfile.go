@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 const maxSize = 64 << 20
@@ -27,7 +28,7 @@ func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Err
 func (e *Error) Unwrap() error { return e.Err }
 
 // ErrVault is the error of a value that only Ansible can decrypt.
-var ErrVault = errors.New("a !vault value cannot pass through here; put it in a group_vars/ file")
+var ErrVault = hint.Errorf("a !vault value cannot pass through here").Hint("put it in a group_vars/ file")
 
 // IsVault reports whether a file's text is encrypted whole.
 func IsVault(text []byte) bool { return bytes.HasPrefix(text, []byte("$ANSIBLE_VAULT")) }
@@ -88,7 +89,7 @@ func Pairs(n *yaml.Node) ([]Pair, error) {
 				merged = append(merged, pairs...)
 			}
 		case p.Key.Kind != yaml.ScalarNode:
-			return nil, Errorf(p.Key, "a key must be text; a value that starts with {{ needs quotes")
+			return nil, Errorf(p.Key, "a key must be text"+hint.Next+"put a value that starts with {{ in quotes")
 		case seen[p.Key.Value]:
 			return nil, Errorf(p.Key, "%s is set twice", p.Key.Value)
 		default:
