@@ -26,6 +26,8 @@ lint:
 	golangci-lint run ./...
 	ruff check --no-cache .
 	mypy --cache-dir=/dev/null
+	actionlint .github/workflows/*.yml
+	pre-commit validate-manifest .pre-commit-hooks.yaml
 
 tools:
 	scripts/install-tools

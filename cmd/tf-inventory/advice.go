@@ -22,13 +22,13 @@ func withAdviceOnFlags(flags *pflag.FlagSet, err error) error {
 	case !isUnknown:
 		return err
 	case unknown.GetSpecifiedName() == "i":
-		return fmt.Errorf("%w (that is Ansible's flag, as in: ansible-playbook -i tf-inventory site.yml)", err)
+		return hint.For(err).Hint("that is Ansible's flag, as in: ansible-playbook -i tf-inventory site.yml")
 	case flags.Lookup("since") != nil:
-		return fmt.Errorf("%w (Ansible's flags go after --)", err)
+		return hint.For(err).Hint("Ansible's flags go after --")
 	case len(unknown.GetSpecifiedName()) < 2:
 		return err
 	}
-	return fmt.Errorf("%w (the nearest is --%s)", err, words.Nearest(unknown.GetSpecifiedName(), visibleNames(flags)))
+	return hint.For(err).Hint("the nearest is --%s", words.Nearest(unknown.GetSpecifiedName(), visibleNames(flags)))
 }
 
 // withAdviceOnPaths says what to do next if a source on the command line is not there.

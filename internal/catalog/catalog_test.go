@@ -191,11 +191,11 @@ func TestDocs(t *testing.T) {
 				{"Name", code(m.Name)}, {"Public", code(m.Public)}, {"Private", code(m.Private)}, {"By range", code(m.IP)},
 				{"Static", code(m.Static)}, {"Reported", code(m.Reported)}, {"Later interfaces", code(m.Spare)}, {"DNS", code(m.DNS)},
 				{"Cloud-init or Ignition", spell(m.Boot)}, {"Also reads", code(m.Reads)}, {"Joins", code(slices.Compact(joined))}, {"Tags", code(m.Tags)}, {"Zone", code(m.Zone)},
-				{"Login", code(m.Login)}, {"Rebuild shows in", code(m.InstanceUID)}, {"Stopped if", m.Stopped.String()},
+				{"SSH user", code(m.Login)}, {"Changes on a rebuild", code(m.InstanceUID)}, {"Stopped if", m.Stopped.String()},
 				{"Terminated if", m.Terminated.String()}, {"Template if", m.Template.String()}, {"Windows if", m.Windows.String()},
 				{"Also secret", code(m.Secret)}, {"Only if", m.Only.String()},
 				{"User data", spell(s.userData)}, {"Authorised keys", spell(s.keys)}, {"Image", spell(slices.Concat(s.account, s.image))},
-				{"Image's login", spellLogins(s.logins)},
+				{"Image's SSH user", spellLogins(s.logins)},
 			} {
 				if row[1] != "" {
 					text += "| " + row[0] + " | " + row[1] + " |\n"

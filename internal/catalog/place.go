@@ -29,8 +29,9 @@ func (p Place) after(j Join) Place {
 func (x *Index) textsAt(places []Place, r *tfstate.Resource) []string {
 	var texts []string
 	for i := range places {
-		for _, holder := range x.follow(&places[i].In, r) {
-			texts = places[i].At.texts(texts, holder)
+		place := &places[i]
+		for _, holder := range x.follow(&place.In, r) {
+			texts = place.At.texts(texts, holder)
 		}
 	}
 	return texts

@@ -38,7 +38,7 @@ func TestLogins(t *testing.T) {
 		return `aws_instance.m {"ami": "ami-1", "user_data": "#cloud-config\nusers: ` + users + `"}`
 	}
 	const users = "#cloud-config\nusers: [{name: a, ssh_authorized_keys: [k]}]"
-	sum := sha1.Sum([]byte(users)) //nolint:gosec // as the providers do
+	sum := sha1.Sum([]byte(users))
 	renderedUsers := `data.cloudinit_config.c {"rendered": ` + strconv.Quote(users) + `}`
 	const osLogin = `google_compute_project_metadata_item.o {"project": "p", "key": "enable-oslogin", "value": "TRUE"}`
 	for _, c := range [][]string{

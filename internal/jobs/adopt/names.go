@@ -245,7 +245,7 @@ func handle(t *trial, h *oldHost) string {
 	_, isTaken := t.built.Profiles[m.Name]
 	isTaken = isTaken || len(t.view.Lineage(m.Name)) > 1
 	switch {
-	case !m.isAddress(now) && !(isShared && m.hasSubject):
+	case !m.isAddress(now) && (!isShared || !m.hasSubject):
 		return now
 	case m.family.hasOwnNames && !isTaken && escape(m.Name) == m.Name:
 		return m.Name

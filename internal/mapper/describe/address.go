@@ -64,7 +64,7 @@ func sshPort(h *draft.Host, o *Options) int64 {
 }
 
 func takeForwardedPort(d *draft.Draft, h *draft.Host, forwarded catalog.Forwarded) {
-	h.OwnPort = uint16(forwarded.Port) //nolint:gosec // it was parsed as one
+	h.OwnPort = uint16(forwarded.Port)
 	if h.Writes("ansible_port") {
 		d.Write(h, "ansible_port", forwarded.PublicPort, forwarded.Address.From)
 	} else {
