@@ -15,7 +15,7 @@ demo: build
 # TESTFLAGS=-race adds the race detector.
 test:
 	@skipped=$$(mktemp); TEST_SKIP_LOG=$$skipped go test -count=1 -timeout 60m $(TESTFLAGS) ./...; status=$$?; \
-	if [ -s $$skipped ]; then echo "Left out for want of a tool (make tools installs them):"; sort -u $$skipped; fi; \
+	if [ -s $$skipped ]; then echo "Skipped because a tool is missing (make tools installs it):"; sort -u $$skipped; fi; \
 	rm -f $$skipped; exit $$status
 
 lint:

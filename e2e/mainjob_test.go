@@ -76,7 +76,7 @@ func TestMainJob(t *testing.T) {
 
 			state := sh.Read("terraform.tfstate")
 			sh.Write("terraform.tfstate", state[:len(state)/2])
-			if r := sh.Try(play); r.Code == 0 || !strings.Contains(strings.Join(strings.Fields(r.Stderr), " "), "cut off") {
+			if r := sh.Try(play); r.Code == 0 || !strings.Contains(strings.Join(strings.Fields(r.Stderr), " "), "truncated") {
 				t.Errorf("a broken state must fail the playbook: %+v", r)
 			}
 		})

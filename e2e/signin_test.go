@@ -23,7 +23,7 @@ func TestLoggingInWithTheKeyThatTerraformMade(t *testing.T) {
 	plays.Run("tf-inventory install-plugin")
 	for _, config := range []string{"tf-inventory", "inventory.yml"} {
 		plays.Expect(0, "tf-inventory init ../infra --config "+config+" "+local, "uncomment ssh_from_state")
-		testenv.Has(t, plays.Read(config), "#   the key deploy key to app-1\n#   the login "+server.user+" to app-1\n")
+		testenv.Has(t, plays.Read(config), "#   the key deploy key to app-1\n#   the user "+server.user+" to app-1\n")
 		plays.Expect(4, "ansible -i "+config+" all -m ping", "Permission denied")
 		plays.Run("sed -i 's/^# ssh_from_state/ssh_from_state/' " + config)
 		sh.Expect(0, "ansible -i plays/"+config+" all -u nobody -m ping", "pong")

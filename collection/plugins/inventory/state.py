@@ -12,7 +12,7 @@ description:
 notes:
   - There is no cache. It would skip the state's lock, serve one workspace's hosts for another's, and store secrets.
     Ansible's C(cache) keys are accepted and ignored.
-  - Any error stops Ansible with exit code 1, whatever its config says.
+  - Any error stops Ansible with exit code 1, regardless of its config.
 requirements:
   - The tf-inventory binary, from the same wheel or on C(PATH)
 options:
@@ -22,7 +22,7 @@ options:
     required: true
     choices: [tf_inventory.core.state, tf-inventory]
   sources:
-    description: Terraform directories, state files, globs, URLs or backends. Paths start at the config's folder.
+    description: Terraform directories, state files, globs, URLs or backends. Paths start at the config's directory.
     type: list
     elements: raw
 """
