@@ -13,22 +13,22 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 )
 
-func withAdviceOnFlags(flags *pflag.FlagSet, err error) error {
+func (c command) withAdviceOnFlags(flags *pflag.FlagSet, err error) error {
 	if invalid, isInvalid := errors.AsType[*pflag.InvalidValueError](err); isInvalid {
-		return fmt.Errorf("--%s: %w", invalid.GetFlag().Name, invalid.Unwrap())
+		err = fmt.Errorf("--%s: %w", invalid.GetFlag().Name, invalid.Unwrap())
 	}
+	advice := "see " + c.title() + " --help"
 	unknown, isUnknown := errors.AsType[*pflag.NotExistError](err)
 	switch {
 	case !isUnknown:
-		return err
 	case unknown.GetSpecifiedName() == "i":
-		return hint.For(err).Hint("that is Ansible's flag, as in: ansible-playbook -i tf-inventory site.yml")
+		advice = "that is Ansible's flag, as in: ansible-playbook -i tf-inventory site.yml"
 	case flags.Lookup("since") != nil:
-		return hint.For(err).Hint("Ansible's flags go after --")
-	case len(unknown.GetSpecifiedName()) < 2:
-		return err
+		advice = "Ansible's flags go after --"
+	case len(unknown.GetSpecifiedName()) > 1:
+		advice = "did you mean --" + words.Nearest(unknown.GetSpecifiedName(), visibleNames(flags)) + "? Otherwise " + advice
 	}
-	return hint.For(err).Hint("the nearest is --%s", words.Nearest(unknown.GetSpecifiedName(), visibleNames(flags)))
+	return hint.For(err).Hint("%s", advice)
 }
 
 // withAdviceOnPaths says what to do next if a source on the command line is not there.

@@ -13,7 +13,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/plugin"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 // A command declares its flags, and returns what runs once they are parsed.
@@ -54,7 +53,7 @@ func dispatch(ctx context.Context, program string, args []string) error {
 	call.command, args = chooseCommand(args)
 	flags, run := call.command.flags()
 	if err := flags.Parse(withTwoDashes(args, flags)); err != nil {
-		return hint.For(withAdviceOnFlags(flags, err)).Hint("see %s --help", call.command.title())
+		return call.command.withAdviceOnFlags(flags, err)
 	}
 	if help, _ := flags.GetBool("help"); help {
 		return write(call.command.usage(flags))

@@ -7,7 +7,7 @@ author: The tf-inventory authors
 short_description: Hosts from Terraform or OpenTofu state
 description:
   - Runs the C(tf-inventory) binary on a config named C(*.yml) or C(*.yaml), and loads the inventory that it prints.
-  - The config takes every key of tf-inventory; C(tf-inventory --help) lists them.
+  - The config accepts every key of tf-inventory. C(tf-inventory --help) lists them.
   - Text from the state stays text, and the config's own templates stay templates.
 notes:
   - There is no cache. It would skip the state's lock, serve one workspace's hosts for another's, and store secrets.

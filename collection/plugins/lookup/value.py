@@ -6,8 +6,8 @@ name: value
 author: The tf-inventory authors
 short_description: A value of Terraform or OpenTofu state
 description:
-  - Gives an output, or a resource or a part of one, with its type. Its text is never a template.
-  - Naming a secret releases it. A reference to something larger leaves its secrets out.
+  - Returns an output, or a resource or a part of one, with its type. Its text is never a template.
+  - A reference that names a secret returns it. A reference to a larger value omits the secrets in it.
   - A remote state is downloaded once in a run, and kept in memory. A local one is read for each call.
 options:
   _terms:
