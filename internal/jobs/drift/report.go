@@ -79,10 +79,11 @@ func (r *Report) headline() string {
 func (r *Report) lines(withDetail bool) []string {
 	var lines []string
 	for _, f := range r.Errors {
-		if withDetail && f.Detail != "" {
-			f.What += ": " + f.Detail
+		line := "error: " + words.Line(f.What)
+		if withDetail && f.Detail != "" { // a hint keeps its own line
+			line += ": " + strings.ReplaceAll(words.Lines(f.Detail), "\n", "\n  ")
 		}
-		lines = append(lines, "error: "+f.What)
+		lines = append(lines, line)
 	}
 	for _, res := range r.Resources {
 		line := fmt.Sprintf("%s (%s): %s: %s", res.Source, res.Workspace, res.Address, res.Action)
@@ -92,13 +93,10 @@ func (r *Report) lines(withDetail bool) []string {
 		if res.Outside {
 			line += ", changed outside Terraform"
 		}
-		lines = append(lines, line)
+		lines = append(lines, words.Line(line))
 	}
 	for _, t := range r.Tasks {
-		lines = append(lines, fmt.Sprintf("%s: %s: %s", t.Playbook, t.Host, t.Task))
-	}
-	for i := range lines {
-		lines[i] = words.Line(lines[i])
+		lines = append(lines, words.Line(fmt.Sprintf("%s: %s: %s", t.Playbook, t.Host, t.Task)))
 	}
 	return lines
 }

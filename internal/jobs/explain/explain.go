@@ -142,7 +142,7 @@ func title(v mapping.Verdict) string {
 	case mapping.Value:
 		return "Values of state_vars"
 	default:
-		return "Not a host:" + string(v)
+		return "Not a host: " + string(v)
 	}
 }
 

@@ -29,7 +29,7 @@ func account() *Account {
 func TestOverview(t *testing.T) {
 	for _, want := range []string{
 		"app  state, env=dev, serial 3", "Skipped, as they have no state\n  modules/vm", "web  10.0.0.1  x_vm.web",
-		"Not a host:stopped (1)", "Values of state_vars (1)\n  db  output.db in app", "Keys and rules that apply to no host (1)\n  rename: gone",
+		"Not a host: stopped (1)", "Values of state_vars (1)\n  db  output.db in app", "Keys and rules that apply to no host (1)\n  rename: gone",
 	} {
 		testenv.Has(t, account().Overview(), want)
 	}
