@@ -215,6 +215,7 @@ func (v *View) Vars(h *Host) Map {
 			place, isSet := places[f.Key]
 			switch {
 			case f.Key == priorityVar:
+				continue
 			case isSet:
 				vars[place] = f
 			default:

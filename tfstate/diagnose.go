@@ -32,7 +32,7 @@ func diagnose(err error, head []byte) error {
 		return hint.Errorf("it is empty").Hint("run terraform apply first")
 	}
 	for _, sign := range signs() {
-		if sign.where == atStart && sign.pattern.Match(head) || sign.where == atFault && sign.pattern.Match(syntax.near) {
+		if (sign.where == atStart && sign.pattern.Match(head)) || (sign.where == atFault && sign.pattern.Match(syntax.near)) {
 			syntax.cause = sign.cause
 			break
 		}

@@ -21,7 +21,7 @@ const (
 // pastSpace returns the offset of the next byte that is not white space, or len(buf).
 func pastSpace(buf []byte, i int) int {
 	for i < len(buf) {
-		if c := buf[i]; c > ' ' || c != ' ' && c != '\n' && c != '\r' && c != '\t' {
+		if c := buf[i]; c > ' ' || (c != ' ' && c != '\n' && c != '\r' && c != '\t') {
 			break
 		}
 		// Indentation is a third of a state file.

@@ -177,7 +177,7 @@ func (d *decoder) finish() error {
 		if d.has("planned_values", "prior_state", "resource_changes", "output_changes") {
 			d.state.Format = FormatPlan
 		}
-	case len(d.streamed) > 0 || d.isState() && d.has("resources", "modules", "serial", "lineage"):
+	case len(d.streamed) > 0, d.isState() && d.has("resources", "modules", "serial", "lineage"):
 		version, err := d.version()
 		if err != nil || version < 1 {
 			return errors.New("it looks like a state but has no version number")
@@ -221,7 +221,7 @@ func (d *decoder) refuse() error {
 func (d *decoder) looseOutputs() {
 	members := d.top.Attributes
 	isBare := slices.ContainsFunc(members, func(m Attribute) bool {
-		return m.Value.Kind() != Object || m.Value.Get("sensitive").Kind() != Bool && !m.Value.Get("type").Exists() ||
+		return m.Value.Kind() != Object || (m.Value.Get("sensitive").Kind() != Bool && !m.Value.Get("type").Exists()) ||
 			!m.Value.Get("value").Exists()
 	})
 	if !isBare {

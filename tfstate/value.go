@@ -87,7 +87,7 @@ func (v Value) All() iter.Seq2[string, Value] {
 				if key, rest = cutValue(rest); kind == Object {
 					member, rest = cutValue(rest)
 				}
-				if !key.Exists() || kind == Object && !yield(key.Text(), member) || kind == List && !yield(strconv.Itoa(index), key) {
+				if !key.Exists() || (kind == Object && !yield(key.Text(), member)) || (kind == List && !yield(strconv.Itoa(index), key)) {
 					return
 				}
 			}

@@ -19,8 +19,10 @@ func (c command) withAdviceOnFlags(flags *pflag.FlagSet, err error) error {
 	}
 	advice := "see " + c.title() + " --help"
 	unknown, isUnknown := errors.AsType[*pflag.NotExistError](err)
+	if !isUnknown {
+		return hint.For(err).Hint("%s", advice)
+	}
 	switch {
-	case !isUnknown:
 	case unknown.GetSpecifiedName() == "i":
 		advice = "that is Ansible's flag, as in: ansible-playbook -i tf-inventory site.yml"
 	case flags.Lookup("since") != nil:

@@ -83,7 +83,8 @@ func Parse(text string, kind Kind) (Address, bool) {
 	}
 	switch {
 	case !ip.IsValid():
-		if !IsName(text) || kind < DNS && !strings.Contains(text, ".") {
+		lacksDomain := kind < DNS && !strings.Contains(text, ".")
+		if !IsName(text) || lacksDomain {
 			return Address{}, false
 		}
 		if kind == ByRange || kind == IPv6 {
@@ -95,6 +96,7 @@ func Parse(text string, kind Kind) (Address, bool) {
 	case ip.Is6():
 		kind = IPv6
 	case kind == Public || kind == Private:
+		// The provider says which it is.
 	case ip.IsPrivate() || ip.IsLoopback() || sharedRange.Contains(ip):
 		kind = Private
 	default:
@@ -127,6 +129,7 @@ func IsName(text string) bool {
 	for _, r := range strings.TrimSuffix(text, ".") {
 		switch {
 		case r >= '0' && r <= '9':
+			// Allowed anywhere, but not a letter.
 		case r >= 'a' && r <= 'z', r == '_', r == '-' && !labelStarts, unicode.IsLetter(r), unicode.IsDigit(r):
 			hasLetter = true
 		case r != '.' || labelStarts:

@@ -51,6 +51,7 @@ func (f *Facts) addReported(texts []string, from string) {
 		a, ok := address.Parse(text, address.ByRange)
 		switch ip := a.IP(); {
 		case !ok || !ip.IsValid() || ip.IsLoopback() || a.Text == "172.17.0.1":
+			continue
 		case ip.Is4() && looksLikeBridge(ip.As4()):
 			doubtful = append(doubtful, text)
 		default:

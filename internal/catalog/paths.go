@@ -47,7 +47,8 @@ func visit(r *tfstate.Resource, path string, f func(tfstate.Value) bool) bool {
 }
 
 func descend(v tfstate.Value, path string, f func(tfstate.Value) bool) bool {
-	if len(v.JSON()) <= len(`""`) && v.Kind() != tfstate.Number || v.Kind() == tfstate.Null {
+	isEmpty := len(v.JSON()) <= len(`""`) && v.Kind() != tfstate.Number
+	if isEmpty || v.Kind() == tfstate.Null {
 		return true
 	}
 	if path == "" {

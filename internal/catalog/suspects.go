@@ -21,7 +21,7 @@ func (c *Catalog) Suspects(resourceType string) bool {
 // A known vendor has hundreds of services that are called instance or server, so for those the name is not enough.
 func (c *Catalog) LooksLikeMachine(r *tfstate.Resource) bool {
 	word := machineWord(r.Type)
-	if !c.Knows(r.Type) || word != "instance" && word != "server" {
+	if !c.Knows(r.Type) || (word != "instance" && word != "server") {
 		return true
 	}
 	return len(Suggest(r).Addresses) > 0 || slices.ContainsFunc(r.Attributes, func(a tfstate.Attribute) bool {

@@ -34,8 +34,10 @@ func vagrantMachines(r *tfstate.Resource) []*tfstate.Resource {
 // vagrantPort matters most for 127.0.0.1, which without its port is the user's own computer.
 func vagrantPort(_ *Index, _ *Machine, r *tfstate.Resource, f *Facts) error {
 	port, err := strconv.ParseUint(r.Get("port").Text(), 10, 16)
+	if len(f.Addresses) == 0 {
+		return nil
+	}
 	switch {
-	case len(f.Addresses) == 0:
 	case err == nil && port != 0:
 		f.extras().Access = Access{Address: f.Addresses[0], Port: int64(port)}
 	case f.Addresses[0].IP().IsLoopback():

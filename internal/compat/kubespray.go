@@ -27,7 +27,8 @@ import (
 // kubespray stands in for Kubespray's contrib/terraform/terraform.py.
 func kubespray(s *settings.Settings, flags Flags) (err error) {
 	root := flags["root"]
-	if root != "" || len(s.Sources) == 0 && os.Getenv("TF_STATE") == "" {
+	lacksSource := len(s.Sources) == 0 && os.Getenv("TF_STATE") == ""
+	if root != "" || lacksSource {
 		if s.Sources, err = statesUnder(cmp.Or(root, os.Getenv("TERRAFORM_STATE_ROOT"), ".")); err != nil {
 			return err
 		}
@@ -62,12 +63,12 @@ func statesUnder(root string) (found []source.Spec, err error) {
 		case entry.Name() == ".terraform" || entry.Name() == ".git":
 			return filepath.SkipDir
 		case entry.IsDir() || filepath.Ext(path) != ".tfstate":
-		default:
-			if dir, err := workdir.Read(filepath.Dir(path)); err == nil && dir.Backend != "" && dir.Backend != "local" {
-				found = append(found, source.Spec{Path: filepath.Dir(path)})
-			} else if info, err := os.Stat(path); err != nil || info.Size() > 0 {
-				found = append(found, source.Spec{Path: path})
-			}
+			return nil
+		}
+		if dir, err := workdir.Read(filepath.Dir(path)); err == nil && dir.Backend != "" && dir.Backend != "local" {
+			found = append(found, source.Spec{Path: filepath.Dir(path)})
+		} else if info, err := os.Stat(path); err != nil || info.Size() > 0 {
+			found = append(found, source.Spec{Path: path})
 		}
 		return nil
 	})

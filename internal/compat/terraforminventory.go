@@ -83,6 +83,7 @@ func flatten(flat inventory.Map, path string, value any, legacy bool) inventory.
 	add := func(key, text string) { flat = append(flat, inventory.Field{Key: key, Value: text}) }
 	switch v := value.(type) {
 	case nil:
+		return flat
 	case []any:
 		add(path+".#", strconv.Itoa(len(v)))
 		for i, item := range v {
@@ -91,7 +92,11 @@ func flatten(flat inventory.Map, path string, value any, legacy bool) inventory.
 	case inventory.Map:
 		_, inList := strconv.Atoi(path[strings.LastIndexByte(path, '.')+1:])
 		if path != "" && inList != nil { // a block in a list has no count
-			add(path+map[bool]string{true: ".%", false: ".#"}[legacy], strconv.Itoa(len(v)))
+			count := ".#"
+			if legacy {
+				count = ".%"
+			}
+			add(path+count, strconv.Itoa(len(v)))
 		}
 		for _, f := range v {
 			flat = flatten(flat, strings.TrimPrefix(path+"."+f.Key, "."), f.Value, legacy)
@@ -118,6 +123,7 @@ func tagGroups(resourceType string, flat inventory.Map, names map[string]string)
 		attribute, key, _ := strings.Cut(f.Key, ".")
 		switch key, value := strings.ToLower(key), strings.ToLower(jsonvar.Text(f.Value)); {
 		case !slices.Contains(tagAttributes[resourceType], attribute) || key == "#" || key == "%":
+			continue
 		case bare:
 			groups = append(groups, value)
 		case value == "":

@@ -60,6 +60,7 @@ func (c *Config) readText(text []byte, mode string) error {
 	cloud := cloudplugin.Find(plugin.Value)
 	switch {
 	case strings.EqualFold(plugin.Value, ExecutableName) || plugin.Value == PluginName:
+		// Our own file needs no translation.
 	case cloud != nil:
 		c.Compat = cloud.Name
 		c.IsPluginsOwn = true
@@ -225,7 +226,9 @@ func (c *Config) decodeSource(n *yaml.Node, path string, s *source.Spec) error {
 	for i, item := range s.BackendConfig {
 		s.BackendConfig[i] = c.pairOrFile(item)
 	}
-	if err == nil && ((s.Path == "") == (s.Backend == "") || s.Path != "" && s.Config != nil) {
+	isBothOrNeither := (s.Path == "") == (s.Backend == "")
+	hasStrayConfig := s.Path != "" && s.Config != nil
+	if err == nil && (isBothOrNeither || hasStrayConfig) {
 		err = yamlfile.Errorf(n, "a source has either a path, or a backend with its config")
 	}
 	return err

@@ -48,10 +48,10 @@ func (k *Key) flagValues(flags *pflag.FlagSet) []string {
 func (k *Key) split(values []string, whole bool) []string {
 	switch k.field(&Config{}).(type) {
 	case *[]string, *[]source.Spec, *inventory.Map:
+		if whole || k.Name == "hostnames" {
+			return values
+		}
 	default:
-		whole = true
-	}
-	if whole || k.Name == "hostnames" {
 		return values
 	}
 	items := []string{}

@@ -101,6 +101,5 @@ func (c *Config) noteLines(n *yaml.Node, path string) {
 		for i, item := range n.Content {
 			c.Origins[path+"."+strconv.Itoa(i)] = Origin{c.File, item.Line}
 		}
-	default:
 	}
 }

@@ -42,7 +42,7 @@ func Names() (filterNames, testNames, methodNames []string) {
 
 func scalarFilters() map[string]function {
 	fallback := function{"[default_value boolean", true, func(_ *Evaluator, v any, args []any) (any, error) {
-		if _, missing := v.(undefined); missing || Truthy(args[1]) && !Truthy(v) {
+		if _, missing := v.(undefined); missing || (Truthy(args[1]) && !Truthy(v)) {
 			return or(args[0], ""), nil
 		}
 		return v, nil

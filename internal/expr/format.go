@@ -47,7 +47,7 @@ func format(layout any, args []any) (any, error) {
 				flags = "-" + flags
 			}
 			return fmt.Sprintf("%"+flags, Text(arg))
-		case !isNumber || verb == 'x' && !isWhole:
+		case !isNumber, verb == 'x' && !isWhole:
 			err = wrongType(d, arg)
 		case verb == 'f':
 			return fmt.Sprintf(d, f)

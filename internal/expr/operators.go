@@ -25,7 +25,7 @@ func (r *Evaluator) relation(op string, a, b any) (any, error) {
 		return found == (op == "in"), err
 	}
 	order, err := compare(a, b)
-	return order < 0 && op[0] == '<' || order > 0 && op[0] == '>' || order == 0 && len(op) == 2, err
+	return (order < 0 && op[0] == '<') || (order > 0 && op[0] == '>') || (order == 0 && len(op) == 2), err
 }
 
 func contains(container, member any) (bool, error) {
@@ -179,7 +179,7 @@ func slice(_ *Evaluator, v []any) (any, error) {
 		}
 	}
 	picked := []any{}
-	for i := limits[0]; step > 0 && i < limits[1] || step < 0 && i > limits[1]; i += step {
+	for i := limits[0]; (step > 0 && i < limits[1]) || (step < 0 && i > limits[1]); i += step {
 		picked = append(picked, items[i])
 	}
 	if _, isText := v[0].(string); isText {

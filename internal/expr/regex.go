@@ -49,7 +49,8 @@ func (r *Evaluator) pattern(key patternKey) (*pattern, error) {
 
 func compilePattern(key patternKey) (*pattern, error) {
 	source := key.source
-	if len(source) > maxPattern || strings.Contains(source, "{,") || strings.Contains(source, "[:") && strings.Contains(source, ":]]") {
+	hasPOSIXClass := strings.Contains(source, "[:") && strings.Contains(source, ":]]")
+	if len(source) > maxPattern || strings.Contains(source, "{,") || hasPOSIXClass {
 		return nil, errPattern
 	}
 	translated := unicodeClasses(source)
@@ -133,7 +134,8 @@ func (p *pattern) all(s string) ([][]int, error) {
 	matches := make([][]int, 0, len(found))
 	for i, m := range found {
 		matches = append(matches, m)
-		if m[0] == m[1] || i+1 < len(found) && found[i+1][0] == m[1] || p.after() == nil {
+		touchesNext := i+1 < len(found) && found[i+1][0] == m[1]
+		if m[0] == m[1] || touchesNext || p.after() == nil {
 			continue
 		}
 		_, size := utf8.DecodeLastRuneInString(s[:m[1]])

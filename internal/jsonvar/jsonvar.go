@@ -58,6 +58,7 @@ func (m Map) Text(keys ...string) string {
 	for _, key := range keys {
 		switch v, _ := m.Get(key); v.(type) {
 		case nil, Map, []any:
+			continue
 		default:
 			return Text(v)
 		}

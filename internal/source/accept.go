@@ -14,10 +14,13 @@ func (l *loader) accept(o *origin, state *tfstate.State) error {
 	isBackend := !o.isURL && o.file == "" && (o.work == nil || o.work.Backend != "")
 	switch {
 	case state.Format == tfstate.FormatState:
+		return nil
 	case state.Format == tfstate.FormatOutputs && l.OutputsOnly && o.givesOutputs():
+		return nil
 	case isBackend:
 		return errors.New("the response is not a Terraform state" + advice)
 	case !o.isURL:
+		return nil
 	case state.Format == tfstate.FormatOutputs && len(state.Outputs) == 0:
 		return errors.New("the response contains neither a state nor outputs" + advice)
 	case state.Format == tfstate.FormatValue && !l.BareValues:

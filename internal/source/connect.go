@@ -103,6 +103,7 @@ func (l *loader) open(ctx context.Context, o *origin) error {
 	var unsupported *backend.UnsupportedError
 	switch construct := native[o.kind]; {
 	case l.ViaCLI:
+		// The user asked for the CLI, so there is no reason to report.
 	case l.needsTerragrunt(ctx, o):
 		unsupported = &backend.UnsupportedError{What: "a Terragrunt directory"}
 	case len(o.missingArgs()) > 0:

@@ -100,7 +100,7 @@ func (l *loader) withoutModules(matches []pattern.Match) []pattern.Match {
 	return slices.DeleteFunc(matches, func(match pattern.Match) bool {
 		kind := kinds[match.Path]
 		// An empty backend block is for Terragrunt to fill, where there is Terragrunt.
-		isModule := kind == workdir.Module || kind == workdir.Unconfigured && hasUnits
+		isModule := kind == workdir.Module || (kind == workdir.Unconfigured && hasUnits)
 		if isModule {
 			l.passedOver = append(l.passedOver, match.Path)
 		}

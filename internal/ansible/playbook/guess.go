@@ -70,7 +70,9 @@ func withoutRivals(guesses map[string]string) map[string]string {
 	isContested := map[string]bool{}
 	for group, guess := range guesses {
 		subject := strings.Join(subjectOf(group), " ")
-		isContested[guess] = isContested[guess] || subjects[guess] != "" && subjects[guess] != subject
+		if subjects[guess] != "" && subjects[guess] != subject {
+			isContested[guess] = true
+		}
 		subjects[guess] = subject
 	}
 	for group, guess := range guesses {

@@ -122,7 +122,7 @@ func (p *Project) OldInventories(isConvertible func(path string) bool) []string 
 			if !entry.Type().IsRegular() {
 				continue
 			}
-			if looksLikeInventory(path) && hasHosts(path) || IsPluginFile(path) && isConvertible(path) {
+			if (looksLikeInventory(path) && hasHosts(path)) || (IsPluginFile(path) && isConvertible(path)) {
 				found = append(found, path)
 			}
 		}

@@ -190,6 +190,7 @@ func (p *Project) companions(config string) []string {
 		info, err := os.Stat(source)
 		switch {
 		case err != nil:
+			continue
 		case info.IsDir():
 			paths = append(paths, static.FilesIn(source)...)
 		default:

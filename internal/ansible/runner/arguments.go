@@ -94,6 +94,7 @@ func Join(options []Option, except ...string) []string {
 	for _, o := range options {
 		switch {
 		case slices.Contains(except, o.Name):
+			continue
 		case longNames[o.Name]:
 			args = append(args, "--"+o.Name+"="+o.Value)
 		default:

@@ -76,6 +76,7 @@ func parseSettings(text string) map[string]string {
 		separator := strings.IndexAny(line, "=:")
 		switch {
 		case line == "" || line[0] == '#' || line[0] == ';':
+			continue
 		case key != "" && indent > keyIndent:
 			values[key] += "\n" + line
 		case line[0] == '[':

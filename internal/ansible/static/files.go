@@ -85,9 +85,11 @@ func FilesIn(dir string) []string {
 		name, path := entry.Name(), filepath.Join(dir, entry.Name())
 		hasIgnoredEnding := slices.ContainsFunc(ignoredEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
 		info, err := os.Stat(path)
+		holdsVars := name == "group_vars" || name == "host_vars" || name == "vars_plugins"
+		if err != nil || name[0] == '.' || hasIgnoredEnding || holdsVars {
+			continue
+		}
 		switch {
-		case err != nil || name[0] == '.' || hasIgnoredEnding:
-		case slices.Contains([]string{"group_vars", "host_vars", "vars_plugins"}, name):
 		case entry.IsDir():
 			files = append(files, FilesIn(path)...)
 		case info.Mode().IsRegular():

@@ -106,7 +106,8 @@ func (r *iniReader) readHost(line string) error {
 		return faultAt(r.line, "a quote is not closed")
 	}
 	pattern, port := cutPort(words[0])
-	if pattern == "---" || port == 0 && strings.HasSuffix(pattern, ":") {
+	isYAMLKey := port == 0 && strings.HasSuffix(pattern, ":")
+	if pattern == "---" || isYAMLKey {
 		return faultAt(r.line, "this is neither a host of an INI inventory nor part of a YAML one, whose groups have hosts, children and vars")
 	}
 	var vars inventory.Map

@@ -19,7 +19,8 @@ func (r *Reader) parseValue(name, text string) any {
 	l := &literal{rest: text}
 	value := l.sequence("")
 	l.skipSpace()
-	if l.failed || l.rest != "" && l.rest[0] != '#' {
+	hasTrailingText := l.rest != "" && l.rest[0] != '#'
+	if l.failed || hasTrailingText {
 		return yamlfile.Text(text)
 	}
 	if l.hasOtherKeys {
@@ -170,6 +171,7 @@ func (l *literal) unescape(text string) string {
 		r, _, rest, err := strconv.UnquoteChar(text, 0)
 		switch {
 		case err == nil:
+			// Go and Python agree on this escape.
 		case strings.ContainsAny(text[1:2], `'"`):
 			r, rest = rune(text[1]), text[2:]
 		case strings.ContainsAny(text[1:2], "xuUN"):

@@ -37,7 +37,7 @@ func cutPort(pattern string) (string, int64) {
 		return pattern, 0
 	}
 	found := bracketed().FindStringSubmatch(pattern)
-	if found == nil || !address.IsIP(found[1]) && !address.IsName(found[1]) {
+	if found == nil || (!address.IsIP(found[1]) && !address.IsName(found[1])) {
 		found = withPort().FindStringSubmatch(pattern)
 	}
 	if found == nil {

@@ -206,7 +206,9 @@ func (r *Reader) ungroupedHosts() []string {
 	isGrouped := map[string]bool{}
 	for _, g := range r.groups {
 		for _, name := range g.Hosts {
-			isGrouped[name] = isGrouped[name] || g.Name != inventory.All && g.Name != ungrouped
+			if g.Name != inventory.All && g.Name != ungrouped {
+				isGrouped[name] = true
+			}
 		}
 	}
 	var names []string

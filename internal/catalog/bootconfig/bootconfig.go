@@ -75,8 +75,10 @@ type reader struct {
 
 func (r *reader) read(data []byte, depth int) {
 	data = bytes.TrimSpace(r.unwrap(data))
+	if len(data) == 0 || len(data) > maxSize || depth > maxLayers {
+		return
+	}
 	switch {
-	case len(data) == 0 || len(data) > maxSize || depth > maxLayers:
 	case hasPrefixFold(data, "Content-Type:") || hasPrefixFold(data, "MIME-Version:"):
 		r.readParts(data, depth)
 	case data[0] == '{' && bytes.Contains(data, []byte(`"ignition"`)):

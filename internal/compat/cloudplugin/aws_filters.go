@@ -83,7 +83,7 @@ func ec2Values(m *machine, vars inventory.Map, name string) (values []string, is
 		switch {
 		case name == "tag-key":
 			values = append(values, tag.Key)
-		case name == "tag-value" || isTag && tag.Key == key:
+		case name == "tag-value" || (isTag && tag.Key == key):
 			values = append(values, jsonvar.Text(tag.Value))
 		}
 	}
@@ -163,6 +163,7 @@ func (filters ec2Filters) hold(m *machine, vars inventory.Map) (bool, error) {
 		values, isKnown := ec2Values(m, vars, f.name)
 		switch {
 		case slices.ContainsFunc(values, f.patterns.MatchString):
+			continue
 		case isKnown:
 			return false, nil
 		default:

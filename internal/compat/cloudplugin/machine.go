@@ -173,7 +173,7 @@ func (v view) each(path string) iter.Seq2[string, view] {
 
 func (v view) ownText() string {
 	text := v.value.Text()
-	if text == "" || !v.machine.shows(secret.Text(text) || v.isSecret != nil && v.isSecret(v.path)) {
+	if text == "" || !v.machine.shows(secret.Text(text) || (v.isSecret != nil && v.isSecret(v.path))) {
 		return ""
 	}
 	return text

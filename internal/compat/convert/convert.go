@@ -79,6 +79,7 @@ func convertCloud(w *writer, plugin *cloudplugin.Plugin, pairs []yamlfile.Pair) 
 		key := pair.Key.Value
 		switch {
 		case key == "plugin":
+			continue
 		case plugin.Ignores(key, has):
 			w.note("%s: left out, as %s ignores it", key, plugin.Name)
 		case slices.Contains(plugin.UnusedKeys(), key):

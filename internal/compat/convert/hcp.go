@@ -42,6 +42,7 @@ func convertHCP(w *writer, pairs []yamlfile.Pair) error {
 		key := pair.Key.Value
 		switch {
 		case key == "plugin":
+			continue
 		case slices.Contains(hcpShared, key):
 			shared = append(shared, pair)
 		case slices.Contains(hcpTranslated, key):
@@ -92,7 +93,8 @@ func (h *hcpFile) writeSources() error {
 	server, err := url.Parse(cmp.Or(h.options.Text("tfe_address"), "https://app.terraform.io"))
 	organization := h.options.Text("organization")
 	filters := jsonvar.Member[inventory.Map](h.options, "workspace_filters")
-	if err != nil || server.Host == "" || organization == "" || h.options.Text("workspace") == "" && len(filters) == 0 {
+	lacksWorkspace := h.options.Text("workspace") == "" && len(filters) == 0
+	if err != nil || server.Host == "" || organization == "" || lacksWorkspace {
 		return errors.New("it names no server, organization or workspace" + hint.Next + nameTheSource)
 	}
 	workspace := cmp.Or(h.options.Text("workspace"), filters.Text("wildcard_name"), "*")
@@ -100,7 +102,8 @@ func (h *hcpFile) writeSources() error {
 		workspace = "*" + filters.Text("name_search") + "*"
 	}
 	for _, f := range filters {
-		isKept := f.Key == "tags" || f.Key == "wildcard_name" || f.Key == "name_search" && filters.Text("wildcard_name") == ""
+		isOnlySearch := f.Key == "name_search" && filters.Text("wildcard_name") == ""
+		isKept := f.Key == "tags" || f.Key == "wildcard_name" || isOnlySearch
 		if !isKept && f.Key != "sort" && f.Key != "page_size" {
 			h.note("workspace_filters.%s has no counterpart, so more workspaces may be read. Narrow them by name or by tags", f.Key)
 		}

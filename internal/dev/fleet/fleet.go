@@ -204,6 +204,7 @@ func (w writer) v3(f Fleet) {
 func flatten(flat map[string]string, prefix string, value any, isBlock bool) {
 	switch v := value.(type) {
 	case nil:
+		return
 	case Object:
 		if !isBlock {
 			flat[prefix+"%"] = strconv.Itoa(len(v))

@@ -43,6 +43,7 @@ func isInventory(v tfstate.Value) bool {
 	for name, body := range v.All() {
 		switch body.Kind() {
 		case tfstate.Null, tfstate.List:
+			continue
 		case tfstate.Object:
 			for key, part := range body.All() {
 				switch {

@@ -108,7 +108,6 @@ func (p *parser) walk(v tfstate.Value, at place, maps int) {
 				p.walk(v, inner, maps+1)
 			}
 		}
-	default:
 	}
 }
 

@@ -101,7 +101,8 @@ func isTerraformAddress(text string) bool { return strings.Contains(text, "_") }
 // take sorts one field of a record into a group, a variable or nothing.
 func (e *Entry) take(key string, field tfstate.Value) {
 	switch {
-	case key == "host" || key == "ansible_host" || key == "ansible_port" && e.Port != 0:
+	case key == "host", key == "ansible_host", key == "ansible_port" && e.Port != 0:
+		return // read already, as the address
 	case key == "user":
 		if _, set := e.Vars.Get("ansible_user"); !set && field.Kind() == tfstate.String {
 			e.Vars.Set("ansible_user", field.Text())
@@ -146,6 +147,6 @@ func isVariableName(name string) bool {
 		return false
 	}
 	return !unicode.IsDigit(rune(name[0])) && !strings.ContainsFunc(name, func(r rune) bool {
-		return r > unicode.MaxASCII || r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+		return r > unicode.MaxASCII || (r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r))
 	})
 }

@@ -219,7 +219,9 @@ func descend(subject string, value any, filter secret.Filter, path, steps []stri
 		if !found {
 			return Value{}, lacks(subject, step, names)
 		}
-		isSecret = isSecret || step == "value" && secret.HidesValue(value)
+		if step == "value" && secret.HidesValue(value) {
+			isSecret = true
+		}
 		subject += "." + step
 		value = inner
 		path = append(path, step)

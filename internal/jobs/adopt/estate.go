@@ -68,7 +68,7 @@ func newFamily(machines []*machine) *family {
 		m.family = f
 	}
 	f.paired = filter(machines, func(m *machine) bool { return m.old != nil })
-	f.grows = first.index != nil || first.Entry != "" && first.IsMachine
+	f.grows = first.index != nil || (first.Entry != "" && first.IsMachine)
 	f.isCount = every(machines, func(m *machine) bool {
 		return m.index != nil && m.Source == first.Source && !strings.Contains(m.Subject, `["`)
 	})

@@ -78,7 +78,7 @@ func couldBeChance(value any) bool {
 	const shortestID = 12
 	isID := len(text) >= shortestID && strings.ContainsAny(text, "0123456789") && !strings.Contains(text, " ")
 	isLocation := strings.ContainsAny(text, ".:") && !strings.Contains(text, " ")
-	return !address.IsIP(text) && (isNumber || isPath || !isID && !isLocation)
+	return !address.IsIP(text) && (isNumber || isPath || (!isID && !isLocation))
 }
 
 // equalTo names the output that has a value, or is "".

@@ -149,7 +149,7 @@ func (c *comparer) compareOnce(path []string, was, is slot) []change {
 		c.large[key] = changes
 	}
 	_, isList := is.value.([]any)
-	if c.abridges() && (len(changes) >= large || isList && len(changes) > 0) {
+	if c.abridges() && (len(changes) >= large || (isList && len(changes) > 0)) {
 		return abridged(path, was, is)
 	}
 	return changes

@@ -29,6 +29,7 @@ func (a *Account) Host(name string) (string, error) {
 		case d.About == "" && d.Host != "":
 			known = append(known, d.Host)
 		case d.Host != name:
+			continue
 		case d.About == mapping.AboutName && about[d.About][""] != "":
 			about[d.About][""] += "; then " + d.Reason
 		default:

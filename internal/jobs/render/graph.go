@@ -23,6 +23,7 @@ func tree(inv *inventory.Inventory) map[string]*inventory.Group {
 		case all.Name:
 			all.Children = append(all.Children, slices.DeleteFunc(slices.Clone(g.Children), func(c string) bool { return c == ungrouped.Name })...)
 		case ungrouped.Name:
+			continue
 		default:
 			groups[g.Name] = g
 			for _, host := range g.Hosts {

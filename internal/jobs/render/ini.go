@@ -86,7 +86,9 @@ func literal(f inventory.Field, owner string) (string, error) {
 		return "", fmt.Errorf("the variable %s of %s, whose text Ansible would evaluate as a template", f.Key, owner)
 	}
 	// A word or an IPv4 address is no literal, so Ansible leaves it as text.
-	if text, _ := f.Value.(string); isWord(text) && text != "True" && text != "False" && text != "None" || isIPv4(text) {
+	text, _ := f.Value.(string)
+	isKeyword := text == "True" || text == "False" || text == "None"
+	if (isWord(text) && !isKeyword) || isIPv4(text) {
 		return text, nil
 	}
 	return expr.Repr(withSafeKeys(f.Value)), nil

@@ -53,7 +53,8 @@ func (p *page) view() *inventory.View { return inventory.NewView(p.inv, p.Surrou
 
 // checkHostName refuses what Ansible's file formats read as a port or a range.
 func checkHostName(name string, isIP bool) error {
-	if strings.ContainsAny(name, "[]") || strings.Contains(name, ":") && !isIP {
+	looksLikePort := strings.Contains(name, ":") && !isIP
+	if strings.ContainsAny(name, "[]") || looksLikePort {
 		return fmt.Errorf("the host name %q", name)
 	}
 	return nil

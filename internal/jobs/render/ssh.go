@@ -37,7 +37,8 @@ func sshConfig(p *page) error {
 			if d.value == "" {
 				continue
 			}
-			if jsonvar.LooksLikeTemplate(d.value) || strings.ContainsFunc(d.value, func(r rune) bool { return !unicode.IsPrint(r) || r == '"' && !d.raw }) {
+			isUnwritable := func(r rune) bool { return !unicode.IsPrint(r) || (r == '"' && !d.raw) }
+			if jsonvar.LooksLikeTemplate(d.value) || strings.ContainsFunc(d.value, isUnwritable) {
 				return fmt.Errorf("the %s of %s, which has a template, a quote or a control character", d.keyword, h.Name)
 			}
 			if !d.raw && strings.ContainsAny(d.value, ` '#=\`) {

@@ -104,6 +104,7 @@ func (j *Job) checkSave(options []runner.Option) error {
 	var reason string
 	switch {
 	case j.Save == "":
+		// Nothing is saved, so nothing conflicts.
 	case j.RemovedBy != "":
 		reason = "removed-by"
 	case len(j.Only) > 0:

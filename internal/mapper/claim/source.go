@@ -54,7 +54,8 @@ func (s *Source) Agreeing(others []*Source) []*Source {
 // IsNear reports whether two states share a wildcard's value, or lie in one folder.
 func (s *Source) IsNear(other *Source) bool {
 	sharesValue := slices.ContainsFunc(s.Environment, func(mine Wildcard) bool { return slices.Contains(other.Environment, mine) })
-	return sharesValue || s.Folder != "" && s.Folder == other.Folder
+	sharesFolder := s.Folder != "" && s.Folder == other.Folder
+	return sharesValue || sharesFolder
 }
 
 // Outputs are some states' outputs.

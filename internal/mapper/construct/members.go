@@ -316,6 +316,7 @@ func (r *resolver) roster() *draft.Roster {
 			_, isBarred := f.barred[m.Host]
 			switch {
 			case isBarred:
+				continue
 			case m.Rank == draft.Unranked:
 				unranked = append(unranked, m)
 			default:

@@ -165,6 +165,7 @@ func (r *rule) wantedOutputs() claim.Selection {
 	for _, path := range r.expr.Paths {
 		switch {
 		case path[0] != "tf_outputs":
+			continue
 		case len(path) == 1:
 			wanted.All = true
 		default:

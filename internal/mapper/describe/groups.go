@@ -81,7 +81,7 @@ func (g *grouper) addResourceGroups(h *draft.Host) {
 
 func (g *grouper) addLogin(h *draft.Host) {
 	login := h.Facts.Login
-	isWanted := g.WantsLogins || g.AutoGroups["login"] && !g.isStyled(h)
+	isWanted := g.WantsLogins || (g.AutoGroups["login"] && !g.isStyled(h))
 	if login == "" || !isWanted {
 		return
 	}
@@ -107,10 +107,10 @@ func (g *grouper) addTagGroups(h *draft.Host, t catalog.Tag) {
 		for name := range strings.SplitSeq(names, ",") {
 			join("the tag "+listTag, strings.Trim(name, "[]\"' \t\r\n")) // also as jsonencode writes a list
 		}
-	case !g.AutoGroups["tags"]:
+	case !g.AutoGroups["tags"], t.Key == "Name" && !t.Bare:
+		return
 	case t.Bare:
 		join("a tag", t.Key)
-	case t.Key == "Name":
 	case t.Value == "":
 		join("a tag", "tag_", t.Key)
 	default:

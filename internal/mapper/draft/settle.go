@@ -48,7 +48,7 @@ func (d *Draft) Settle() error {
 // yieldTo drops the derived variables that g sets, since a host's variable would win over the user's word.
 func (h *Host) yieldTo(g *Group) {
 	h.Derived = slices.DeleteFunc(h.Derived, func(f inventory.Field) bool {
-		return g.Sets(f.Key) || f.Key == "ansible_ssh_private_key_file" && g.Sets("ansible_private_key_file")
+		return g.Sets(f.Key) || (f.Key == "ansible_ssh_private_key_file" && g.Sets("ansible_private_key_file"))
 	})
 	if g.Sets("ansible_host") {
 		h.LacksAddress = false

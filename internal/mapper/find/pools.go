@@ -79,6 +79,7 @@ func (f *memberFinder) addPool(pool *catalog.Pool, r *tfstate.Resource) error {
 	isRunning := func(m claim.Machine) bool { return !m.Facts.Stopped && !m.Facts.Terminated }
 	switch {
 	case slices.ContainsFunc(machines, isRunning):
+		return nil
 	case wasAsked:
 		f.remarkOnMissing(pool, r, "the cloud reports that none is running")
 	case len(machines) > 0:

@@ -26,6 +26,7 @@ func (s *state) objectAlone(allowed ports) func(*entry) string {
 	isService := func(e *entry) string {
 		switch {
 		case e.Explicit:
+			return ""
 		case e.Service != "":
 			return "it is the address of " + e.Service + `, which is not a machine (name the output in "outputs" to make it a host)`
 		case allowed == onlySSHPort && e.hasOtherPort():

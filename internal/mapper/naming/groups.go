@@ -65,7 +65,7 @@ func suffixed(h *draft.Host) string {
 // ApartFromGroup returns the name that h will have, going by the groups so far.
 func ApartFromGroup(d *draft.Draft, h *draft.Host) string {
 	g := d.Group(h.Name)
-	if isReserved(h) || g != nil && !givesWay(g, h) {
+	if isReserved(h) || (g != nil && !givesWay(g, h)) {
 		return suffixed(h)
 	}
 	return h.Name

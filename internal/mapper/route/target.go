@@ -37,7 +37,7 @@ func parseTarget(value string) (target, bool) {
 func (t target) applyTo(b *bastion) {
 	b.user, b.port = t.user, t.port
 	b.vars = slices.DeleteFunc(slices.Clone(b.vars), func(f inventory.Field) bool {
-		return f.Key == "ansible_ssh_user" || f.Key == "ansible_ssh_port" && t.port != "" // these spellings would win
+		return f.Key == "ansible_ssh_user" || (f.Key == "ansible_ssh_port" && t.port != "") // these spellings would win
 	})
 	b.vars.Set("ansible_user", t.user)
 	if t.port != "" {

@@ -194,7 +194,8 @@ func checkAccount(ctx context.Context, cfg aws.Config, args backend.Args) error 
 	if err != nil {
 		return err
 	}
-	if slices.Contains(forbidden, account) || len(allowed) > 0 && !slices.Contains(allowed, account) {
+	isUnlisted := len(allowed) > 0 && !slices.Contains(allowed, account)
+	if slices.Contains(forbidden, account) || isUnlisted {
 		return fmt.Errorf("the credentials are for AWS account %s, which the backend's configuration does not allow", account)
 	}
 	return nil

@@ -24,7 +24,7 @@ type environment struct {
 func findCloud(ctx context.Context, client *http.Client, args backend.Args) (environment, error) {
 	if host := args.String("metadata_host", "ARM_METADATA_HOSTNAME", "ARM_METADATA_HOST"); host != "" {
 		e, err := backend.Decode[environment](backend.Get(ctx, client, "https://"+host+"/metadata/endpoints?api-version=2022-09-01", nil))
-		if errors.Is(err, backend.ErrNoState) || err == nil && e.Suffixes.Storage == "" {
+		if errors.Is(err, backend.ErrNoState) || (err == nil && e.Suffixes.Storage == "") {
 			err = errors.New("it does not describe a cloud")
 		}
 		if err != nil {

@@ -61,6 +61,7 @@ func (a *account) connect(ctx context.Context, url string) (*container.Client, e
 	key, sas := a.args.String("access_key", "ARM_ACCESS_KEY"), a.args.String("sas_token", "ARM_SAS_TOKEN")
 	switch {
 	case key != "":
+		// A key that was given comes first.
 	case sas != "":
 		return container.NewClientWithNoCredential(url+"?"+strings.TrimPrefix(sas, "?"), options)
 	case a.args.Bool("use_azuread_auth", "ARM_USE_AZUREAD"):

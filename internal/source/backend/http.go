@@ -102,7 +102,7 @@ func Status(code int) error {
 		return ErrNoState
 	case code == http.StatusNoContent:
 		return ErrNoContent
-	case code >= 500 && code != http.StatusNotImplemented || code == http.StatusTooManyRequests || code == http.StatusRequestTimeout:
+	case code >= 500 && code != http.StatusNotImplemented, code == http.StatusTooManyRequests, code == http.StatusRequestTimeout:
 		return &TransientError{Err: &StatusError{code}}
 	}
 	return &StatusError{code}
@@ -120,6 +120,7 @@ func Network(err error) error {
 	)
 	switch {
 	case errors.As(err, &name) && name.IsNotFound:
+		return err
 	case errors.As(err, &network) && network.Op != "remote error", errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		return &TransientError{Err: err}
 	}
@@ -203,7 +204,7 @@ func UnlessAbsent(err error) error {
 // Public returns a URL without its login and query.
 func Public(address string) string {
 	u, err := url.Parse(address)
-	if err != nil || u.Host == "" && u.Path == "" {
+	if err != nil || (u.Host == "" && u.Path == "") {
 		return "an invalid URL"
 	}
 	return u.Scheme + "://" + u.Host + u.EscapedPath()

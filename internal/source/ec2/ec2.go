@@ -165,7 +165,8 @@ func describeInstances(ctx context.Context, service *awsapi.Service, form url.Va
 		return nil, hint.Errorf("the credentials lack the permission ec2:DescribeInstances").Hint(`grant it, or set "pools: state"`)
 	case answer.Fault == "RequestLimitExceeded":
 		return nil, backend.Status(http.StatusTooManyRequests)
-	case response.StatusCode == http.StatusNotFound || response.StatusCode == http.StatusOK && (damage != nil || answer.XMLName.Local != "DescribeInstancesResponse"):
+	case response.StatusCode == http.StatusNotFound,
+		response.StatusCode == http.StatusOK && (damage != nil || answer.XMLName.Local != "DescribeInstancesResponse"):
 		return nil, hint.Errorf("the server's response is not from EC2").Hint("check AWS_ENDPOINT_URL")
 	case response.StatusCode != http.StatusOK: // its message may quote the signed request
 		return nil, fmt.Errorf("ec2:DescribeInstances: %.60s: %w", cmp.Or(answer.Fault, "failed"), backend.Status(response.StatusCode))

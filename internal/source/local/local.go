@@ -122,7 +122,7 @@ func (b *Backend) Holder(_ context.Context, workspace string) (*backend.Lock, er
 		switch {
 		case !recorded && !held:
 			return nil, nil
-		case recorded && held || again:
+		case recorded && held, again:
 			lock := backend.ParseLock(record)
 			lock.Abandoned = !held
 			return lock, nil

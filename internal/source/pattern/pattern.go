@@ -164,7 +164,8 @@ func (p Part) Match(name string, values Values) (Values, bool) {
 		return values, name == p.Text
 	}
 	found := p.matcher.FindStringSubmatch(name)
-	if found == nil || strings.HasPrefix(name, ".") && p.prefix == "" {
+	isHidden := strings.HasPrefix(name, ".") && p.prefix == ""
+	if found == nil || isHidden {
 		return nil, false
 	}
 	for i, wildcard := range p.matcher.SubexpNames()[1:] {

@@ -25,7 +25,7 @@ func (o *organization) OpenOutputs(ctx context.Context, workspace string) (io.Re
 		return nil, err
 	}
 	outputs, err := o.outputs(ctx, w)
-	if errors.Is(err, backend.ErrNoState) || err == nil && len(outputs) == 0 {
+	if errors.Is(err, backend.ErrNoState) || (err == nil && len(outputs) == 0) {
 		return o.Open(ctx, workspace)
 	}
 	if err != nil {

@@ -93,7 +93,7 @@ func opens(text []byte, isJSON bool, words ...string) bool {
 	for _, word := range words {
 		for rest, found := text, true; found; {
 			if _, rest, found = bytes.Cut(rest, []byte(word)); found && len(rest) > 0 {
-				if c := rest[0]; c == '"' || !isJSON && (c == ' ' || c == '\t' || c == '{' || c == '/') {
+				if c := rest[0]; c == '"' || (!isJSON && strings.IndexByte(" \t{/", c) >= 0) {
 					return true
 				}
 			}

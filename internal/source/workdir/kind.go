@@ -64,7 +64,7 @@ func runsModule(dir string) bool {
 			return bytes.Contains(text, []byte(`"source"`)) || bytes.Contains(text, []byte(`"include"`))
 		}
 		return slices.ContainsFunc(native.Blocks, func(block *hclsyntax.Block) bool {
-			return block.Type == "include" || block.Type == "terraform" && block.Body.Attributes["source"] != nil
+			return block.Type == "include" || (block.Type == "terraform" && block.Body.Attributes["source"] != nil)
 		})
 	}
 	return false

@@ -78,7 +78,7 @@ func IsBlank(path string) bool {
 	}
 	text, _ := decode.File(path, maxFile)
 	state, err := tfstate.Read(bytes.NewReader(text), nil)
-	return len(text) == 0 || err == nil && len(state.Resources)+len(state.Outputs) == 0
+	return len(text) == 0 || (err == nil && len(state.Resources)+len(state.Outputs) == 0)
 }
 
 // IsState reports whether a file holds a state, encrypted or not.

@@ -111,7 +111,8 @@ func ConfigFiles(dir string) ([]string, error) {
 			twin += ".json"
 		}
 		switch {
-		case entry.IsDir() || !isConfig(name) || twin != name && present[twin]:
+		case entry.IsDir(), !isConfig(name), twin != name && present[twin]:
+			continue
 		case stem == "override" || strings.HasSuffix(stem, "_override"):
 			overrides = append(overrides, filepath.Join(dir, name))
 		default:

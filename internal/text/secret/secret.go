@@ -60,7 +60,7 @@ type Filter struct {
 // IsSecret reports whether the value at path is a secret as a whole.
 func (f Filter) IsSecret(path []string, value any) bool {
 	text, _ := value.(string)
-	return len(path) > 0 && Name(path[len(path)-1]) || Text(text) || f.Marked != nil && f.Marked(path)
+	return (len(path) > 0 && Name(path[len(path)-1])) || Text(text) || (f.Marked != nil && f.Marked(path))
 }
 
 // HidesValue recognises a {key, value} block, as some providers write a map, whose key is a secret's.

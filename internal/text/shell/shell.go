@@ -33,7 +33,7 @@ func split(text string, isArguments bool) (words []string, isClosed bool) {
 			end := i + strings.Index(text[i:], "}}") + len("}}")
 			word.WriteString(text[i:end])
 			i, inWord = end-1, true
-		case c == '\\' && i+1 < len(text) && (quote == 0 || quote == '"' && (text[i+1] == '"' || text[i+1] == '\\')):
+		case c == '\\' && i+1 < len(text) && (quote == 0 || (quote == '"' && (text[i+1] == '"' || text[i+1] == '\\'))):
 			i++
 			word.WriteByte(text[i])
 			inWord = true
