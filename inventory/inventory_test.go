@@ -61,7 +61,7 @@ func (f *full) Write(p []byte) (int, error) {
 func TestLargeInventoriesAreWrittenInOrder(t *testing.T) {
 	inv := &inventory.Inventory{}
 	var hostvars, names, groups []string
-	for i := range 2500 {
+	for i := range 2501 { // the last batch has one host
 		name := fmt.Sprintf("h%04d", i)
 		inv.Hosts = append(inv.Hosts, &inventory.Host{Name: name})
 		inv.Groups = append(inv.Groups, &inventory.Group{Name: "g" + name, Hosts: []string{name}})

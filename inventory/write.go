@@ -2,8 +2,8 @@ package inventory
 
 import (
 	"bufio"
-	"bytes"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
@@ -11,53 +11,41 @@ import (
 
 // WriteJSON writes the answer to an inventory script's --list, on one line.
 func (inv *Inventory) WriteJSON(w io.Writer) error {
-	// The last third of the hosts, and the groups, are as much work as the rest. Another core does them meanwhile.
-	split := len(inv.Hosts) * 2 / 3
-	var tail pieces
-	var writing sync.WaitGroup
-	writing.Go(func() {
-		out := bufio.NewWriterSize(&tail, bufferSize)
-		inv.writeHosts(out, split, len(inv.Hosts))
-		out.WriteString("}}")
-		for _, g := range inv.withAllFirst() {
-			out.Write(appendGroup(out.AvailableBuffer(), g))
-		}
-		out.WriteString("}\n")
-		out.Flush()
-	})
-	out := bufio.NewWriterSize(w, bufferSize)
+	out := bufio.NewWriterSize(w, 64<<10) // it keeps its first error for Flush
 	out.WriteString(`{"_meta":{"hostvars":{`)
-	inv.writeHosts(out, 0, split)
-	writing.Wait()
-	for _, piece := range tail {
-		out.Write(piece)
+	writeHosts(out, inv.Hosts)
+	out.WriteString("}}")
+	for _, g := range inv.withAllFirst() {
+		writeGroup(out, g)
 	}
+	out.WriteString("}\n")
 	return out.Flush()
 }
 
-const bufferSize = 64 << 10
-
-// pieces keeps what is written to it, which one growing buffer would copy again and again.
-type pieces [][]byte
-
-func (p *pieces) Write(piece []byte) (int, error) {
-	*p = append(*p, bytes.Clone(piece))
-	return len(piece), nil
+// writeHosts encodes each batch on two cores, into buffers that it reuses.
+func writeHosts(out *bufio.Writer, hosts []*Host) {
+	const batchSize = 500
+	var first, second []byte
+	skip := len(",")
+	for batch := range slices.Chunk(hosts, batchSize) {
+		half := (len(batch) + 1) / 2
+		var encoding sync.WaitGroup
+		encoding.Go(func() { second = appendHosts(second[:0], batch[half:]) })
+		first = appendHosts(first[:0], batch[:half])
+		out.Write(first[skip:])
+		encoding.Wait()
+		out.Write(second)
+		skip = 0
+	}
 }
 
-// writeHosts writes to a buffer, which cannot fail or keeps its first error.
-func (inv *Inventory) writeHosts(buffer io.Writer, from, to int) {
-	var piece []byte
-	for i := from; i < to; i++ {
-		piece = piece[:0]
-		if i > 0 {
-			piece = append(piece, ',')
-		}
-		piece = jsonvar.AppendString(piece, inv.Hosts[i].Name)
-		piece = append(piece, ':')
-		piece = jsonvar.AppendMap(piece, inv.Hosts[i].Vars)
-		_, _ = buffer.Write(piece)
+// appendHosts puts a comma before every host.
+func appendHosts(b []byte, hosts []*Host) []byte {
+	for _, h := range hosts {
+		b = jsonvar.AppendString(append(b, ','), h.Name)
+		b = jsonvar.AppendMap(append(b, ':'), h.Vars)
 	}
+	return b
 }
 
 // withAllFirst returns the groups, led by one that lists every host. That makes a host
@@ -78,26 +66,30 @@ func (inv *Inventory) withAllFirst() []*Group {
 	return groups
 }
 
-// appendGroup always writes "hosts": Ansible takes a group of {} for a host.
-func appendGroup(b []byte, g *Group) []byte {
-	b = jsonvar.AppendString(append(b, ','), g.Name)
-	b = appendNames(append(b, `:{"hosts":`...), g.Hosts)
+// writeGroup always writes "hosts": Ansible takes a group of {} for a host.
+func writeGroup(out *bufio.Writer, g *Group) {
+	out.WriteByte(',')
+	out.Write(jsonvar.AppendString(out.AvailableBuffer(), g.Name))
+	out.WriteString(`:{"hosts":`)
+	writeNames(out, g.Hosts)
 	if len(g.Children) > 0 {
-		b = appendNames(append(b, `,"children":`...), g.Children)
+		out.WriteString(`,"children":`)
+		writeNames(out, g.Children)
 	}
 	if len(g.Vars) > 0 {
-		b = jsonvar.AppendMap(append(b, `,"vars":`...), g.Vars)
+		out.WriteString(`,"vars":`)
+		out.Write(jsonvar.AppendMap(out.AvailableBuffer(), g.Vars))
 	}
-	return append(b, '}')
+	out.WriteByte('}')
 }
 
-func appendNames(b []byte, names []string) []byte {
-	b = append(b, '[')
+func writeNames(out *bufio.Writer, names []string) {
+	out.WriteByte('[')
 	for i, name := range names {
 		if i > 0 {
-			b = append(b, ',')
+			out.WriteByte(',')
 		}
-		b = jsonvar.AppendString(b, name)
+		out.Write(jsonvar.AppendString(out.AvailableBuffer(), name))
 	}
-	return append(b, ']')
+	out.WriteByte(']')
 }
