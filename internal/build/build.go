@@ -29,15 +29,21 @@ const (
 
 // Inventory builds the inventory that Ansible may use. Any refusal is an error.
 func Inventory(ctx context.Context, c *config.Config) (*Outcome, error) {
+	built, err := ReadAndMap(ctx, c, nil)
+	if err != nil {
+		return nil, err
+	}
+	return built, built.Refused()
+}
+
+// ReadAndMap builds the inventory of the sources, even one that is refused.
+func ReadAndMap(ctx context.Context, c *config.Config, tell func(mapping.Decision)) (*Outcome, error) {
 	stacks, err := Read(ctx, c, Lean)
 	if err != nil {
 		return nil, WithAdvice(c, err)
 	}
-	built, err := Map(c, stacks, nil)
-	if err != nil {
-		return nil, WithAdvice(c, err)
-	}
-	return built, built.Refused()
+	built, err := Map(c, stacks, tell)
+	return built, WithAdvice(c, err)
 }
 
 // Read reads the sources. For pools: live it asks the cloud too.

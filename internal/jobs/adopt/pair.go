@@ -33,6 +33,9 @@ func pairHosts(t *trial, old *oldInventory) error {
 }
 
 func nothingPairs(old *oldInventory, machines []*machine) error {
+	if len(old.hosts) == 0 {
+		return hint.Errorf("%s has no hosts, so nothing was written", old.name).Hint("name the inventory that your plays use, or omit --from")
+	}
 	var had, has []string
 	for _, h := range old.hosts {
 		had = append(had, h.Name)

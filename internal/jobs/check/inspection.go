@@ -60,12 +60,7 @@ func (j Job) inspect(ctx context.Context, c *config.Config) (_ *inspection, err 
 
 func (j Job) build(ctx context.Context, c *config.Config, tell func(mapping.Decision)) (*build.Outcome, error) {
 	if j.Plan == "" {
-		stacks, err := build.Read(ctx, c, build.Lean)
-		if err != nil {
-			return nil, build.WithAdvice(c, err)
-		}
-		built, err := build.Map(c, stacks, tell)
-		return built, build.WithAdvice(c, err)
+		return build.ReadAndMap(ctx, c, tell)
 	}
 	input, err := diff.ReadInput(ctx, c, j.Plan)
 	if err != nil {

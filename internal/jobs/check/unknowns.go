@@ -41,8 +41,11 @@ func unknownsOf(built *build.Outcome) unknowns {
 	}
 	for _, s := range built.Stacks {
 		for address, r := range plan.Managed(s.State) {
+			if !isMachine[address] {
+				continue
+			}
 			for _, a := range r.Attributes {
-				if isMachine[address] && plan.HasUnknown(a.Value.JSON()) {
+				if plan.HasUnknown(a.Value.JSON()) {
 					u.subjects[address] = true
 					u.noteValue(a.Name, jsonvar.Parse(a.Value.JSON()))
 				}

@@ -33,6 +33,7 @@ func TestEachWayToStart(t *testing.T) {
 		"the paired workspace": {tree{"main.tf": "", "terraform.tfstate.d/dev/terraform.tfstate": state, "terraform.tfstate.d/prod/terraform.tfstate": prod, "hosts": old},
 			Job{From: "hosts", Sources: []string{"."}, Flags: flag("workspace", "*")}, []string{"workspace: dev", "are as before"}},
 		"nothing pairs": {tree{"terraform.tfstate": state, "hosts": "nas"}, Job{From: "hosts"}, []string{"so nothing was written"}},
+		"no hosts":      {tree{"terraform.tfstate": state, "hosts": "[web]"}, Job{From: "hosts"}, []string{"hosts has no hosts", "omit --from"}},
 		"a directory that Ansible loads": {
 			tree{"terraform.tfstate": state, "inv/hosts": old, "inv/hosts.bak": "", "inv/cloud.yml": "plugin: x", "ansible.cfg": "[defaults]\ninventory = inv", "site.yml": "- hosts: front"},
 			Job{From: "inv"}, []string{
