@@ -9,6 +9,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/sketch"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
+	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
 func TestOrigin(t *testing.T) {
@@ -65,4 +66,28 @@ func TestMarksAndTemplates(t *testing.T) {
 	testenv.Equal(t, claim.Below(claim.MarkAll(vars), "tf", "x"), "[[tf x a] [tf x b]]")
 	claim.WithTemplates(vars)
 	testenv.Equal(t, sketch.Map(vars), "(a=[{{ x }}] b=plain)")
+}
+
+func TestTheIndexIsTheInnermostKey(t *testing.T) {
+	for resource, want := range map[string]string{
+		`x_vm.a`:                      "<nil> false",
+		`m/x_vm.a`:                    "<nil> false",
+		`m[1]/x_vm.a:"k"`:             `"k" true`,
+		`m[1].module.n/x_vm.a`:        "1 true",
+		`m[1].module.n[\"2\"]/x_vm.a`: `"2" true`,
+	} {
+		origin := sketch.Machine(nil, resource, "").Origin
+		index, hasIndex := origin.Index()
+		testenv.Equal(t, fmt.Sprintf("%#v %t", index, hasIndex), want)
+	}
+}
+
+func TestTheCurrentStateLeavesTheOriginalAlone(t *testing.T) {
+	s := sketch.Source("A", sketch.State("", `x_vm.a {"ip": "lost"}`, `x_vm.b {"ip": "own"}`))
+	s.Current = map[*tfstate.Resource]*tfstate.Resource{&s.State.Resources[0]: &sketch.State("", `x_vm.a {"ip": "attached"}`).Resources[0]}
+	addresses := func(state *tfstate.State) []string {
+		return []string{state.Resources[0].Get("ip").Text(), state.Resources[1].Get("ip").Text()}
+	}
+	testenv.Equal(t, addresses(s.CurrentState()), "[attached own]")
+	testenv.Equal(t, addresses(s.State), "[lost own]")
 }

@@ -35,6 +35,7 @@ func run(d *draft.Draft, rules Rules) error {
 	naming.Hosts(d, p)
 	p.SetHostVars(d)
 	p.Apply(d)
+	p.AddStaticHosts(d)
 	d.Sort()
 	return errors.Join(p.FillMembers(d), errors.Join(d.Refusals()...))
 }
@@ -215,4 +216,19 @@ func TestAProgramIsNotChangedByItsResults(t *testing.T) {
 	p.Apply(first)
 	testenv.Has(t, sketch.Draft(second), "db-1 web-1(r=web) web-2(r=1st) @all[](a=[{b:1}])")
 	testenv.Equal(t, []any{p.Uses("cpu"), p.Uses("disk"), first.Refusals() != nil}, "[true false true]")
+}
+
+func TestStaticHosts(t *testing.T) {
+	for name, want := range map[string]string{
+		"nas":   "db-1 nas(port=2) web-1 web-2 @db[db-1] @web[web-1 web-2]",
+		"db":    "db(port=2) db-1 web-1 web-2 @web[web-1 web-2] -off", // a derived group gives way
+		"db-1":  "x_vm.db in A has that name too",
+		"a b":   "static_hosts.a b: a host's name is one word",
+		"all":   "Ansible reserves that name",
+		"-oBad": "does not start with a dash",
+	} {
+		t.Run(name, func(t *testing.T) {
+			testenv.Has(t, result(fleet(), Rules{StaticHosts: vars{name: sketch.Vars(`{"ansible_port": 2}`)}}), want)
+		})
+	}
 }

@@ -242,3 +242,21 @@ func TestStateVars(t *testing.T) {
 	described(t, d, Options{StateVars: []StateVar{{"x", ref}}})
 	testenv.Equal(t, []any{d.Group("state_app").Sensitive, d.Remarks[0].Remark}, "[[[x]] {app x  value output.v in app}]")
 }
+
+func TestANameThatWouldReachAnotherMachineIsDisarmed(t *testing.T) {
+	for _, c := range []struct {
+		name, address string
+		kind          address.Kind
+		want          string
+	}{
+		{"web", "localhost", address.Name, "(host=localhost.invalid)"},
+		{"web", "web", address.Name, "(host=web)"},
+		{"localhost", "127.0.0.1", address.Private, "(host=127.0.0.1)"},
+	} {
+		d, h := oneMachine("x_vm.a", c.name)
+		h.AddressKind = c.kind
+		d.Derive(h, "ansible_host", c.address, "a test")
+		Disarm(d)
+		testenv.Equal(t, sketch.Map(h.Derived), c.want)
+	}
+}

@@ -172,3 +172,15 @@ func TestFaultsNameTheirSubject(t *testing.T) {
 		testenv.Has(t, err, want)
 	}
 }
+
+func TestJoinedAddresses(t *testing.T) {
+	for text, want := range map[string]string{
+		"10.0.0.1,10.0.0.2":       "true",
+		"10.0.0.1;db.example.com": "true",
+		"10.0.0.1 10.0.0.2":       "true",
+		"10.0.0.1":                "false",
+		"web, db":                 "false",
+	} {
+		testenv.Equal(t, joinsAddresses(text), want)
+	}
+}
