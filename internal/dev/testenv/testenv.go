@@ -26,6 +26,14 @@ func Root() string {
 	return filepath.Join(filepath.Dir(file), "..", "..", "..")
 }
 
+// Rounds returns how many cases a property test tries: n, or a tenth of it under -short.
+func Rounds(n int) int {
+	if testing.Short() {
+		return n / 10
+	}
+	return n
+}
+
 // Find returns a program's path, from "make tools" or else from PATH.
 // "oldest/NAME" is the one that goes with the oldest supported Ansible, and
 // "newest/NAME" is never taken from PATH, which may have any release.

@@ -261,7 +261,7 @@ func TestTheProofTrustsNoStep(t *testing.T) {
 // Whatever the groups and the names, they are kept, and no address is copied.
 func TestAnyGroupingIsKept(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 5))
-	for range 150 {
+	for range testenv.Rounds(150) {
 		var machines []fleet.Instance
 		var names, hosts []string
 		for _, resource := range []string{"db", "web", "web_cache"} {

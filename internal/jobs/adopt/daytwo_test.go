@@ -133,7 +133,7 @@ func (r *tier) change(random *rand.Rand) (what string, added int) {
 
 func TestSurvivorsKeepTheirNamesGroupsAndVariables(t *testing.T) {
 	random := rand.New(rand.NewPCG(38, 1))
-	for range 120 {
+	for range testenv.Rounds(120) {
 		var tiers []*tier
 		var old string
 		for _, name := range []string{"db", "web", "cache"}[:1+random.IntN(3)] {

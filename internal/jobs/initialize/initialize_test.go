@@ -98,7 +98,7 @@ var secretForms = []struct{ name, value string }{
 
 func TestASecretInAnyFormIsWrittenNowhere(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
-	for i := range 100 {
+	for i := range testenv.Rounds(100) {
 		form := secretForms[i%len(secretForms)]
 		marker := []string{"", "&", ",", ";", "*", "-", "1"}[random.IntN(7)] + "MARKER" + []string{"", "!", "+9", "$"}[random.IntN(4)]
 		var value any = fmt.Sprintf(form.value, marker)
