@@ -48,8 +48,11 @@ func (c *chooser) choose(g *inventory.Group) *groupRule {
 	hosts := c.old.named(g.Hosts)
 	machines := machinesOf(hosts)
 	goal := &target{group: g, has: setOf(machines), isExact: map[*selector]bool{}}
-	if namesake := c.derived.named[g.Name]; namesake != nil {
+	namesake := c.derived.named[g.Name]
+	if namesake != nil {
 		goal.startsEmpty = !goal.admits(namesake) || namesake.label == "" || isPinned(g, c.old)
+	} else if len(machines) == 1 && isPinned(g, c.old) { // its resource's group gave way to the host, and returns with the rule
+		goal.startsEmpty = machines[0].family.grows && machines[0].label() == g.Name
 	}
 	rule := &groupRule{group: g}
 	parts := byFamily(machines)
@@ -78,11 +81,10 @@ func (c *chooser) choose(g *inventory.Group) *groupRule {
 			isCovered[m] = true
 		}
 	}
-	switch namesake := c.derived.named[g.Name]; {
+	switch {
 	case !goal.startsEmpty:
 		return rule
-	case len(parts) == 1 && namesake.kind.isStructural() && len(rule.items) > 1 && rule.items[0] == parts[0][0].family.address &&
-		sameSet(namesake.members, parts[0][0].family.paired): // the derived group is that resource already
+	case len(parts) == 1 && len(rule.items) > 1 && rule.items[0] == parts[0][0].family.address && namesake.isAllOf(parts[0][0].family):
 		rule.items = rule.items[1:]
 	default:
 		rule.items = slices.Insert(rule.items, 0, "!*")
@@ -99,6 +101,11 @@ func (r *groupRule) add(s *selector, comment string) {
 	case s.group != r.group.Name: // the derived group of that name is there already
 		r.items = append(r.items, s.items...)
 	}
+}
+
+// isAllOf reports whether a derived group, which may be nil, is a resource already.
+func (s *selector) isAllOf(f *family) bool {
+	return s != nil && s.kind.isStructural() && sameSet(s.members, f.paired)
 }
 
 // keepsOrder reports whether a machine that is added comes after those that a selector has now.
@@ -131,7 +138,7 @@ func (c *chooser) best(goal *target, part []*machine) (_ *selector, comment stri
 	switch {
 	case len(candidates) == 1 || !f.grows:
 		return best, ""
-	case best == list && candidates[1].expression == "":
+	case best == list && candidates[1].expression == "" && part[0].old.name != goal.group.Name: // a host's namesake can take no other
 		return best, "or [" + strings.Join(candidates[1].items, ", ") + "], to take the next machine too"
 	case candidates[1] == list && len(part) < len(f.paired):
 		return best, "or a list of its hosts, to leave the next machine out"
@@ -179,7 +186,7 @@ func (c *chooser) propose(goal *target, part []*machine) []*selector {
 func (c *chooser) wholeFamily(f *family, forGroup string) *selector {
 	m := f.paired[0]
 	for _, s := range c.derived.of[m] {
-		if s.kind.isStructural() && s.group != forGroup && sameSet(s.members, f.paired) {
+		if s.group != forGroup && s.isAllOf(f) {
 			return s
 		}
 	}

@@ -52,7 +52,11 @@ func writeGroupRules(document *config.Document, old *oldInventory, rules []*grou
 	for _, r := range rules {
 		g := r.group
 		if len(r.expressions) > 0 {
-			document.Add("groups", config.Entry{Key: g.Name, Value: strings.Join(r.expressions, " or "), Comment: r.comment})
+			entry := config.Entry{Key: g.Name, Value: strings.Join(r.expressions, " or ")}
+			if len(r.items) == 0 {
+				entry.Comment = r.comment
+			}
+			document.Add("groups", entry)
 		}
 		switch {
 		case len(r.items) > 0 || len(g.Hosts)+len(g.Children) == 0:

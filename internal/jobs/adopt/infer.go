@@ -110,25 +110,26 @@ func (in *inferrer) inferParts(samples []sample, count int, partOf func(value an
 	return whole, texts, true
 }
 
-// best returns the first candidate that is exact. It notes the second if a next machine would tell them apart.
+// best returns the first candidate that is exact. It notes the next exact one that would treat a next machine differently.
 func (in *inferrer) best(candidates []formula, samples []sample) (formula, bool) {
-	var exact []formula
-	for _, c := range candidates {
-		if len(exact) < 2 && every(samples, func(s sample) bool { return in.gives(c.text, s) }) {
-			exact = append(exact, c)
-		}
-	}
-	if len(exact) == 0 {
+	isExact := func(f formula) bool { return every(samples, func(s sample) bool { return in.gives(f.text, s) }) }
+	first := slices.IndexFunc(candidates, isExact)
+	if first < 0 {
 		return formula{}, false
 	}
-	tellsApart := func(s sample) bool {
-		next := s.machine.family.next
-		return next != nil && !reflect.DeepEqual(in.eval(exact[0].text, next), in.eval(exact[1].text, next))
+	best := candidates[first]
+	families := partition(samples, func(s sample) *family { return s.machine.family })
+	for _, other := range candidates[first+1:] {
+		tellsApart := func(alike []sample) bool {
+			next := alike[0].machine.family.next
+			return next != nil && !reflect.DeepEqual(in.eval(best.text, next), in.eval(other.text, next))
+		}
+		if slices.ContainsFunc(families, tellsApart) && isExact(other) {
+			best.other = other.text
+			break
+		}
 	}
-	if len(exact) == 2 && slices.ContainsFunc(samples, tellsApart) {
-		exact[0].other = exact[1].text
-	}
-	return exact[0], true
+	return best, true
 }
 
 func (in *inferrer) gives(expression string, s sample) bool {

@@ -2,6 +2,7 @@ package adopt
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -58,7 +59,7 @@ func (e *estate) nextMachines() []*machine {
 func outlook(t *trial, old *oldInventory, e *estate) []string {
 	bigger, identities, err := grown(t, e)
 	if err != nil {
-		return []string{"The inventory would fail: " + err.Error()}
+		return []string{wouldFail(err)}
 	}
 	var lines []string
 	for _, f := range e.families {
@@ -71,7 +72,15 @@ func outlook(t *trial, old *oldInventory, e *estate) []string {
 			lines = append(lines, m.hostname+" would lose its name")
 		}
 	}
+	for _, refusal := range bigger.built.Refusals {
+		lines = append(lines, wouldFail(refusal))
+	}
 	return lines
+}
+
+func wouldFail(err error) string {
+	cause, _, _ := strings.Cut(err.Error(), "\n")
+	return "the inventory would then fail: " + cause
 }
 
 func prospects(bigger *trial, old *oldInventory, f *family, h *inventory.Host) string {

@@ -18,6 +18,15 @@ type references struct {
 	owners  owners
 	outputs *outputs
 	places  map[string]map[string]int // of each host, by group
+
+	lacksStateVars bool // some of the hosts that are to read the references get none
+}
+
+// among returns the references that some hosts can all read. With several states, a static host gets no state_vars.
+func (r *references) among(hosts []*oldHost) *references {
+	limited := *r
+	limited.lacksStateVars = len(r.trial.stacks) > 1 && len(machinesOf(hosts)) < len(hosts)
+	return &limited
 }
 
 // owners has the machine of each address, stale ones included.
@@ -88,7 +97,7 @@ func (o owners) refresh(value any) any {
 
 // output names the output that a value should come from, or is "". An address is better taken from its machine.
 func (r *references) output(value any) string {
-	if text, isText := value.(string); isText && r.owners.areIn(text) {
+	if text, isText := value.(string); r.lacksStateVars || (isText && r.owners.areIn(text)) {
 		return ""
 	}
 	return r.outputs.equalTo(value)
@@ -155,6 +164,9 @@ func (r *references) toAddress(owner owned, self *machine) string {
 		if reference := r.toHost(owner.machine, path); reference != "" {
 			return reference
 		}
+	}
+	if r.lacksStateVars {
+		return ""
 	}
 	if name := r.outputs.equalTo(owner.current); name != "" {
 		return hostvars.Own(r.outputs.variable("output."+name, name))

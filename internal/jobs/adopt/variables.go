@@ -179,23 +179,26 @@ func (v *variables) rewritten(refs *references, owner string, vars inventory.Map
 }
 
 func (v *variables) writeGroupVars(t *trial, old *oldInventory, refs *references, given inventory.Map) {
-	reachesAll := len(t.stacks) == 1 || len(old.staticHosts()) == 0 // state_vars are set for each state's hosts
+	ofAll := refs.among(old.hosts)
 	var shared inventory.Map
 	for _, f := range v.ofGroup[inventory.All] {
 		if _, isGiven := given.Get(f.Key); isGiven {
 			continue
 		}
-		if output := refs.output(f.Value); output != "" && reachesAll && identifier().MatchString(f.Key) {
+		if output := ofAll.output(f.Value); output != "" && identifier().MatchString(f.Key) {
 			t.config.Add("state_vars", config.Entry{Key: f.Key, Value: "output." + output})
 		} else {
 			shared = append(shared, f)
 		}
 	}
-	for _, f := range append(v.rewritten(refs, "the group all", shared, nil), given...) {
+	for _, f := range append(v.rewritten(ofAll, "the group all", shared, nil), given...) {
 		t.config.Add("vars", config.Entry{Key: f.Key, Value: f.Value})
 	}
 	for _, g := range old.groups {
-		if vars := v.rewritten(refs, "the group "+g.Name, v.ofGroup[g.Name], nil); len(vars) > 0 {
+		if len(v.ofGroup[g.Name]) == 0 {
+			continue
+		}
+		if vars := v.rewritten(refs.among(old.members(g.Name)), "the group "+g.Name, v.ofGroup[g.Name], nil); len(vars) > 0 {
 			t.config.Add("group_vars", config.Entry{Key: g.Name, Value: vars})
 		}
 	}
@@ -215,7 +218,7 @@ func (v *variables) writeHostVars(t *trial, old *oldInventory, refs *references)
 	t.config.Explain("static_hosts", "The state does not have these hosts of "+old.name+". Delete those that no longer exist.")
 	for _, h := range old.hosts {
 		entry := config.Entry{Key: handle(t, h)}
-		vars := v.rewritten(refs, h.Name, v.ofHost[h], h.machine)
+		vars := v.rewritten(refs.among([]*oldHost{h}), h.Name, v.ofHost[h], h.machine)
 		entry.Value = vars
 		if h.sameAs != nil {
 			entry.Comment = "a second name for " + cmp.Or(handle(t, h.sameAs), "a machine")
