@@ -12,6 +12,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/sketch"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -298,4 +299,38 @@ func TestWhatAStateMarksIsSecretUnderAnyName(t *testing.T) {
 	known := secretsOf(stacksOf(t, f))
 	got := []bool{known.areIn("licence", "abc"), known.areIn("options", "--join top/secret"), known.areIn("ansible_user", "deploy"), known.areIn("licence", "MIT")}
 	testenv.Equal(t, got, "[true true false false]")
+}
+
+func TestWhatAResourceMarksOrGeneratesIsSecret(t *testing.T) {
+	known := secretsOf(stacksOf(t, fleet.Of(
+		fleet.Instance{Type: "random_password", Name: "p", Attributes: fleet.Object{"result": "generated-1"}},
+		fleet.Instance{Type: "random_pet", Name: "p", Attributes: fleet.Object{"result": "friendly-1"}},
+		fleet.Instance{Type: "x_db", Name: "d", Attributes: fleet.Object{"licence": "marked-123"}, Sensitive: [][]string{{"licence"}}},
+	)))
+	testenv.Equal(t, []bool{known.areIn("a", "generated-1"), known.areIn("a", "friendly-1"), known.areIn("a", "marked-123")}, "[true false true]")
+}
+
+func TestAJumpIsTheBastionOnlyIfItReachesItsHostAsAnsibleDoes(t *testing.T) {
+	const hosts = "gate-1 ansible_host=192.0.2.1 ansible_ssh_private_key_file=/own\n[web]\nweb-1 ansible_host=10.0.0.11\n"
+	for jump, want := range map[string]string{
+		"gate-1":              "true",
+		"-i /own 192.0.2.1":   "true",
+		"-i /other 192.0.2.1": "false",
+		"-p 2222 192.0.2.1":   "false",
+		"10.0.0.1":            "false",
+	} {
+		adopted := adopt(t, jobOf(t, site(), hosts+"[web:vars]\nansible_ssh_common_args=-o ProxyCommand='ssh -W %h:%p "+jump+"'"))
+		testenv.Equal(t, fmt.Sprint(jump, " ", strings.Contains(live(adopted.Config), "bastion: gate-1")), jump+" "+want)
+	}
+}
+
+func TestAPlayOnUngroupedIsToldOfItsLoss(t *testing.T) {
+	job := jobOf(t, site(), "gate-1 ansible_host=192.0.2.1\nnas\n[web]\nweb-1 ansible_host=192.0.2.11")
+	job.Idle = []string{"ungrouped"}
+	testenv.Has(t, adopt(t, job).Report, "the group ungrouped had gate-1, which")
+}
+
+func TestThePathToAnAddress(t *testing.T) {
+	path, found := pathTo(sketch.Value(`[{"ip": "10.0.0.11"}, {"config": "ip=10.0.0.1/24"}]`), "10.0.0.1")
+	testenv.Equal(t, path+" "+found, "[1].config ip=10.0.0.1/24")
 }

@@ -136,3 +136,11 @@ func TestAJobWritesOrSaves(t *testing.T) {
 	}
 	testenv.Has(t, Job{Format: JSON}.Save(t.Context(), built, "terraform.tfstate"), "--out: ")
 }
+
+func TestINIQuotesTextThatPythonWouldTakeForAConstant(t *testing.T) {
+	for text, want := range map[string]string{"True": "'True'", "False": "'False'", "None": "'None'", "word": "word"} {
+		got, err := literal(inventory.Field{Key: "k", Value: text}, "h")
+		testenv.Check(t, err)
+		testenv.Equal(t, got, want)
+	}
+}

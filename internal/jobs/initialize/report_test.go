@@ -1,0 +1,22 @@
+package initialize
+
+import (
+	"testing"
+
+	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
+	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping"
+)
+
+func TestAReportHasNoEmptySection(t *testing.T) {
+	built := &mapping.Result{Inventory: &inventory.Inventory{Hosts: []*inventory.Host{{Name: "a"}}}}
+	var r report
+	r.hosts(built)
+	r.choices(nil)
+	r.misses(nil, "advice")
+	testenv.Equal(t, r.String(), "It finds 1 host: a\n")
+
+	built.Unaddressed = []string{"a"}
+	r.hosts(built)
+	testenv.Has(t, r.String(), "no address for 1 host, which can be reached only by name: a\n")
+}
