@@ -107,7 +107,6 @@ func (l *loader) checkEdits(ctx context.Context, o *origin) error {
 	if err == nil || ctx.Err() != nil {
 		return err
 	}
-	cause, _, _ := strings.Cut(err.Error(), "\n")
-	return hint.Errorf("the backend block differs in %s from what terraform init recorded (%s)", strings.Join(o.edited, ", "), cause).
+	return hint.Errorf("the backend block differs in %s from what terraform init recorded (%s)", strings.Join(o.edited, ", "), hint.Cause(err)).
 		Hint(`run terraform init -reconfigure, or set "backend_config: [%s=VALUE]"`, o.edited[0])
 }

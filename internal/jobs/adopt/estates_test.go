@@ -23,6 +23,9 @@ var update = flag.Bool("update", false, "rewrite the config and the report of ea
 func TestEstates(t *testing.T) {
 	paths, err := filepath.Glob("testdata/*.txtar")
 	testenv.Check(t, err)
+	if len(paths) == 0 {
+		t.Fatal("testdata has no estates")
+	}
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			archive, err := txtar.ParseFile(path)

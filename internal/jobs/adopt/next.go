@@ -2,8 +2,8 @@ package adopt
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -78,10 +78,7 @@ func outlook(t *trial, old *oldInventory, e *estate) []string {
 	return lines
 }
 
-func wouldFail(err error) string {
-	cause, _, _ := strings.Cut(err.Error(), "\n")
-	return "the inventory would then fail: " + cause
-}
+func wouldFail(err error) string { return "the inventory would then fail: " + hint.Cause(err) }
 
 func prospects(bigger *trial, old *oldInventory, f *family, h *inventory.Host) string {
 	if h == nil {

@@ -97,7 +97,10 @@ func (o owners) refresh(value any) any {
 
 // output names the output that a value should come from, or is "". An address is better taken from its machine.
 func (r *references) output(value any) string {
-	if text, isText := value.(string); r.lacksStateVars || (isText && r.owners.areIn(text)) {
+	if r.lacksStateVars {
+		return ""
+	}
+	if text, isText := value.(string); isText && r.owners.areIn(text) {
 		return ""
 	}
 	return r.outputs.equalTo(value)

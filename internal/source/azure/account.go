@@ -73,8 +73,7 @@ func (a *account) manager(ctx context.Context) (string, http.Header, error) {
 	base := strings.TrimSuffix(a.cloud.ResourceManager, "/")
 	token, err := identity.GetToken(ctx, policy.TokenRequestOptions{Scopes: []string{base + "/.default"}})
 	if err != nil {
-		first, _, _ := strings.Cut(err.Error(), "\n") // the rest is the whole exchange
-		return "", nil, fmt.Errorf("signing in to Azure: %s", first)
+		return "", nil, fmt.Errorf("signing in to Azure: %s", hint.Cause(err)) // the rest is the whole exchange
 	}
 	return base + "/subscriptions/" + subscription + "/resourceGroups/" + group + "/providers/Microsoft.Storage/storageAccounts/" + a.name,
 		http.Header{"Authorization": {"Bearer " + token.Token}}, nil

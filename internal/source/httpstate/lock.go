@@ -126,8 +126,7 @@ func (s *lockingServer) release(ctx context.Context, ours record) error {
 	if err == nil {
 		return nil
 	}
-	cause, _, _ := strings.Cut(err.Error(), "\n")
-	return hint.Errorf("the state's lock was taken for the read, and could not be released: %s", cause).
+	return hint.Errorf("the state's lock was taken for the read, and could not be released: %s", hint.Cause(err)).
 		Hint("run terraform force-unlock %s", ours.ID)
 }
 

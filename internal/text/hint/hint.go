@@ -53,3 +53,9 @@ func (p Problem) Offer(choices ...Choice) error {
 func (e *Error) Error() string { return e.problem.Error() + Next + e.remedy }
 
 func (e *Error) Unwrap() error { return e.problem }
+
+// Cause returns an error's first line, without its remedy or its details, to quote in another message.
+func Cause(err error) string {
+	cause, _, _ := strings.Cut(err.Error(), "\n")
+	return cause
+}

@@ -19,3 +19,7 @@ func TestChoices(t *testing.T) {
 	err := Errorf("%d pools", 2).Offer(Set("to query AWS", "pools: live", "timeout: 1m"), Set("to skip them", "pools: ignore"))
 	testenv.Equal(t, err, "2 pools\n  hint: "+`set "pools: live" and "timeout: 1m" to query AWS, or "pools: ignore" to skip them`)
 }
+
+func TestACauseHasNoRemedy(t *testing.T) {
+	testenv.Equal(t, Cause(Errorf("it is locked").Hint("wait")), "it is locked")
+}
