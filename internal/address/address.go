@@ -191,8 +191,11 @@ func ParsePreference(items []string) (Preference, error) {
 	return p, nil
 }
 
-// Choose returns the preferred one of addresses.
+// Choose returns the preferred one of addresses. A nil Preference is that of a user who gave none.
 func (p Preference) Choose(addresses []Address) (Address, bool) {
+	if p == nil {
+		p = Default
+	}
 	for _, c := range p {
 		var privateIPv6 Address
 		for _, a := range addresses {

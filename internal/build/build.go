@@ -120,14 +120,10 @@ func AllowingEmpty(c *config.Config) *config.Config {
 }
 
 func compile(c *config.Config, around inventory.Surroundings) (*mapper.Mapper, error) {
-	m, err := mapper.Compile(mapper.Settings{
-		Rules:          c.Rules,
-		Style:          c.Style,
-		RootModuleOnly: c.RootModuleOnly,
-		OptInTags:      c.OptInTags,
-		Surroundings:   around,
-		Locate:         func(s *stack.Stack, path string) (string, bool) { return locate(c, s, path) },
-	})
+	given := c.ForMapper()
+	given.Surroundings = around
+	given.Locate = func(s *stack.Stack, path string) (string, bool) { return locate(c, s, path) }
+	m, err := mapper.Compile(given)
 	return m, c.Origins.Locate(err)
 }
 

@@ -15,7 +15,7 @@ import (
 func listed(t *testing.T, mode string, rules mapping.Rules, machine fleet.Instance) string {
 	s := &settings.Settings{Rules: rules, Sources: source.Specs("-")}
 	testenv.Check(t, Apply(mode, s, nil))
-	m, err := mapper.Compile(mapper.Settings{Rules: s.Rules, Style: s.Style})
+	m, err := mapper.Compile(s.ForMapper())
 	testenv.Check(t, err)
 	result, err := m.Build([]stack.Stack{{State: fleet.Of(machine).State(t, fleet.V4)}}, nil)
 	if err != nil {

@@ -16,7 +16,7 @@ func load(t testing.TB, dir, text string) (*Config, error) {
 	}
 	c, err := Load(path, nil)
 	if err == nil {
-		if _, err = mapper.Compile(mapper.Settings{Rules: c.Rules}); err != nil {
+		if _, err = mapper.Compile(c.ForMapper()); err != nil {
 			err = c.Origins.Locate(err)
 		}
 	}

@@ -91,7 +91,7 @@ func TestTheSchemaAgreesWithTheParser(t *testing.T) {
 	for text, isValid := range texts {
 		c, err := Parse([]byte(header+text), "c.yml", nil, nil)
 		if err == nil {
-			_, err = mapper.Compile(mapper.Settings{Rules: c.Rules})
+			_, err = mapper.Compile(c.ForMapper())
 		}
 		value, _ := jsonschema.UnmarshalJSON(bytes.NewReader(jsonvar.Plain(LinesAsSettings([]string{header + text}))))
 		if fault := compiled.Validate(value); (fault == nil) != isValid || (err == nil) != isValid {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/compat"
-	"github.com/tf-inventory/tf-inventory/internal/mapper"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 )
 
 // A Key is a setting. One table gives the config's keys, the flags, the
@@ -129,7 +129,7 @@ func (k *Key) Choices() []string {
 	case "address":
 		return address.KindNames()
 	}
-	return mapper.Choices(k.Name)
+	return options.Choices[k.Name]
 }
 
 // isFlat reports whether the key holds one value or a plain list.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/tf-inventory/tf-inventory/internal/compat"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/source"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -98,7 +99,7 @@ func set(field any, values []string) (err error) {
 			if !ok || name == "" {
 				return errors.New("expected NAME=VALUE, such as ansible_user=ubuntu")
 			}
-			f.Set(name, yamlfile.Text(value))
+			f.Set(name, jsonvar.Trusted(value))
 		}
 	}
 	return err

@@ -4,16 +4,15 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf16"
 
+	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
-var directive = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[-0+ ]*\d{0,3}(\.\d{1,2})?.?`) })
+var directive = lazy.Regexp(`%[-0+ ]*\d{0,3}(\.\d{1,2})?.?`)
 
 // format is Python's % operator, for %s, %d, %x and %f.
 func format(layout any, args []any) (any, error) {

@@ -80,42 +80,6 @@ func Text(value any) string {
 	}
 }
 
-// Copy returns a value that shares no list or map with the given one.
-func Copy(value any) any {
-	switch v := value.(type) {
-	case []any:
-		list := make([]any, len(v))
-		for i, item := range v {
-			list[i] = Copy(item)
-		}
-		return list
-	case Map:
-		m := make(Map, len(v))
-		for i, f := range v {
-			m[i] = Field{Key: f.Key, Value: Copy(f.Value)}
-		}
-		return m
-	}
-	return value
-}
-
-// ReplaceText replaces each string, or each template, in a value. It changes lists and maps in place, and leaves their keys.
-func ReplaceText[T string | Template](value any, replace func(T) any) any {
-	switch v := value.(type) {
-	case T:
-		return replace(v)
-	case []any:
-		for i := range v {
-			v[i] = ReplaceText(v[i], replace)
-		}
-	case Map:
-		for i := range v {
-			v[i].Value = ReplaceText(v[i].Value, replace)
-		}
-	}
-	return value
-}
-
 // List returns texts as a list.
 func List(texts ...string) []any {
 	list := make([]any, len(texts))
@@ -132,26 +96,4 @@ func Items(value any) []any {
 		return list
 	}
 	return []any{value}
-}
-
-// AppendTexts appends the strings and templates in a value, at any depth.
-func AppendTexts(texts []string, value any) []string {
-	switch v := value.(type) {
-	case string, Template:
-		return append(texts, Text(v))
-	case []any:
-		for _, item := range v {
-			texts = AppendTexts(texts, item)
-		}
-	case Map:
-		for _, f := range v {
-			texts = AppendTexts(texts, f.Value)
-		}
-	}
-	return texts
-}
-
-// Plain returns a value's JSON for another reader than Ansible, with no text wrapped as unsafe.
-func Plain(value any) []byte {
-	return Append(nil, ReplaceText(value, func(text string) any { return Template(text) }))
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/hosts/reference"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/mapper"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/style"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -312,7 +313,7 @@ func TestStyle(t *testing.T) {
 			return style.Look{Name: m.Resource.Name, Vars: m.Attributes}, m.State != nil
 		},
 	}
-	m, _ := mapper.Compile(mapper.Settings{Style: tool})
+	m, _ := mapper.Compile(options.Options{Style: tool})
 	result, err := m.Build(inputsOf(t, state(nil, resource("box", "b", obj{"size": 1, "password": "p"}), resource("docker_container", "c", nil))), nil)
 	testenv.Check(t, err)
 	if got := sketch(result.Inventory); got != "b(size=1) c" {
@@ -343,13 +344,12 @@ func TestBuildsShareNothing(t *testing.T) {
 		Compose:    map[string]string{"c": "tf_outputs.o ~ list[0] | regex_replace('a', 'b')"},
 		OutputVars: []string{"all"},
 	}
-	m, _ := compile(rules)
-	rules.Members["g"][0], rules.Vars[0].Value = "changed", "changed"
 	var builds sync.WaitGroup
 	for i := range 8 {
 		inputs := inputsOf(t, state(obj{"o": i}, machine("n", "m", "10.0.0.1")))
 		builds.Go(func() {
 			for range 20 {
+				m, _ := compile(rules)
 				result, _ := m.Build(inputs, nil)
 				testenv.Has(t, sketch(result.Inventory), fmt.Sprintf("c=%db) @all[](list=[a] tf_outputs={o:%d}) @g[m]", i, i))
 				jsonvar.Member[[]any](result.Inventory.Groups[0].Vars, "list")[0] = "changed"

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/audit"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/construct"
@@ -13,7 +14,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/mapper/merge"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/naming"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/route"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
@@ -29,7 +29,7 @@ func (m *Mapper) Build(stacks []stack.Stack, tell func(mapping.Decision)) (*mapp
 	}
 	claims := make([]*claim.Set, len(sources))
 	for i, source := range sources {
-		claims[i], err = find.Claims(source, &m.finding)
+		claims[i], err = find.Claims(source, m.options)
 		if err != nil {
 			return nil, err
 		}
@@ -39,11 +39,11 @@ func (m *Mapper) Build(stacks []stack.Stack, tell func(mapping.Decision)) (*mapp
 		return nil, err
 	}
 	m.checkAddresses(d)
-	inv, err := route.Hosts(d, m.routing, m.standby(d, claims))
+	inv, err := route.Hosts(d, m.options, m.standby(d, claims))
 	if err != nil {
 		return nil, err
 	}
-	audit.States(d, claims, m.auditing)
+	audit.States(d, claims, m.options)
 	warnOfUnused(d)
 	result := &mapping.Result{Inventory: inv, Warnings: d.Warnings, Unaddressed: unaddressed(d)}
 	if tell != nil {
@@ -53,7 +53,7 @@ func (m *Mapper) Build(stacks []stack.Stack, tell func(mapping.Decision)) (*mapp
 	if reasons := append(stack.Refusals(stacks), d.Refusals()...); len(reasons) > 0 {
 		return nil, &mapping.RefusedError{Reasons: reasons, Result: result}
 	}
-	if len(inv.Hosts) == m.staticHosts && !m.allowEmpty {
+	if len(inv.Hosts) == len(m.options.StaticHosts) && !m.options.AllowEmpty {
 		return nil, noHosts(d, claims)
 	}
 	return result, nil
@@ -61,14 +61,12 @@ func (m *Mapper) Build(stacks []stack.Stack, tell func(mapping.Decision)) (*mapp
 
 // draft takes claims to settled hosts and groups.
 func (m *Mapper) draft(claims []*claim.Set, program *construct.Program, tracing bool) (*draft.Draft, error) {
-	merging := m.merging
-	merging.Tracing = tracing
-	d, err := merge.Claims(claims, merging)
-	if err != nil {
+	d := draft.New(tracing)
+	if err := merge.Claims(d, claims, m.options); err != nil {
 		return nil, err
 	}
 	program.AddGroups(d)
-	if err := describe.Hosts(d, &m.describing); err != nil {
+	if err := describe.Hosts(d, m.options); err != nil {
 		return nil, err
 	}
 	merge.JoinTwins(d)
@@ -92,14 +90,14 @@ func (m *Mapper) draft(claims []*claim.Set, program *construct.Program, tracing 
 // standby finds the bastions that the filter may have left out, with the groups and variables that they would have had.
 func (m *Mapper) standby(d *draft.Draft, claims []*claim.Set) route.Standby {
 	isFiltered := func(h *draft.Host) bool { return h.Exclusion.Verdict == mapping.Filtered }
-	if m.routing.Bastion == "" || !slices.ContainsFunc(d.Candidates, isFiltered) {
+	if m.options.Bastion == "" || !slices.ContainsFunc(d.Candidates, isFiltered) {
 		return route.Standby{}
 	}
 	unfiltered, err := m.draft(claims, m.program.Unfiltered(), false)
 	if err != nil { // the filter is there to leave out what fails
 		return route.Standby{}
 	}
-	return route.FindStandby(unfiltered, m.routing)
+	return route.FindStandby(unfiltered, m.options)
 }
 
 func (m *Mapper) checkAddresses(d *draft.Draft) {
@@ -108,8 +106,8 @@ func (m *Mapper) checkAddresses(d *draft.Draft) {
 		return
 	}
 	h := d.Hosts()[i]
-	d.Refuse("address", trace.Blame("address", hint.Errorf("%s (%s) has no address that is %s", h.Name, h.Origin.Subject(), strings.Join(m.addressKinds, " or ")).
-		Hint(`add another kind to "address", such as name, or leave the host out with "filter"`)))
+	d.RefuseRule("address", hint.Errorf("%s (%s) has no address that is %s", h.Name, h.Origin.Subject(), strings.Join(m.options.Address, " or ")).
+		Hint(`add another kind to "address", such as name, or leave the host out with "filter"`))
 }
 
 // warnOfUnused is silent where the names may be meant for hosts that were not asked for, or do not exist yet.
@@ -117,16 +115,9 @@ func warnOfUnused(d *draft.Draft) {
 	if len(d.Hosts()) == 0 || d.IsNarrowed() {
 		return
 	}
-	var keys []string
-	names := map[string][]string{}
-	for _, unused := range d.Unused {
-		key := strings.TrimSuffix(unused.Key, "."+unused.Name)
-		if names[key] == nil {
-			keys = append(keys, key)
-		}
-		names[key] = append(names[key], unused.Name)
-	}
-	for _, key := range keys {
-		d.Warn("%s: nothing matches %s. Correct or remove it, unless an apply is about to create it", key, words.List(names[key], 5))
+	setting := func(u draft.Unused) string { return strings.TrimSuffix(u.Key, "."+u.Name) }
+	for _, alike := range lists.Partition(d.Unused, setting) {
+		names := lists.Map(alike, func(u draft.Unused) string { return u.Name })
+		d.Warn("%s: nothing matches %s. Correct or remove it, unless an apply is about to create it", setting(alike[0]), words.List(names, 5))
 	}
 }

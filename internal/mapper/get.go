@@ -30,7 +30,7 @@ func (m *Mapper) Get(stacks []stack.Stack, ref *reference.Reference) (reference.
 	case len(holders) > 1:
 		return reference.Value{}, hint.Errorf("%s is in several states: %s", ref, words.List(holders, 4)).Hint("name one as the source, or use --select")
 	}
-	found, err := ref.Resolve(holder, m.finding.Catalog)
+	found, err := ref.Resolve(holder, m.options.Catalog)
 	if err != nil {
 		return found, fmt.Errorf("%s: %w", holders[0], err)
 	}

@@ -8,31 +8,30 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/hosts/declared"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/reference"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/rendered"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/audit"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/construct"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/describe"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/find"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/merge"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/route"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-// A Mapper applies one set of rules. It holds its own copy of them and nothing of
-// any build, so it is safe for concurrent use if the rules' Style is.
+// A Mapper applies one set of rules. It holds nothing of any build.
 type Mapper struct {
-	finding    find.Options
-	merging    merge.Options
-	describing describe.Options
-	program    *construct.Program
-	routing    route.Options
-	auditing   audit.Options
+	options   *options.Options
+	program   *construct.Program
+	stateVars reference.Set
+}
 
-	stateVars      *reference.Set
-	addressKinds   []string
-	allowEmpty     bool
-	staticHosts    int
-	rootModuleOnly bool
-	locate         Locator
+// Compile checks the rules and compiles their expressions. Its errors are of type *mapping.RuleError.
+func Compile(given options.Options) (*Mapper, error) {
+	o, err := options.Check(given)
+	if err != nil {
+		return nil, err
+	}
+	m := &Mapper{options: o}
+	for _, v := range o.References {
+		m.stateVars.Add(v.Reference)
+	}
+	m.program, err = construct.Compile(o)
+	return m, err
 }
 
 // Keep says which attributes Build needs.
@@ -41,11 +40,11 @@ func (m *Mapper) Keep() *tfstate.Keep {
 }
 
 func (m *Mapper) keepsAttribute(resourceType, attribute string) bool {
-	known := m.finding.Catalog
-	if tool := m.describing.Style; tool != nil && (tool.Plugin == nil || tool.Plugin.Reads(resourceType, attribute)) {
+	known := m.options.Catalog
+	if tool := m.options.Style; tool != nil && (tool.Plugin == nil || tool.Plugin.Reads(resourceType, attribute)) {
 		return true
 	}
-	isNamed := m.program.Uses(attribute) || m.describing.Attributes.Wants(attribute)
+	isNamed := m.program.Uses(attribute) || m.options.WantedAttributes.Wants(attribute)
 	return declared.Reads(resourceType) ||
 		known.Suspects(resourceType) ||
 		declared.ReadsOfPlaybook(resourceType, attribute) ||
@@ -57,5 +56,5 @@ func (m *Mapper) keepsAttribute(resourceType, attribute string) bool {
 
 // OutputsOnly reports whether Build needs nothing but the states' outputs.
 func (m *Mapper) OutputsOnly() bool {
-	return slices.Equal(m.finding.HostsFrom, []string{"outputs"}) && !m.stateVars.NeedsResources()
+	return slices.Equal(m.options.HostsFrom, []string{"outputs"}) && !m.stateVars.NeedsResources()
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/mapper"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -305,5 +306,5 @@ func TestMembersTakesTerraformAddresses(t *testing.T) {
 // compile finds only the file "here" on the disk.
 func compile(rules mapping.Rules) (*mapper.Mapper, error) {
 	locate := func(_ *stack.Stack, path string) (string, bool) { return "/infra/" + path, path == "here" }
-	return mapper.Compile(mapper.Settings{Rules: rules, Locate: locate})
+	return mapper.Compile(options.Options{Rules: rules, Locate: locate})
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
@@ -36,18 +37,11 @@ func noHosts(d *draft.Draft, claims []*claim.Set) error {
 
 // summarise gives a line for each cause, with the subjects that share it.
 func summarise(decisions []mapping.Decision) []string {
-	var causes []string
-	subjects := map[string][]string{}
-	for _, d := range decisions {
-		cause := fmt.Sprintf("(%s): %s", d.Verdict, d.Reason)
-		if subjects[cause] == nil {
-			causes = append(causes, cause)
-		}
-		subjects[cause] = append(subjects[cause], d.Subject)
-	}
-	lines := make([]string, len(causes))
-	for i, cause := range causes {
-		lines[i] = words.List(subjects[cause], 3) + " " + cause
+	cause := func(d mapping.Decision) string { return fmt.Sprintf("(%s): %s", d.Verdict, d.Reason) }
+	var lines []string
+	for _, alike := range lists.Partition(decisions, cause) {
+		subjects := lists.Map(alike, func(d mapping.Decision) string { return d.Subject })
+		lines = append(lines, words.List(subjects, 3)+" "+cause(alike[0]))
 	}
 	return lines
 }

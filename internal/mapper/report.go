@@ -7,7 +7,6 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -19,14 +18,12 @@ func report(d *draft.Draft, inv *inventory.Inventory, tell func(mapping.Decision
 	}
 	view := inventory.NewView(inv, inventory.Surroundings{})
 	for i, h := range d.Hosts() {
-		decision := mapping.Decision{Source: h.Origin.Source.Location, Subject: h.Origin.Subject(), Host: h.Name}
+		subject := h.Origin.Subject()
 		groups := view.Groups(h.Name)
 		// A later decision on one variable replaces an earlier one, so groups come first.
 		for _, note := range slices.Concat(inheritedNotes(d, h, groups), standingNotes(h, inv.Hosts[i], groups)) {
-			decision.About = note.About
-			decision.Key = note.Key
-			decision.Reason = note.Reason
-			tell(decision)
+			note.Source, note.Subject, note.Host = h.Origin.Source.Location, subject, h.Name
+			tell(note)
 		}
 	}
 }
@@ -38,12 +35,11 @@ func verdicts(d *draft.Draft) []mapping.Decision {
 		all = append(all, verdictOn(h))
 	}
 	for _, r := range d.Remarks {
-		decision := mapping.Decision{Source: r.Source, Subject: r.Subject, Key: r.Key, Verdict: r.Verdict, Reason: r.Reason}
-		if r.Host != nil {
-			decision.Host = r.Host.Name
-			decision.Reason = mergedReason(r.Host)
+		if r.MergedInto != nil {
+			r.Host = r.MergedInto.Name
+			r.Reason = mergedReason(r.MergedInto)
 		}
-		all = append(all, decision)
+		all = append(all, r.Decision)
 	}
 	return all
 }
@@ -93,12 +89,12 @@ func mergedReason(h *draft.Host) string {
 }
 
 // inheritedNotes speaks of the groups that hold h through a child, and of all its groups' variables.
-func inheritedNotes(d *draft.Draft, h *draft.Host, groups []*inventory.Group) []trace.Note {
-	var notes []trace.Note
+func inheritedNotes(d *draft.Draft, h *draft.Host, groups []*inventory.Group) []mapping.Decision {
+	var notes []mapping.Decision
 	for _, listed := range groups {
 		g := d.Group(listed.Name)
 		if g.Name != inventory.All && !h.IsIn(g) {
-			notes = append(notes, trace.Note{About: mapping.AboutGroup, Key: g.Name, Reason: "a child group"})
+			notes = append(notes, mapping.Decision{About: mapping.AboutGroup, Key: g.Name, Reason: "a child group"})
 		}
 		for _, f := range listed.Vars {
 			from := g.From(f.Key)
@@ -106,7 +102,7 @@ func inheritedNotes(d *draft.Draft, h *draft.Host, groups []*inventory.Group) []
 				from = cmp.Or(h.Facts.LoginFrom, from)
 			}
 			if from != "" {
-				notes = append(notes, trace.Note{About: mapping.AboutVariable, Key: f.Key, Reason: from + ", on the group " + g.Name})
+				notes = append(notes, mapping.Decision{About: mapping.AboutVariable, Key: f.Key, Reason: from + ", on the group " + g.Name})
 			}
 		}
 	}
@@ -114,8 +110,8 @@ func inheritedNotes(d *draft.Draft, h *draft.Host, groups []*inventory.Group) []
 }
 
 // standingNotes leaves out the notes on variables and groups that the host lost again.
-func standingNotes(h *draft.Host, listed *inventory.Host, groups []*inventory.Group) []trace.Note {
-	return slices.DeleteFunc(h.Notes, func(note trace.Note) bool {
+func standingNotes(h *draft.Host, listed *inventory.Host, groups []*inventory.Group) []mapping.Decision {
+	return slices.DeleteFunc(h.Notes, func(note mapping.Decision) bool {
 		switch note.About {
 		case mapping.AboutVariable:
 			_, isSet := listed.Vars.Get(note.Key)

@@ -7,11 +7,10 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/describe"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
-	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -29,22 +28,19 @@ func (m *Mapper) sources(stacks []stack.Stack) ([]*claim.Source, error) {
 		}
 		s.State = m.Visible(s.State)
 		sources[i] = &claim.Source{Stack: s, Environment: environment, Outputs: m.namedOutputs(s.State)}
-		if m.locate != nil {
-			sources[i].Locate = func(path string) (string, bool) { return m.locate(&s, path) }
-		}
 		for _, out := range sources[i].Outputs {
 			outputNames = append(outputNames, out.Name)
 		}
 	}
 	isBlank := len(outputNames) == 0 && !slices.ContainsFunc(sources, func(s *claim.Source) bool { return len(s.State.Resources) > 0 })
-	if isBlank && m.allowEmpty { // before the first apply, or after a destroy
+	if isBlank && m.options.AllowEmpty { // before the first apply, or after a destroy
 		return sources, nil
 	}
-	if err := checkOutputNames("outputs", m.finding.Outputs, outputNames); err != nil {
+	if err := checkOutputNames("outputs", m.options.Outputs, outputNames); err != nil {
 		return nil, err
 	}
 	var shared []string
-	for _, path := range m.describing.OutputVars.Named {
+	for _, path := range m.options.WantedOutputs.Named {
 		if len(path) > 1 || !claim.IsAll(path[0]) {
 			shared = append(shared, path[0])
 		}
@@ -54,7 +50,7 @@ func (m *Mapper) sources(stacks []stack.Stack) ([]*claim.Source, error) {
 
 // Visible returns the part of a state that the rules look at.
 func (m *Mapper) Visible(state *tfstate.State) *tfstate.State {
-	if !m.rootModuleOnly {
+	if !m.options.RootModuleOnly {
 		return state
 	}
 	root := *state
@@ -66,7 +62,7 @@ func environmentOf(s stack.Stack) ([]claim.Wildcard, error) {
 	var wildcards []claim.Wildcard
 	for _, name := range slices.Sorted(maps.Keys(s.Wildcards)) {
 		if slices.Contains(describe.TFKeys, name) {
-			return nil, trace.Blame("sources", hint.Errorf("a wildcard cannot be called {%s}, as tf.%[1]s means something else", name).
+			return nil, options.Blame("sources", hint.Errorf("a wildcard cannot be called {%s}, as tf.%[1]s means something else", name).
 				Hint("choose a name such as {env}"))
 		}
 		wildcards = append(wildcards, claim.Wildcard{Name: name, Value: s.Wildcards[name]})
@@ -78,8 +74,8 @@ func environmentOf(s stack.Stack) ([]claim.Wildcard, error) {
 func (m *Mapper) namedOutputs(state *tfstate.State) []tfstate.Output {
 	outputs := slices.Clone(state.Outputs)
 	for i := range outputs {
-		if outputs[i].Name == "" && len(m.finding.Outputs) == 1 {
-			outputs[i].Name = m.finding.Outputs[0]
+		if outputs[i].Name == "" && len(m.options.Outputs) == 1 {
+			outputs[i].Name = m.options.Outputs[0]
 		}
 	}
 	return outputs
@@ -91,10 +87,10 @@ func checkOutputNames(key string, wanted, present []string) error {
 	}
 	for _, name := range wanted {
 		if len(present) == 0 {
-			return &mapping.RuleError{Key: key, Err: fmt.Errorf("there is no output %q, as the sources have no outputs", name)}
+			return options.Blame(key, fmt.Errorf("there is no output %q, as the sources have no outputs", name))
 		}
 		if _, isPresent := slices.BinarySearch(present, name); !isPresent {
-			return &mapping.RuleError{Key: key, Err: hint.Errorf("no source has an output %q", name).Hint("the outputs are: %s", words.List(present, 20))}
+			return options.Blame(key, hint.Errorf("no source has an output %q", name).Hint("the outputs are: %s", words.List(present, 20)))
 		}
 	}
 	return nil

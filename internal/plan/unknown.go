@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
-	"sync"
+
+	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 )
 
 // An unknown value goes through the mapping as a DNS name that cannot exist. Each
@@ -16,7 +16,7 @@ const unknownFormat = "known-after-apply-%d.invalid"
 // UnknownText is how Terraform shows an unknown value.
 const UnknownText = "(known after apply)"
 
-var unknownPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`known.after.apply.\d+.invalid`) })
+var unknownPattern = lazy.Regexp(`known.after.apply.\d+.invalid`)
 
 // HasUnknown reports whether a text is made from a value that a plan does not know.
 func HasUnknown(text string) bool { return unknownPattern().MatchString(text) }

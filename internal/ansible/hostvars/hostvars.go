@@ -4,14 +4,13 @@ package hostvars
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -28,9 +27,7 @@ func OfMember(group string, place int, path string) string {
 }
 
 // reference takes only the names that nothing outside the inventory is likely to override.
-var reference = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\{\{ *(?:hostvars\[(?:'([^']+)'|groups\['([^']+)'\]\[(\d+)\])\]\.)?(ansible_host|tf\.\w+|tf_\w+) *\}\}`)
-})
+var reference = lazy.Regexp(`\{\{ *(?:hostvars\[(?:'([^']+)'|groups\['([^']+)'\]\[(\d+)\])\]\.)?(ansible_host|tf\.\w+|tf_\w+) *\}\}`)
 
 // A Resolver resolves the references of one inventory.
 type Resolver struct {
@@ -59,7 +56,7 @@ func (r *Resolver) Vars(h *inventory.Host, vars inventory.Map) inventory.Map {
 }
 
 func (r *Resolver) resolve(h *inventory.Host, value any, depth int) any {
-	return jsonvar.ReplaceText(jsonvar.Copy(value), func(text inventory.Template) any { return r.resolveText(h, string(text), depth) })
+	return jsonvar.ReplaceText(value, func(text inventory.Template) any { return r.resolveText(h, string(text), depth) })
 }
 
 func (r *Resolver) resolveText(h *inventory.Host, text string, depth int) any {

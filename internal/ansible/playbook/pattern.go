@@ -6,16 +6,16 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
 	"github.com/tf-inventory/tf-inventory/internal/text/fnmatch"
+	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
 var (
-	termPattern      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:[^\s:\[\]]|\[[^\]]*\])+`) })
-	subscriptPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([^~].*)\[(?:(-?\d+)|(\d+)[:-](\d*))\]$`) })
+	termPattern      = lazy.Regexp(`(?:[^\s:\[\]]|\[[^\]]*\])+`)
+	subscriptPattern = lazy.Regexp(`^([^~].*)\[(?:(-?\d+)|(\d+)[:-](\d*))\]$`)
 )
 
 // Terms divides a host pattern as Ansible does: at its commas, or else at its colons, unless it is one address.

@@ -8,10 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v4"
 
@@ -19,6 +17,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -200,9 +199,9 @@ func (b *Book) ReadAll(dirs []string) {
 	}
 }
 
-var listStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\A(?:\s|[#%].*\n|---)*(?:-\s|\[)`) })
+var listStart = lazy.Regexp(`\A(?:\s|[#%].*\n|---)*(?:-\s|\[)`)
 
-var playLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^ {0,2}[- ] hosts:[ \t]+\S`) })
+var playLine = lazy.Regexp(`(?m)^ {0,2}[- ] hosts:[ \t]+\S`)
 
 func (b *Book) readIfPlaybook(path string) {
 	text, _ := yamlfile.ReadText(path)

@@ -4,13 +4,11 @@ import (
 	"encoding/json"
 	"math"
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
+	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -21,7 +19,7 @@ func (r *Reader) parseValue(name, text string) any {
 	l.skipSpace()
 	hasTrailingText := l.rest != "" && l.rest[0] != '#'
 	if l.failed || hasTrailingText {
-		return yamlfile.Text(text)
+		return jsonvar.Trusted(text)
 	}
 	if l.hasOtherKeys {
 		r.retyped = append(r.retyped, name)
@@ -115,7 +113,7 @@ func (l *literal) value() any {
 		for l.seesString() { // neighbours are one string
 			text += l.quoted()
 		}
-		return yamlfile.Text(text)
+		return jsonvar.Trusted(text)
 	}
 	return l.word()
 }
@@ -187,10 +185,8 @@ func (l *literal) unescape(text string) string {
 }
 
 var (
-	wordPattern    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[-+]?(?:[\d.][eE][-+]|[\w.])+`) })
-	integerPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[-+]?(?:[1-9](?:_?\d)*|0(?:_?0)*|0[xX](?:_?[[:xdigit:]])+|0[oO](?:_?[0-7])+|0[bB](?:_?[01])+)$`)
-	})
+	wordPattern    = lazy.Regexp(`^[-+]?(?:[\d.][eE][-+]|[\w.])+`)
+	integerPattern = lazy.Regexp(`^[-+]?(?:[1-9](?:_?\d)*|0(?:_?0)*|0[xX](?:_?[[:xdigit:]])+|0[oO](?:_?[0-7])+|0[bB](?:_?[01])+)$`)
 )
 
 func (l *literal) word() any {

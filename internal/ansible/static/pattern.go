@@ -10,6 +10,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 )
 
 const (
@@ -22,7 +23,7 @@ var (
 		const label = `(?:[\pL\pN_-]|\[(?:\d+:\d+|[a-zA-Z]:[a-zA-Z])(?::\d+)?\])+`
 		return regexp.MustCompile(`^(` + label + `(?:\.` + label + `)*):(\d+)$`)
 	})
-	bracketed = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\[(.+)\]:(\d+)$`) })
+	bracketed = lazy.Regexp(`^\[(.+)\]:(\d+)$`)
 )
 
 // IsEndpoint reports whether a text with colons is one host: an IPv6 address, or a host with a port.

@@ -5,13 +5,12 @@ package static
 import (
 	"cmp"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -53,7 +52,7 @@ func Parse(text []byte) (*inventory.Inventory, error) {
 	return r.Inventory(), nil
 }
 
-var yamlSection = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*"?(hosts|children|vars)"?:(\s|$)`) })
+var yamlSection = lazy.Regexp(`(?m)^\s*"?(hosts|children|vars)"?:(\s|$)`)
 
 // Add reads a text, which is YAML or INI by its content.
 func (r *Reader) Add(text []byte) error {
@@ -220,9 +219,7 @@ func (r *Reader) ungroupedHosts() []string {
 	return names
 }
 
-var telltale = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^\s*\[[^\]\s"',{]+\]\s*(#.*)?$|ansible_(ssh_)?host|^\s+"?(hosts|children)"?:`)
-})
+var telltale = lazy.Regexp(`(?m)^\s*\[[^\]\s"',{]+\]\s*(#.*)?$|ansible_(ssh_)?host|^\s+"?(hosts|children)"?:`)
 
 // LooksLike reports whether a text has a group or an ansible_host. Almost any text is valid INI, so parsing shows little.
 func LooksLike(text []byte) bool { return telltale().Match(text) }

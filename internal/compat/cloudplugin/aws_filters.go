@@ -11,7 +11,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
-	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -130,7 +129,7 @@ func (o *options) ec2Filters(key string) []ec2Filters {
 		var together ec2Filters
 		for _, f := range o.mapAt(at, item) {
 			below := at + "." + f.Key
-			name := o.scalar(below, yamlfile.Text(f.Key))
+			name := o.scalar(below, jsonvar.Trusted(f.Key))
 			if ec2Fields()[name] == "" && !isTagFilter(name) {
 				o.fail(below, "this filter cannot be evaluated from a state"+hint.Next+"filter by something else, such as tag:KEY")
 			}

@@ -31,7 +31,7 @@ func build(name, options, state string, rules mapping.Rules) (*mapping.Result, e
 	if err := Find(name).Apply(s); err != nil {
 		return nil, err
 	}
-	m, err := mapper.Compile(mapper.Settings{Rules: s.Rules, Style: s.Style})
+	m, err := mapper.Compile(s.ForMapper())
 	if err != nil {
 		return nil, err
 	}

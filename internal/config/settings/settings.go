@@ -2,6 +2,7 @@
 package settings
 
 import (
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/style"
 	"github.com/tf-inventory/tf-inventory/internal/source"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -22,4 +23,9 @@ type Settings struct {
 	Style          *style.Style // nil for the built-in rules
 	RootModuleOnly bool         // leave out the resources of child modules
 	OptInTags      []string     // replace those that some types need by default, unless nil
+}
+
+// ForMapper returns the part that says what to make of the states.
+func (s *Settings) ForMapper() options.Options {
+	return options.Options{Rules: s.Rules, Style: s.Style, RootModuleOnly: s.RootModuleOnly, OptInTags: s.OptInTags}
 }

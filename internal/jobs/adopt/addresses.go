@@ -7,6 +7,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 )
 
 // chooseAddresses settles where each host is to be reached.
@@ -54,8 +55,8 @@ func addressToKeep(m *machine, isShared bool) string {
 // writeAddress chooses the address list that reaches the most hosts as before. writeVariables corrects the rest.
 func writeAddress(t *trial, old *oldInventory, jump *jump) error {
 	machines := old.machines()
-	direct := filter(machines, func(m *machine) bool { return m.old.address != "" && !jump.carries(m) })
-	best := len(filter(direct, func(m *machine) bool { return t.address(m) == m.old.address }))
+	direct := lists.Filter(machines, func(m *machine) bool { return m.old.address != "" && !jump.carries(m) })
+	best := len(lists.Filter(direct, func(m *machine) bool { return t.address(m) == m.old.address }))
 	for _, items := range addressLists(direct) {
 		if fitting := countFitting(items, machines, direct); fitting > best {
 			best = fitting
@@ -85,13 +86,13 @@ func addressLists(machines []*machine) [][]string {
 			}
 		}
 	}
-	var lists [][]string
+	var candidates [][]string
 	for _, rest := range [][]string{nil, {"private"}, {"public"}, {"public", "private", "name"}} {
 		for _, first := range append([]string{"private", "public", "ipv6", "dns", "name", "forwarded"}, ranges...) {
-			lists = append(lists, append([]string{first}, without(rest, []string{first})...))
+			candidates = append(candidates, append([]string{first}, lists.Without(rest, []string{first})...))
 		}
 	}
-	return lists
+	return candidates
 }
 
 // countFitting counts the direct hosts that an address list reaches as before. It is zero if any machine has nothing in the list.
@@ -109,8 +110,8 @@ func countFitting(items []string, machines, direct []*machine) int {
 		}
 		return chosen.Text
 	}
-	if !every(machines, func(m *machine) bool { return choose(m) != "" }) {
+	if !lists.Every(machines, func(m *machine) bool { return choose(m) != "" }) {
 		return 0
 	}
-	return len(filter(direct, func(m *machine) bool { return choose(m) == m.old.address }))
+	return len(lists.Filter(direct, func(m *machine) bool { return choose(m) == m.old.address }))
 }

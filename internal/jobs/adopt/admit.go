@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/describe"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
@@ -54,18 +55,18 @@ func narrowings(t *trial, old *oldInventory) []setting {
 	var settings []setting
 	machines := old.machines()
 	if slices.ContainsFunc(machines, func(m *machine) bool { return gainsUser(t, old, m) }) {
-		kinds := without(describe.GroupKinds, []string{"login"})
+		kinds := lists.Without(options.GroupKinds, []string{"login"})
 		settings = append(settings, setting{"auto_groups", jsonvar.List(kinds...), `Without "login", which would set an ansible_user where ` + old.name + " sets none."})
 	}
-	others := filter(describeMachines(t), func(m *machine) bool { return !m.IsMachine })
+	others := lists.Filter(describeMachines(t), func(m *machine) bool { return !m.IsMachine })
 	switch {
-	case every(machines, func(m *machine) bool { return m.IsMachine }):
+	case lists.Every(machines, func(m *machine) bool { return m.IsMachine }):
 		if len(others) > 0 || slices.ContainsFunc(machines, func(m *machine) bool { return gainsFields(t, old, m) }) {
 			settings = append(settings, setting{"hosts_from", jsonvar.List("resources"), "The outputs would add hosts or variables that " + old.name + " lacks."})
 		}
-	case every(machines, isFromOutput):
+	case lists.Every(machines, isFromOutput):
 		wanted := outputNames(machines)
-		if len(wanted) < len(outputNames(filter(others, isFromOutput))) {
+		if len(wanted) < len(outputNames(lists.Filter(others, isFromOutput))) {
 			settings = append(settings, setting{"outputs", jsonvar.List(wanted...), old.name + " lacks the hosts of the other outputs."})
 		}
 	}
@@ -91,7 +92,7 @@ func isFromOutput(m *machine) bool { return strings.HasPrefix(m.Subject, "output
 
 func outputNames(machines []*machine) []string {
 	var names []string
-	for _, part := range partition(machines, (*machine).label) {
+	for _, part := range lists.Partition(machines, (*machine).label) {
 		names = append(names, part[0].label())
 	}
 	return names
@@ -99,7 +100,7 @@ func outputNames(machines []*machine) []string {
 
 // narrow keeps a setting unless a paired machine would be lost, or would lose the address at which it was reached.
 func narrow(t *trial, old *oldInventory, s setting) error {
-	reached := filter(old.machines(), func(m *machine) bool { return t.address(m) == m.old.was.Address })
+	reached := lists.Filter(old.machines(), func(m *machine) bool { return t.address(m) == m.old.was.Address })
 	t.config.Set(s.key, s.value, s.comment)
 	if err := t.build(); err != nil {
 		return err
@@ -108,7 +109,7 @@ func narrow(t *trial, old *oldInventory, s setting) error {
 		isOld := func(a mapping.Address) bool { return a.Text == m.old.was.Address }
 		return t.address(m) == m.old.was.Address || slices.ContainsFunc(t.built.Profiles[t.host(m).Name].Addresses, isOld)
 	}
-	if t.lostMachine(old) == nil && every(reached, keepsAddress) {
+	if t.lostMachine(old) == nil && lists.Every(reached, keepsAddress) {
 		return nil
 	}
 	t.config.Remove(s.key)

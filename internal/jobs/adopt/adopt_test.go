@@ -12,6 +12,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/sketch"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -285,9 +286,9 @@ func TestAnyGroupingIsKept(t *testing.T) {
 		job := jobOf(t, fleet.Of(machines...), old)
 		adopted := adopt(t, job)
 		before, after := inventory.NewView(job.Old, inventory.Surroundings{}), inventory.NewView(adopted.Built.Inventory, inventory.Surroundings{})
-		isKept := func(g *inventory.Group) bool { return sameSet(before.Members(g.Name), after.Members(g.Name)) }
+		isKept := func(g *inventory.Group) bool { return lists.SameSet(before.Members(g.Name), after.Members(g.Name)) }
 		hasAddress := slices.ContainsFunc([]string{"192.0.2.", "10.0.0."}, func(start string) bool { return strings.Contains(adopted.Config.String(), start) })
-		if !every(job.Old.Groups, isKept) || hasAddress || !strings.Contains(adopted.Report, "are as before") {
+		if !lists.Every(job.Old.Groups, isKept) || hasAddress || !strings.Contains(adopted.Report, "are as before") {
 			t.Fatalf("%s\n\nbecame\n\n%s\n%s", old, adopted.Config, adopted.Report)
 		}
 	}

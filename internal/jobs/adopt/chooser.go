@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -38,7 +39,7 @@ type target struct {
 func (t *target) admits(s *selector) bool {
 	isExact, isKnown := t.isExact[s]
 	if !isKnown {
-		isExact = len(s.members) <= len(t.has) && every(s.members, func(m *machine) bool { return t.has[m] })
+		isExact = len(s.members) <= len(t.has) && lists.Every(s.members, func(m *machine) bool { return t.has[m] })
 		t.isExact[s] = isExact
 	}
 	return isExact
@@ -47,7 +48,7 @@ func (t *target) admits(s *selector) bool {
 func (c *chooser) choose(g *inventory.Group) *groupRule {
 	hosts := c.old.named(g.Hosts)
 	machines := machinesOf(hosts)
-	goal := &target{group: g, has: setOf(machines), isExact: map[*selector]bool{}}
+	goal := &target{group: g, has: lists.Set(machines), isExact: map[*selector]bool{}}
 	namesake := c.derived.named[g.Name]
 	if namesake != nil {
 		goal.startsEmpty = !goal.admits(namesake) || namesake.label == "" || isPinned(g, c.old)
@@ -105,7 +106,7 @@ func (r *groupRule) add(s *selector, comment string) {
 
 // isAllOf reports whether a derived group, which may be nil, is a resource already.
 func (s *selector) isAllOf(f *family) bool {
-	return s != nil && s.kind.isStructural() && sameSet(s.members, f.paired)
+	return s != nil && s.kind.isStructural() && lists.SameSet(s.members, f.paired)
 }
 
 // keepsOrder reports whether a machine that is added comes after those that a selector has now.
@@ -114,7 +115,7 @@ func (s *selector) keepsOrder() bool {
 		return true
 	}
 	f := s.members[0].family
-	isOfOneFamily := every(s.members, func(m *machine) bool { return m.family == f })
+	isOfOneFamily := lists.Every(s.members, func(m *machine) bool { return m.family == f })
 	isInOrder := f.isCount || !f.grows // the entries of an output keep the output's order
 	return isOfOneFamily && isInOrder && (s.kind.isStructural() || s.kind == byRest)
 }
@@ -122,8 +123,8 @@ func (s *selector) keepsOrder() bool {
 // best returns the best exact selector for the part of a family that is in a group.
 // The comment names the second, if the two would treat a next machine differently.
 func (c *chooser) best(goal *target, part []*machine) (_ *selector, comment string) {
-	candidates := filter(c.propose(goal, part), func(s *selector) bool {
-		return goal.admits(s) && len(s.members) >= len(part) && len(without(part, s.members)) == 0
+	candidates := lists.Filter(c.propose(goal, part), func(s *selector) bool {
+		return goal.admits(s) && len(s.members) >= len(part) && len(lists.Without(part, s.members)) == 0
 	})
 	slices.SortStableFunc(candidates, func(a, b *selector) int {
 		return cmp.Or(firstIf(a.resembles(goal.group.Name))-firstIf(b.resembles(goal.group.Name)), int(a.kind-b.kind))
@@ -156,7 +157,7 @@ func firstIf(holds bool) int {
 // propose returns the selectors that may fit, exact or not.
 func (c *chooser) propose(goal *target, part []*machine) []*selector {
 	m, f := part[0], part[0].family
-	selectors := filter(c.derived.of[m], func(s *selector) bool {
+	selectors := lists.Filter(c.derived.of[m], func(s *selector) bool {
 		return s.group != goal.group.Name && (s.kind != incidental || s.resembles(goal.group.Name))
 	})
 	if namesake := c.derived.named[goal.group.Name]; namesake != nil && !goal.startsEmpty {
@@ -201,10 +202,10 @@ func (c *chooser) wholeFamily(f *family, forGroup string) *selector {
 
 // rest selects a resource less its leaders, which it names by their group if they have one.
 func (c *chooser) rest(whole *selector, part []*machine) *selector {
-	leaders := hostsOf(without(whole.members, part))
+	leaders := hostsOf(lists.Without(whole.members, part))
 	out := c.list(leaders).items
 	for group := range strings.FieldsSeq(leaders[0].machine.role) {
-		if sameSet(c.old.members(group), leaders) {
+		if lists.SameSet(c.old.members(group), leaders) {
 			out = []string{escape(group)}
 			break
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/config"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 )
 
 // compose writes a rule for each variable that follows from what the state knows of the machines that have it.
@@ -22,7 +23,7 @@ func (v *variables) compose(document *config.Document, e *estate, refs *referenc
 	}
 	c := &composer{estate: e, variables: v, refs: refs}
 	c.inferrer.mayCopy = func(text string) bool { return !refs.owners.areIn(text) && refs.outputs.equalTo(text) == "" }
-	for _, alike := range partition(holdings, func(h holding) string { return h.name }) {
+	for _, alike := range lists.Partition(holdings, func(h holding) string { return h.name }) {
 		holders := make([]*machine, len(alike))
 		for i, h := range alike {
 			holders[i] = h.machine

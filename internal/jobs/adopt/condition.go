@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/expr"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 )
 
 // A condition is an expression that holds for some machines.
@@ -23,12 +24,12 @@ func (e *estate) condition(chosen []*machine) condition {
 		f := part[0].family
 		if part[0].IsMachine && (len(part) == len(f.paired) || hasHeirs(part)) {
 			s.families = append(s.families, f)
-			s.except = append(s.except, without(f.paired, part)...)
+			s.except = append(s.except, lists.Without(f.paired, part)...)
 		} else {
 			s.singles = append(s.singles, part...)
 		}
 	}
-	if !every(slices.Concat(s.except, s.singles), func(m *machine) bool { return e.markOf(m).expression != "" }) {
+	if !lists.Every(slices.Concat(s.except, s.singles), func(m *machine) bool { return e.markOf(m).expression != "" }) {
 		return condition{}
 	}
 	return condition{e.spell(s, true), slices.ContainsFunc(s.families, func(f *family) bool { return f.grows })}
@@ -37,7 +38,7 @@ func (e *estate) condition(chosen []*machine) condition {
 // groupOf returns the condition on a group that has just these machines, or "". A group outlasts a move into a module.
 func (e *estate) groupOf(machines []*machine) string {
 	for _, g := range e.groupsOf[machines[0]] {
-		if g.kind.isStructural() && sameSet(g.members, machines) {
+		if g.kind.isStructural() && lists.SameSet(g.members, machines) {
 			return expr.Repr(g.group) + " in group_names"
 		}
 	}
@@ -124,7 +125,7 @@ func (e *estate) amongMachines(machines []*machine, inside bool) []string {
 		}
 	}
 	var terms []string
-	for _, alike := range partition(marks, func(m mark) string { return m.expression }) {
+	for _, alike := range lists.Partition(marks, func(m mark) string { return m.expression }) {
 		var values []any
 		for _, m := range alike {
 			values = append(values, m.value)
@@ -145,7 +146,7 @@ func among(expression string, values []any, inside bool) string {
 func writeFilter(t *trial, old *oldInventory, e *estate) {
 	var out subset
 	for _, f := range e.families {
-		absent := without(f.machines, f.paired)
+		absent := lists.Without(f.machines, f.paired)
 		if f.machines[0].IsMachine && len(absent) > len(f.paired) {
 			out.families = append(out.families, f)
 			out.except = append(out.except, f.paired...)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 )
 
@@ -55,7 +56,7 @@ func newEstate(machines []*machine, old *oldInventory) *estate {
 		}
 	}
 	e.paired = old.machines()
-	for _, part := range partition(machines, func(m *machine) string { return claim.WithoutKeys(m.Subject) }) {
+	for _, part := range lists.Partition(machines, func(m *machine) string { return claim.WithoutKeys(m.Subject) }) {
 		e.families = append(e.families, newFamily(part))
 	}
 	return e
@@ -67,12 +68,12 @@ func newFamily(machines []*machine) *family {
 	for _, m := range machines {
 		m.family = f
 	}
-	f.paired = filter(machines, func(m *machine) bool { return m.old != nil })
+	f.paired = lists.Filter(machines, func(m *machine) bool { return m.old != nil })
 	f.grows = first.index != nil || (first.Entry != "" && first.IsMachine)
-	f.isCount = every(machines, func(m *machine) bool {
+	f.isCount = lists.Every(machines, func(m *machine) bool {
 		return m.index != nil && m.Source == first.Source && !strings.Contains(m.Subject, `["`)
 	})
-	f.hasOwnNames = every(machines, func(m *machine) bool { return m.hasOwnName })
+	f.hasOwnNames = lists.Every(machines, func(m *machine) bool { return m.hasOwnName })
 	if len(machines) == 1 && f.grows { // the next may well get the same name
 		key, isKey := first.index.(string)
 		f.hasOwnNames = f.hasOwnNames && (isNumbered(first.Name) || (isKey && strings.Contains(first.Name, key)))
@@ -88,7 +89,7 @@ func heirsOf(f *family) []*machine {
 		return f.paired
 	}
 	leaders := leadersByName(f.paired)
-	followers := without(f.paired, leaders)
+	followers := lists.Without(f.paired, leaders)
 	switch {
 	case !f.grows || len(byRole(followers)) > 2:
 		return nil
@@ -100,7 +101,7 @@ func heirsOf(f *family) []*machine {
 	first, rest := roles[0], roles[1]
 	isStart := slices.Equal(first, f.paired[:len(first)])
 	// A few machines at the end that only have a group more are an exception, and not the rule.
-	isException := len(rest) <= len(first) && len(without(strings.Fields(first[0].role), strings.Fields(rest[0].role))) == 0
+	isException := len(rest) <= len(first) && len(lists.Without(strings.Fields(first[0].role), strings.Fields(rest[0].role))) == 0
 	if !isStart || isException {
 		return nil
 	}
@@ -115,23 +116,23 @@ func leadersByName(machines []*machine) []*machine {
 			counts[group]++
 		}
 	}
-	return filter(machines, func(m *machine) bool {
+	return lists.Filter(machines, func(m *machine) bool {
 		return slices.ContainsFunc(strings.Fields(m.role), func(group string) bool { return leads(group) && counts[group] < len(machines) })
 	})
 }
 
 func byRole(machines []*machine) [][]*machine {
-	return partition(machines, func(m *machine) string { return m.role })
+	return lists.Partition(machines, func(m *machine) string { return m.role })
 }
 
 func byFamily(machines []*machine) [][]*machine {
-	return partition(machines, func(m *machine) *family { return m.family })
+	return lists.Partition(machines, func(m *machine) *family { return m.family })
 }
 
 // hasHeirs reports whether part, which is of one family, has all that family's heirs.
 func hasHeirs(part []*machine) bool {
 	heirs := part[0].family.heirs
-	return len(heirs) > 0 && len(heirs) <= len(part) && len(without(heirs, part)) == 0
+	return len(heirs) > 0 && len(heirs) <= len(part) && len(lists.Without(heirs, part)) == 0
 }
 
 // eachPart offers ever smaller sets of the machines to take, which reports whether it has a rule for one.
@@ -145,14 +146,14 @@ func eachPart(machines []*machine, take func(part []*machine) bool) {
 		byFamily,
 		byRole,
 		func(all []*machine) [][]*machine {
-			return partition(all, func(m *machine) kin { return kin{m.family, m.role} })
+			return lists.Partition(all, func(m *machine) kin { return kin{m.family, m.role} })
 		},
 	}
 	for _, split := range splits {
 		if len(machines) == 0 {
 			return
 		}
-		machines = without(machines, slices.Concat(filter(split(machines), take)...))
+		machines = lists.Without(machines, slices.Concat(lists.Filter(split(machines), take)...))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/tf-inventory/tf-inventory/internal/expr"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/text/fnmatch"
 )
 
@@ -38,7 +39,7 @@ func affixesOf(names []string) []affix {
 			affixes = append(affixes, affix{end: end[cut:]})
 		}
 	}
-	return filter(affixes, func(a affix) bool { return strings.ContainsFunc(a.start+a.end, unicode.IsLetter) })
+	return lists.Filter(affixes, func(a affix) bool { return strings.ContainsFunc(a.start+a.end, unicode.IsLetter) })
 }
 
 func (a affix) glob() string {
@@ -115,7 +116,7 @@ func (g *globber) item(a affix, kind selectorKind) *selector {
 		hosts = append(hosts, set.hosts...)
 	}
 	if machines := machinesOf(hosts); len(machines) == len(hosts) {
-		s.members = slices.Collect(maps.Keys(setOf(machines)))
+		s.members = slices.Collect(maps.Keys(lists.Set(machines)))
 	}
 	return s
 }

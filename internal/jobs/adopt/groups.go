@@ -7,6 +7,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -33,7 +34,7 @@ func writeGroups(t *trial, old *oldInventory, e *estate) error {
 		return err
 	}
 	for _, correct := range []func(*groupRule) bool{c.correctHosts, c.correctOrder} {
-		if len(filter(rules, correct)) == 0 {
+		if len(lists.Filter(rules, correct)) == 0 {
 			continue
 		}
 		if err := write(); err != nil {
@@ -94,7 +95,7 @@ func isOptional(name string, old *oldInventory) bool {
 // correctHosts lists a group's hosts if its rule gave others, as an item may match more than was foreseen.
 func (c *chooser) correctHosts(r *groupRule) (changed bool) {
 	hosts := c.old.named(r.group.Hosts)
-	if len(hosts) == 0 || sameSet(c.trial.view.Members(r.group.Name), c.trial.namesNow(c.old.members(r.group.Name))) {
+	if len(hosts) == 0 || lists.SameSet(c.trial.view.Members(r.group.Name), c.trial.namesNow(c.old.members(r.group.Name))) {
 		return false
 	}
 	list := c.list(hosts)
@@ -116,8 +117,8 @@ func (c *chooser) correctOrder(r *groupRule) (changed bool) {
 	if len(first) == 0 || (r.keepsFirst && members[0] == c.trial.successor(hosts[0]).Name) {
 		return false
 	}
-	start := filter(r.items, func(item string) bool { return item == "!*" })
-	r.items = slices.Concat(start, first, without(r.items, append(first, "!*")))
+	start := lists.Filter(r.items, func(item string) bool { return item == "!*" })
+	r.items = slices.Concat(start, first, lists.Without(r.items, append(first, "!*")))
 	r.comment = cmp.Or(r.comment, "the first stays first")
 	return true
 }

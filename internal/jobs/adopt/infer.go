@@ -10,6 +10,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -52,7 +53,7 @@ func (in *inferrer) infer(samples []sample) (formula, bool) {
 	case []any:
 		return in.inferList(samples, len(first))
 	}
-	differ := !every(samples, func(s sample) bool { return reflect.DeepEqual(s.value, samples[0].value) })
+	differ := !lists.Every(samples, func(s sample) bool { return reflect.DeepEqual(s.value, samples[0].value) })
 	if found, ok := in.best(in.propose(samples[0], differ), samples); ok {
 		return found, true
 	}
@@ -90,7 +91,7 @@ func (in *inferrer) inferParts(samples []sample, count int, partOf func(value an
 	const mostParts = 50 // beyond that, a list in host_vars is easier to read
 	whole.isConstant = true
 	if count == 0 || count > mostParts {
-		return whole, nil, count == 0 && every(samples, func(s sample) bool { return reflect.DeepEqual(s.value, samples[0].value) })
+		return whole, nil, count == 0 && lists.Every(samples, func(s sample) bool { return reflect.DeepEqual(s.value, samples[0].value) })
 	}
 	for i := range count {
 		parts := slices.Clone(samples)
@@ -112,13 +113,13 @@ func (in *inferrer) inferParts(samples []sample, count int, partOf func(value an
 
 // best returns the first candidate that is exact. It notes the next exact one that would treat a next machine differently.
 func (in *inferrer) best(candidates []formula, samples []sample) (formula, bool) {
-	isExact := func(f formula) bool { return every(samples, func(s sample) bool { return in.gives(f.text, s) }) }
+	isExact := func(f formula) bool { return lists.Every(samples, func(s sample) bool { return in.gives(f.text, s) }) }
 	first := slices.IndexFunc(candidates, isExact)
 	if first < 0 {
 		return formula{}, false
 	}
 	best := candidates[first]
-	families := partition(samples, func(s sample) *family { return s.machine.family })
+	families := lists.Partition(samples, func(s sample) *family { return s.machine.family })
 	for _, other := range candidates[first+1:] {
 		tellsApart := func(alike []sample) bool {
 			next := alike[0].machine.family.next
@@ -166,7 +167,7 @@ func (in *inferrer) propose(s sample, differ bool) []formula {
 			spellings = append(spellings, base.using(f, in.eval(f.expression, s.machine), differ)...)
 		}
 	}
-	spellings = filter(spellings, func(sp spelling) bool { return sp.hasFact() && in.mayCopy(sp.copied()) })
+	spellings = lists.Filter(spellings, func(sp spelling) bool { return sp.hasFact() && in.mayCopy(sp.copied()) })
 	slices.SortStableFunc(spellings, func(a, b spelling) int { return cmp.Or(len(a.copied())-len(b.copied()), int(a.kind-b.kind)) })
 	formulas := make([]formula, len(spellings))
 	for i, sp := range spellings {

@@ -9,6 +9,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/text/shell"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -54,7 +55,7 @@ func findJump(t *trial, old *oldInventory, e *estate) *jump {
 		isAtPrivateAddress := private == "" || m.old.address == "" || m.old.address == private
 		return m == found.via || !m.old.was.IsSSH() || (hops[m] == found.hop && isAtPrivateAddress)
 	}
-	if !every(e.paired, jumps) {
+	if !lists.Every(e.paired, jumps) {
 		return nil
 	}
 	return found
@@ -169,7 +170,7 @@ func (j *jump) writeBastion(t *trial) inventory.Map {
 		t.config.Add("members", config.Entry{Key: name, Value: jsonvar.List(via.Subject)})
 	}
 	t.config.Set("bastion", j.target(name), "The other hosts are reached through it, at their private addresses.")
-	return filter(said, func(f inventory.Field) bool { return f.Value != "" })
+	return lists.Filter(said, func(f inventory.Field) bool { return f.Value != "" })
 }
 
 // target adds the user and the port of the jump to the bastion's name, where they are not that host's own.

@@ -8,6 +8,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/text/natural"
 )
 
@@ -27,8 +28,8 @@ func writeNames(t *trial, old *oldInventory, e *estate) error {
 	}
 
 	n := newNamer(old, e)
-	n.nameByAddress(filter(e.paired, func(m *machine) bool { return m.isAddress(m.old.name) }))
-	eachPart(filter(e.paired, func(m *machine) bool { return !m.isAddress(m.old.name) }), n.nameByRule)
+	n.nameByAddress(lists.Filter(e.paired, func(m *machine) bool { return m.isAddress(m.old.name) }))
+	eachPart(lists.Filter(e.paired, func(m *machine) bool { return !m.isAddress(m.old.name) }), n.nameByRule)
 	if len(n.rules) > 0 {
 		t.config.Set("hostnames", jsonvar.List(n.rules...), "Hosts are named as in "+old.name+".")
 		t.config.Explain("hostnames", n.comments...)
@@ -141,12 +142,12 @@ func (n *namer) add(machines []*machine, f formula, condition string) {
 // nameByAddress always writes a rule, as an address must not stand in rename. Where no condition tells
 // these hosts from the others, the last rule names those by address too, and rename corrects them.
 func (n *namer) nameByAddress(machines []*machine) {
-	if every(machines, func(m *machine) bool { return m.plainName == m.old.name }) {
+	if lists.Every(machines, func(m *machine) bool { return m.plainName == m.old.name }) {
 		return
 	}
 	parts := [][]*machine{machines}
 	if _, ok := n.infer(machines); !ok {
-		parts = partition(machines, func(m *machine) string { return m.field(m.old.address) })
+		parts = lists.Partition(machines, func(m *machine) string { return m.field(m.old.address) })
 	}
 	for _, part := range parts {
 		found, ok := n.infer(part)
@@ -161,7 +162,7 @@ func (n *namer) nameByAddress(machines []*machine) {
 
 // nameByRule writes a rule only if it would name a next machine too, or if it names them all.
 func (n *namer) nameByRule(part []*machine) bool {
-	if every(part, func(m *machine) bool { return m.hostname == m.old.name && m.plainName == m.old.name }) {
+	if lists.Every(part, func(m *machine) bool { return m.hostname == m.old.name && m.plainName == m.old.name }) {
 		return true
 	}
 	if len(part) == 1 && (!part[0].family.grows || leadsAlone(part[0])) {
@@ -194,8 +195,8 @@ func (n *namer) endsSeries(part []*machine) bool {
 // conditionOnOwnName holds wherever the machines move in Terraform. It is zero unless their own names are a series.
 func (n *namer) conditionOnOwnName(part []*machine) condition {
 	s := seriesOf(part[0].hostname)
-	hasOwnNames := every(part, func(m *machine) bool { return m.family.hasOwnNames })
-	if s.before == "" || !hasOwnNames || !sameSet(n.ownNames[s], part) {
+	hasOwnNames := lists.Every(part, func(m *machine) bool { return m.family.hasOwnNames })
+	if s.before == "" || !hasOwnNames || !lists.SameSet(n.ownNames[s], part) {
 		return condition{}
 	}
 	shape := regexp.QuoteMeta(s.before) + "[0-9]+" + regexp.QuoteMeta(s.after) + "$"

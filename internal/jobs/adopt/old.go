@@ -7,6 +7,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -117,7 +118,7 @@ func machinesOf(hosts []*oldHost) []*machine {
 }
 
 func (o *oldInventory) staticHosts() []*oldHost {
-	return filter(o.hosts, func(h *oldHost) bool { return h.machine == nil })
+	return lists.Filter(o.hosts, func(h *oldHost) bool { return h.machine == nil })
 }
 
 // groupsOf names the groups that contain a host, also through their children.

@@ -7,6 +7,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -44,24 +45,13 @@ func indexOutputs(t *trial) *outputs {
 }
 
 // canonical spells equal values, with their types, alike.
-func canonical(value any) string { return string(jsonvar.Append(nil, withSortedKeys(value))) }
-
-func withSortedKeys(value any) any {
-	switch v := value.(type) {
-	case []any:
-		items := slices.Clone(v)
-		for i, item := range items {
-			items[i] = withSortedKeys(item)
-		}
-		return items
-	case inventory.Map:
-		fields := slices.SortedFunc(slices.Values(v), func(a, b inventory.Field) int { return strings.Compare(a.Key, b.Key) })
-		for i, f := range fields {
-			fields[i].Value = withSortedKeys(f.Value)
-		}
-		return inventory.Map(fields)
+func canonical(value any) string {
+	sortKeys := func(part any) any {
+		fields, _ := part.(inventory.Map)
+		slices.SortFunc(fields, func(a, b inventory.Field) int { return strings.Compare(a.Key, b.Key) })
+		return part
 	}
-	return value
+	return string(jsonvar.Append(nil, jsonvar.Transform(value, sortKeys)))
 }
 
 // couldBeChance holds for a word, a number, a version or a local path: things that people type twice.
@@ -89,7 +79,7 @@ func (x *outputs) equalTo(value any) string {
 	return x.byValue[canonical(value)]
 }
 
-var notInName = pattern(`\W`)
+var notInName = lazy.Regexp(`\W`)
 
 // variable returns the variable that state_vars fills from a reference. If there is none yet, it adds one after name.
 func (x *outputs) variable(reference, name string) string {

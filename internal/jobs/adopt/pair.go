@@ -9,6 +9,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 )
@@ -134,7 +135,7 @@ func inAnchoredStates(hosts []*oldHost, machines []*machine) []*machine {
 			}
 		}
 	}
-	return filter(machines, func(m *machine) bool { return !isOut[m.Source] })
+	return lists.Filter(machines, func(m *machine) bool { return !isOut[m.Source] })
 }
 
 // match tries the kinds of evidence from the strongest down. A name that the user gave

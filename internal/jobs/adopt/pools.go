@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
@@ -21,11 +22,11 @@ func dropPoolMembers(old *oldInventory, stacks []stack.Stack) {
 		hasMember := slices.ContainsFunc(machinesOf(old.named(g.Hosts)), func(m *machine) bool { return m.IsMachine && m.Entry != "" })
 		isOfPool[g.Name] = hasMember || slices.ContainsFunc(pools, func(pool string) bool { return resembles(pool, g.Name) })
 	}
-	old.dropped = filter(old.staticHosts(), func(h *oldHost) bool {
+	old.dropped = lists.Filter(old.staticHosts(), func(h *oldHost) bool {
 		inPoolsGroup := slices.ContainsFunc(old.groupsOf(h), func(group string) bool { return isOfPool[group] })
 		return h.sameAs == nil && (inPoolsGroup || listed[h.was.Address])
 	})
-	old.hosts = without(old.hosts, old.dropped)
+	old.hosts = lists.Without(old.hosts, old.dropped)
 	for _, h := range old.dropped {
 		delete(old.hostNamed, h.Name)
 	}

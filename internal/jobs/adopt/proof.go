@@ -8,6 +8,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/hostvars"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -129,7 +130,7 @@ func (p *proof) compareVariables(h *oldHost, before, after inventory.Map, isRout
 func (p *proof) compareGroup(name string) {
 	before, after := p.trial.namesNow(p.old.members(name)), p.after.Members(name)
 	switch {
-	case !sameSet(before, after):
+	case !lists.SameSet(before, after):
 		p.say("the group %s had %s, and has %s", name, listOrNone(before), listOrNone(after))
 	case len(before) > 0 && before[0] != after[0]:
 		p.say("the group %s started with %s, and starts with %s", name, before[0], after[0])
@@ -138,7 +139,7 @@ func (p *proof) compareGroup(name string) {
 
 // compareUngrouped matters only where a file or a play names that group.
 func (p *proof) compareUngrouped() {
-	left := filter(p.old.hosts, func(h *oldHost) bool { return h.machine != nil && len(p.old.groupsOf(h)) == 0 })
+	left := lists.Filter(p.old.hosts, func(h *oldHost) bool { return h.machine != nil && len(p.old.groupsOf(h)) == 0 })
 	if len(left) > 0 {
 		p.say("the group ungrouped had %s, which now have derived groups. Put them in a group of their own", listOrNone(oldNames(left)))
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/hostvars"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -57,8 +58,8 @@ func ownersOf(e *estate) owners {
 
 var (
 	// addressLike matches an IPv6 address, or a word that is or contains an IPv4 address or a DNS name.
-	addressLike = pattern(`(?i)[0-9a-f]*(:[0-9a-f]*){2,7}[0-9a-f]\b|\w[\w.-]*\w`)
-	braces      = pattern(`(?s)\{\{.*?\}\}|\{%.*?%\}`)
+	addressLike = lazy.Regexp(`(?i)[0-9a-f]*(:[0-9a-f]*){2,7}[0-9a-f]\b|\w[\w.-]*\w`)
+	braces      = lazy.Regexp(`(?s)\{\{.*?\}\}|\{%.*?%\}`)
 )
 
 // replace calls with for each address of a machine in text.
@@ -90,7 +91,7 @@ func (o owners) areIn(text string) bool { return o.firstIn(text) != nil }
 
 // refresh returns a value with the current addresses in the place of stale ones.
 func (o owners) refresh(value any) any {
-	return jsonvar.ReplaceText(jsonvar.Copy(value), func(text string) any {
+	return jsonvar.ReplaceText(value, func(text string) any {
 		return o.replace(text, func(owner owned) string { return owner.current })
 	})
 }

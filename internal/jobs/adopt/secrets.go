@@ -9,6 +9,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/rendered"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -45,7 +46,7 @@ func (s secrets) addResource(r *tfstate.Resource) {
 	if rendered.IsSensitive(r) {
 		s.addInventory(rendered.Content(r))
 	}
-	for _, path := range filter(r.Sensitive, func(path []string) bool { return len(path) > 0 }) {
+	for _, path := range lists.Filter(r.Sensitive, func(path []string) bool { return len(path) > 0 }) {
 		value := r.Get(path[0])
 		for _, step := range path[1:] {
 			value = value.Get(step)
@@ -95,15 +96,5 @@ func isPlainlyOpen(f inventory.Field) bool {
 func (s secrets) areIn(name string, value any) bool {
 	isLogin := name == "ansible_user" || name == "ansible_ssh_user" // Azure's is often marked
 	isKnown := s.settings[assignment(name, value)] || (!isLogin && s.values.AreIn(value))
-	return isKnown || secret.Variable(name, value) || holdsVault(value)
-}
-
-func holdsVault(value any) bool {
-	switch v := value.(type) {
-	case inventory.Map:
-		return slices.ContainsFunc(v, func(f inventory.Field) bool { return holdsVault(f.Value) })
-	case []any:
-		return slices.ContainsFunc(v, holdsVault)
-	}
-	return static.IsVaulted(value)
+	return isKnown || secret.Variable(name, value) || jsonvar.Has(value, static.IsVaulted)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -89,7 +90,7 @@ func staysAsItIs(s *selector, old *oldInventory) bool {
 		return true
 	}
 	hosts := old.members(g.Name)
-	return len(hosts) == len(s.members) && sameSet(machinesOf(hosts), s.members) && len(g.Children) == 0 && !isPinned(g, old) && s.label != ""
+	return len(hosts) == len(s.members) && lists.SameSet(machinesOf(hosts), s.members) && len(g.Children) == 0 && !isPinned(g, old) && s.label != ""
 }
 
 // A classifier tells where a derived group comes from.

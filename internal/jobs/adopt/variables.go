@@ -8,6 +8,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -122,7 +123,7 @@ func (v *variables) take(hosts []*oldHost, name string) {
 // hoist moves a variable that all of a group's hosts have alike to that group, where the next machine gets it too.
 // There it is weaker, so it moves only if no group sets it, in the inventory or in a file.
 func (v *variables) hoist(t *trial, old *oldInventory) {
-	isContested := setOf(addressVariables)
+	isContested := lists.Set(addressVariables)
 	for _, entry := range old.files {
 		for _, variable := range entry.Variables {
 			isContested[variable.Key] = isContested[variable.Key] || entry.IsOfGroup
@@ -138,7 +139,7 @@ func (v *variables) hoist(t *trial, old *oldInventory) {
 		groups = append(groups, namedSet{g.Name, old.members(g.Name)})
 	}
 	slices.SortStableFunc(groups, func(a, b namedSet) int { return len(b.hosts) - len(a.hosts) })
-	for _, g := range filter(groups, func(g namedSet) bool { return len(g.hosts) > 1 || len(machinesOf(g.hosts)) > 0 }) {
+	for _, g := range lists.Filter(groups, func(g namedSet) bool { return len(g.hosts) > 1 || len(machinesOf(g.hosts)) > 0 }) {
 		for _, f := range slices.Clone(v.ofHost[g.hosts[0]]) {
 			hasIt := func(h *oldHost) bool {
 				value, isSet := v.ofHost[h].Get(f.Key)
@@ -146,7 +147,7 @@ func (v *variables) hoist(t *trial, old *oldInventory) {
 				return isSet && !isFromState && reflect.DeepEqual(value, f.Value)
 			}
 			isSaidOfGroup := len(g.hosts) > 1 || isLoginVariable(f.Key) // one host's other variables may be its own
-			if isSaidOfGroup && !isContested[f.Key] && every(g.hosts, hasIt) {
+			if isSaidOfGroup && !isContested[f.Key] && lists.Every(g.hosts, hasIt) {
 				v.ofGroup[g.name] = append(v.ofGroup[g.name], f)
 				v.take(g.hosts, f.Key)
 			}

@@ -1,22 +1,18 @@
 package adopt
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 )
 
-func pattern(source string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
-}
-
 var (
-	identifier = pattern(`^[A-Za-z_]\w*$`)
-	ipv4Like   = pattern(`\d+\.\d+\.\d+\.\d+`)
-	digits     = pattern(`\d+`)
-	lastNumber = pattern(`^(.*?)(\d+)(\D*)$`)
+	identifier = lazy.Regexp(`^[A-Za-z_]\w*$`)
+	ipv4Like   = lazy.Regexp(`\d+\.\d+\.\d+\.\d+`)
+	digits     = lazy.Regexp(`\d+`)
+	lastNumber = lazy.Regexp(`^(.*?)(\d+)(\D*)$`)
 )
 
 const separators = "-_."

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tf-inventory/tf-inventory/internal/mapper"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -26,7 +26,7 @@ func emptyGroups(in *inspection) []Finding {
 		view := inventory.NewView(inv, inventory.Surroundings{})
 		var empty []judgement
 		for _, name := range slices.Sorted(maps.Keys(keys)) {
-			if len(view.Members(name)) > 0 || len(view.Members(mapper.GroupName(name))) > 0 {
+			if len(view.Members(name)) > 0 || len(view.Members(clean.ConstructedGroup(name))) > 0 {
 				continue
 			}
 			f := in.at(keys[name], name)

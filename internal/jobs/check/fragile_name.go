@@ -5,14 +5,16 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tf-inventory/tf-inventory/internal/mapper"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/plan"
+	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
 // fragileNames finds the keys that go by a count index although the machines have names of their own.
 // When one is removed from the middle, the index then means another machine.
 func fragileNames(in *inspection) []Finding {
-	nameAt := mapper.OwnNames(in.Profiles)
+	nameAt := ownNames(in.Profiles)
 	rules := &in.Config.Rules
 	var findings []Finding
 	for _, setting := range []struct {
@@ -29,4 +31,24 @@ func fragileNames(in *inspection) []Finding {
 		}
 	}
 	return findings
+}
+
+// ownNames returns, by Terraform address, the names of the machines of each count
+// that has several with distinct names of their own. Such a name outlasts an index.
+func ownNames(profiles map[string]mapping.Profile) map[string]string {
+	machines := lists.Filter(slices.Collect(maps.Values(profiles)), func(p mapping.Profile) bool { return p.IsMachine && p.Entry == "" })
+	countOf := func(p mapping.Profile) [2]string { return [2]string{p.Source, claim.WithoutIndexes(p.Subject)} }
+	names := map[string]string{}
+	for _, siblings := range lists.Partition(machines, countOf) {
+		distinct := lists.Set(lists.Map(siblings, func(p mapping.Profile) string { return p.Name }))
+		if len(siblings) < 2 || len(distinct) < len(siblings) || distinct[""] {
+			continue
+		}
+		for _, p := range siblings {
+			if other, isKnown := names[p.Subject]; !isKnown || p.Name < other { // in several states
+				names[p.Subject] = p.Name
+			}
+		}
+	}
+	return names
 }

@@ -4,11 +4,10 @@ import (
 	"fmt"
 	"maps"
 	"net/netip"
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -50,9 +49,7 @@ func hardCodedAddresses(in *inspection) []Finding {
 	return findings
 }
 
-var addressPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[\da-fA-F]*(?::[\da-fA-F]*){2,}(?:\.\d+)*|\d+(?:\.\d+)+`)
-})
+var addressPattern = lazy.Regexp(`[\da-fA-F]*(?::[\da-fA-F]*){2,}(?:\.\d+)*|\d+(?:\.\d+)+`)
 
 // hostsIn returns the owners of the addresses in a value, each once.
 func hostsIn(value any, owners map[netip.Addr]string) []string {

@@ -3,7 +3,6 @@ package render
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -82,7 +81,7 @@ func literal(f inventory.Field, owner string) (string, error) {
 	if err := checkWord("variable name", f.Key, "=["); err != nil {
 		return "", err
 	}
-	if holdsUnsafeText(f.Value) {
+	if jsonvar.Has(f.Value, isUnsafeText) {
 		return "", fmt.Errorf("the variable %s of %s, whose text Ansible would evaluate as a template", f.Key, owner)
 	}
 	// A word or an IPv4 address is no literal, so Ansible leaves it as text.
@@ -91,36 +90,19 @@ func literal(f inventory.Field, owner string) (string, error) {
 	if (isWord(text) && !isKeyword) || isIPv4(text) {
 		return text, nil
 	}
-	return expr.Repr(withSafeKeys(f.Value)), nil
+	return expr.Repr(jsonvar.Transform(f.Value, withSafeKeys)), nil
 }
 
-func holdsUnsafeText(value any) bool {
-	switch v := value.(type) {
-	case string:
-		return jsonvar.LooksLikeTemplate(v)
-	case []any:
-		return slices.ContainsFunc(v, holdsUnsafeText)
-	case inventory.Map:
-		return slices.ContainsFunc(v, func(f inventory.Field) bool { return holdsUnsafeText(f.Value) })
-	}
-	return false
+func isUnsafeText(value any) bool {
+	text, _ := value.(string)
+	return jsonvar.LooksLikeTemplate(text)
 }
 
-// withSafeKeys gives keys the spelling that they have in the JSON.
+// withSafeKeys gives a map's keys the spelling that they have in the JSON.
 func withSafeKeys(value any) any {
-	switch v := value.(type) {
-	case []any:
-		list := make([]any, len(v))
-		for i, item := range v {
-			list[i] = withSafeKeys(item)
-		}
-		return list
-	case inventory.Map:
-		m := make(inventory.Map, len(v))
-		for i, f := range v {
-			m[i] = inventory.Field{Key: jsonvar.SafeKey(f.Key), Value: withSafeKeys(f.Value)}
-		}
-		return m
+	fields, _ := value.(inventory.Map)
+	for i := range fields {
+		fields[i].Key = jsonvar.SafeKey(fields[i].Key)
 	}
 	return value
 }

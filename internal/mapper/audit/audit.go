@@ -5,33 +5,24 @@ package audit
 import (
 	"slices"
 
-	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/outputs"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
-// Options are the rules that bear on the audit.
-type Options struct {
-	Catalog *catalog.Catalog
-	// Outputs and HostsFrom are the config keys.
-	Outputs, HostsFrom []string
-	// OnlyDescribed is set if machines count only where an output speaks of them.
-	OnlyDescribed bool
-}
-
 type auditor struct {
-	Options
+	*options.Options
 	draft *draft.Draft
 	sets  []*claim.Set
 	known *knownHosts // made on first use
 }
 
 // States records on the draft what it finds. The hosts must be merged.
-func States(d *draft.Draft, sets []*claim.Set, o Options) {
+func States(d *draft.Draft, sets []*claim.Set, o *options.Options) {
 	a := &auditor{Options: o, draft: d, sets: sets}
 	a.checkUnknownTypes()
 	a.checkSensitiveOutputs()

@@ -5,24 +5,25 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/find"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/merge"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/sketch"
+	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
 const web = `aws_instance.web {"private_ip": "10.0.0.1", "tags": {"Name": "web"}}`
 
 func audited(t *testing.T, state *tfstate.State, outputs ...string) string {
-	finding := &find.Options{Catalog: catalog.New(), Outputs: outputs}
-	set, err := find.Claims(sketch.Source("A", state), finding)
+	o := sketch.Options(mapping.Rules{Outputs: outputs})
+	set, err := find.Claims(sketch.Source("A", state), o)
 	testenv.Check(t, err)
-	d, err := merge.Claims([]*claim.Set{set}, merge.Options{Tracing: true})
-	testenv.Check(t, err)
-	States(d, []*claim.Set{set}, Options{Catalog: finding.Catalog, Outputs: outputs, OnlyDescribed: finding.OnlyDescribed()})
+	d := draft.New(true)
+	testenv.Check(t, merge.Claims(d, []*claim.Set{set}, o))
+	States(d, []*claim.Set{set}, o)
 	return fmt.Sprint("refused:", d.Refusals(), " warned:", d.Warnings, " ", d.Remarks)
 }
 

@@ -7,7 +7,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -28,11 +27,8 @@ func (a *auditor) checkUnknownTypes() {
 	for _, set := range a.sets {
 		for _, s := range a.suspects(set) {
 			r := s.resource
-			a.draft.Remark(trace.Remark{
-				Source: s.source.Location, Subject: r.Address(), Verdict: mapping.UnknownType,
-				Reason: "if it is a machine, add to the config: resource_types: {" + s.Line + "}",
-			})
-			if a.OnlyDescribed || isReported[r.Type] || !a.isNamedLikeMachine(r) {
+			a.draft.Remark(s.source.Decide(r.Address(), mapping.UnknownType, "if it is a machine, add to the config: resource_types: {"+s.Line+"}"))
+			if a.OnlyDescribed() || isReported[r.Type] || !a.isNamedLikeMachine(r) {
 				continue
 			}
 			switch {
@@ -63,10 +59,7 @@ func (a *auditor) suspects(set *claim.Set) []suspect {
 	var found []suspect
 	for _, r := range set.Others {
 		if a.Catalog.IsNodePool(r.Type) {
-			a.draft.Remark(trace.Remark{
-				Source: set.Source.Location, Subject: r.Address(), Verdict: mapping.Pool,
-				Reason: "it runs the nodes of a managed Kubernetes cluster, which are not hosts",
-			})
+			a.draft.Remark(set.Source.Decide(r.Address(), mapping.Pool, "it runs the nodes of a managed Kubernetes cluster, which are not hosts"))
 		}
 		isSuspect := a.isNamedLikeMachine(r)
 		isStranger := a.draft.Tracing() && !a.Catalog.Knows(r.Type) && !strings.HasPrefix(r.Type, "ansible_")

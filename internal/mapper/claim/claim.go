@@ -5,8 +5,8 @@ package claim
 import (
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/outputs"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
 	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -20,14 +20,14 @@ type Set struct {
 	ManagesNothing bool
 
 	Machines        []Machine
-	MachinesSkipped []trace.Remark
+	MachinesSkipped []mapping.Decision
 	Others          []*tfstate.Resource // the managed resources that are not machines
 	Warnings        []string
 	Refusals        []error
 
 	Entries        []Entry
 	OutputGroups   []Group
-	OutputsSkipped []trace.Remark
+	OutputsSkipped []mapping.Decision
 
 	Declarations   []Declaration
 	DeclaredGroups []Group
@@ -40,11 +40,17 @@ type Kinds struct {
 	Machines, Outputs, Declarations, Files bool
 }
 
+// An Exclusion says why something is not a host. The zero value excludes nothing.
+type Exclusion struct {
+	Verdict mapping.Verdict
+	Reason  string
+}
+
 // A Machine is a resource of a machine type.
 type Machine struct {
 	Origin    Origin
 	Facts     catalog.Facts
-	Exclusion trace.Exclusion
+	Exclusion Exclusion
 }
 
 // An Entry is a host as an output or a rendered file describes it.
@@ -54,9 +60,9 @@ type Entry struct {
 	File      *tfstate.Resource
 	HostName  string // its Name, cleaned
 	Tags      []catalog.Tag
-	Exclusion trace.Exclusion // holds if it becomes a host of its own
-	Service   string          // the cluster, gateway, balancer or database that has its address
-	Sensitive bool            // its output is
+	Exclusion Exclusion // holds if it becomes a host of its own
+	Service   string    // the cluster, gateway, balancer or database that has its address
+	Sensitive bool      // its output is
 }
 
 // A Declaration is a host as the user declared it for Ansible.

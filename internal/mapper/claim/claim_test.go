@@ -61,11 +61,9 @@ func TestNeighbours(t *testing.T) {
 	testenv.Equal(t, source("", "", "").IsNear(source("", "", "")), "false")
 }
 
-func TestMarksAndTemplates(t *testing.T) {
+func TestMarks(t *testing.T) {
 	vars := sketch.Vars(`{"a": ["{{ x }}"], "b": "plain"}`)
 	testenv.Equal(t, claim.Below(claim.MarkAll(vars), "tf", "x"), "[[tf x a] [tf x b]]")
-	claim.WithTemplates(vars)
-	testenv.Equal(t, sketch.Map(vars), "(a=[{{ x }}] b=plain)")
 }
 
 func TestTheIndexIsTheInnermostKey(t *testing.T) {

@@ -2,15 +2,15 @@ package claim
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -48,7 +48,10 @@ func (o *Origin) Subject() string {
 	return o.Resource.Address()
 }
 
-var instanceKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[(\d+|"(\\.|[^"\\])*")\]`) })
+var (
+	instanceKey = lazy.Regexp(`\[(\d+|"(\\.|[^"\\])*")\]`)
+	countIndex  = lazy.Regexp(`\[\d+\]`)
+)
 
 // WithoutKeys returns the address of an instance's resource block: module.a["x"].aws_instance.b[0] is module.a.aws_instance.b.
 func WithoutKeys(address string) string {
@@ -56,6 +59,22 @@ func WithoutKeys(address string) string {
 		return address
 	}
 	return instanceKey().ReplaceAllString(address, "")
+}
+
+// Decide returns a verdict on the thing.
+func (o *Origin) Decide(verdict mapping.Verdict, reason string) mapping.Decision {
+	return o.Source.Decide(o.Subject(), verdict, reason)
+}
+
+// Place returns the subject with its state, for messages.
+func (o *Origin) Place() string { return o.Subject() + " in " + o.Source.Location }
+
+// WithoutIndexes turns module.a[0].module.b["x"] into module.a.module.b["x"].
+func WithoutIndexes(address string) string {
+	if !strings.Contains(address, "[") {
+		return address
+	}
+	return countIndex().ReplaceAllString(address, "")
 }
 
 // OutputSubject returns what Terraform calls an output.

@@ -53,13 +53,3 @@ func (p *Picked) add(wanted Selection, name string, v tfstate.Value, isMarked fu
 		p.Values = append(p.Values, inventory.Field{Key: name, Value: value})
 	}
 }
-
-// WithTemplates lets Ansible evaluate the templates in a value. It changes lists and maps in place.
-func WithTemplates(value any) any {
-	return jsonvar.ReplaceText(value, func(text string) any {
-		if jsonvar.LooksLikeTemplate(text) {
-			return inventory.Template(text)
-		}
-		return text
-	})
-}

@@ -5,17 +5,22 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
 // A Source is a stack as the stages see it.
 type Source struct {
 	stack.Stack
-	Environment []Wildcard                                       // its wildcards, by name
-	Outputs     Outputs                                          // the state's, with a name for a bare value
-	Locate      func(path string) (absolute string, exists bool) // may be nil
+	Environment []Wildcard // its wildcards, by name
+	Outputs     Outputs    // the state's, with a name for a bare value
 	// Current has a copy of each machine whose own address is out of date, with the one that was attached to it.
 	Current map[*tfstate.Resource]*tfstate.Resource
+}
+
+// Decide returns a verdict on something in the state.
+func (s *Source) Decide(subject string, verdict mapping.Verdict, reason string) mapping.Decision {
+	return mapping.Decision{Source: s.Location, Subject: subject, Verdict: verdict, Reason: reason}
 }
 
 // CurrentState returns the state with those copies in it.

@@ -8,9 +8,10 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/naming"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -30,8 +31,8 @@ type pass struct {
 
 func (p *Program) newPass(d *draft.Draft, by matching) *pass {
 	s := newScope(d, p.previewMembers(d, by))
-	if p.rules.Plugin != nil {
-		s.optional = p.rules.Plugin.Optional
+	if p.rules.Plugin() != nil {
+		s.optional = p.rules.Plugin().Optional
 	}
 	return &pass{
 		Program:     p,
@@ -109,7 +110,7 @@ func (p *Program) Apply(d *draft.Draft) {
 		if run.passesFilter(h) {
 			run.applyGroupRules(h)
 		} else {
-			h.Exclusion = trace.Exclusion{Verdict: mapping.Filtered, Reason: "it does not satisfy filter"}
+			h.Exclusion = claim.Exclusion{Verdict: mapping.Filtered, Reason: "it does not satisfy filter"}
 		}
 	}
 	run.checkComposed()
@@ -158,7 +159,7 @@ func (p *pass) noteTry(key string, isSkipped bool) {
 func (p *pass) remarkOnSkipped() {
 	for _, key := range sortedKeys(p.wasSkipped) {
 		if p.wasSkipped[key] {
-			p.draft.Remark(trace.Remark{Source: "the config", Subject: key, Key: key, Verdict: mapping.Unmatched, Reason: "it was skipped for every host"})
+			p.draft.Remark(mapping.Decision{Source: "the config", Subject: key, Key: key, Verdict: mapping.Unmatched, Reason: "it was skipped for every host"})
 		}
 	}
 }
@@ -175,7 +176,7 @@ func (r *rule) fault(h *draft.Host, err error) error {
 	if errors.Is(err, expr.ErrWrongType) {
 		err = hint.For(err).Hint(`convert the value with a filter such as "| int" or "| string", as tags are always strings`)
 	}
-	return trace.Blame(r.key, fmt.Errorf("on %s: %w", h.Name, err))
+	return options.Blame(r.key, fmt.Errorf("on %s: %w", h.Name, err))
 }
 
 // applyCompose sets its variables together: as in Ansible, none sees another.
@@ -222,8 +223,8 @@ func (p *pass) checkComposed() {
 	}
 	for _, r := range p.compose {
 		if strings.HasPrefix(r.makes, "ansible_") && !p.hasWorked[r] {
-			p.draft.Refuse(r.key, trace.Blame(r.key, hint.Errorf("it has no value for any host").
-				Hint(`run "tf-inventory explain HOST" to see what is missing, or add "| default(VALUE)"`)))
+			p.draft.RefuseRule(r.key, hint.Errorf("it has no value for any host").
+				Hint(`run "tf-inventory explain HOST" to see what is missing, or add "| default(VALUE)"`))
 		}
 	}
 }

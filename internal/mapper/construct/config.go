@@ -1,7 +1,6 @@
 package construct
 
 import (
-	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -24,10 +23,9 @@ func (p *Program) AddGroups(d *draft.Draft) {
 	}
 }
 
-// setVars copies the values, so that a change to one build's result reaches no other.
 func setVars(g *draft.Group, vars inventory.Map, from string) {
 	for _, f := range vars {
-		g.Set(f.Key, jsonvar.Copy(f.Value), from)
+		g.Set(f.Key, f.Value, from)
 	}
 }
 
@@ -42,8 +40,8 @@ func (p *Program) configGroup(d *draft.Draft, name string) *draft.Group {
 }
 
 func (p *Program) ruleGroup(d *draft.Draft, name string) *draft.Group {
-	switch plugin := p.rules.Plugin; {
-	case p.rules.VerbatimGroups:
+	switch plugin := p.rules.Plugin(); {
+	case p.rules.GroupNames == "verbatim":
 		return d.WrittenGroup(name)
 	case plugin != nil && plugin.CleanGroup != nil:
 		name = plugin.CleanGroup(name)

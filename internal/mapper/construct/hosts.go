@@ -11,7 +11,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/naming"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -19,15 +19,15 @@ import (
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-func checkNames(rules *Rules) error {
+func checkNames(rules *options.Options) error {
 	for _, key := range sortedKeys(rules.Rename) {
 		if err := checkName(rules.Rename[key]); err != nil {
-			return trace.Blame("rename."+key, err)
+			return options.Blame("rename."+key, err)
 		}
 	}
 	for _, name := range sortedKeys(rules.StaticHosts) {
 		if err := checkName(name); err != nil {
-			return trace.Blame("static_hosts."+name, err)
+			return options.Blame("static_hosts."+name, err)
 		}
 	}
 	return nil
@@ -66,8 +66,8 @@ func (p *Program) AddStaticHosts(d *draft.Draft) {
 	for _, name := range sortedKeys(p.rules.StaticHosts) {
 		key := "static_hosts." + name
 		if other := managed[name]; other != nil {
-			d.Refuse(key, trace.Blame(key, hint.Errorf("%s in %s has that name too", other.Origin.Subject(), other.Origin.Source.Location).
-				Hint(`rename one of them, or set its variables with "host_vars"`)))
+			d.RefuseRule(key, hint.Errorf("%s has that name too", other.Origin.Place()).
+				Hint(`rename one of them, or set its variables with "host_vars"`))
 			continue
 		}
 		if g := d.Group(name); g != nil && g.Derived {
@@ -77,7 +77,7 @@ func (p *Program) AddStaticHosts(d *draft.Draft) {
 		h := &draft.Host{Name: name, BareName: name, Naming: draft.NamePinned, Origin: origin, Facts: &catalog.Facts{}, KeepsAddress: true}
 		d.Note(h, mapping.AboutName, "", "static_hosts")
 		for _, f := range p.rules.StaticHosts[name] {
-			d.Write(h, f.Key, jsonvar.Copy(f.Value), "static_hosts")
+			d.Write(h, f.Key, f.Value, "static_hosts")
 		}
 		d.Candidates = append(d.Candidates, h)
 	}
@@ -87,7 +87,7 @@ func (p *Program) AddStaticHosts(d *draft.Draft) {
 func (p *Program) SetHostVars(d *draft.Draft) {
 	eachKeyed(d, "host_vars", p.rules.HostVars, func(h *draft.Host, vars inventory.Map) {
 		for _, f := range vars {
-			d.Write(h, f.Key, jsonvar.Copy(f.Value), "host_vars")
+			d.Write(h, f.Key, f.Value, "host_vars")
 			h.KeepsAddress = h.KeepsAddress || f.Key == "ansible_host"
 		}
 	})

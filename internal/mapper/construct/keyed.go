@@ -36,7 +36,7 @@ func (p *pass) applyKeyed(k *keyedRule, h *draft.Host) {
 		parent = expr.Text(value)
 	}
 	separator := k.separator
-	if k.Prefix == "" && p.rules.NoLeadingSeparator {
+	if k.Prefix == "" && p.rules.LeadingSeparator != nil && !*p.rules.LeadingSeparator {
 		separator = ""
 	}
 	for _, name := range names {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/internal/text/fnmatch"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
@@ -19,7 +19,7 @@ func checkGlobs(members map[string][]string) error {
 	for _, name := range sortedKeys(members) {
 		for _, item := range members[name] {
 			if !fnmatch.IsValid(item) {
-				return trace.Blame("members."+name, fmt.Errorf("%q is not a valid glob", item))
+				return options.Blame("members."+name, fmt.Errorf("%q is not a valid glob", item))
 			}
 		}
 	}
@@ -80,8 +80,8 @@ func (f *filling) checkRemovals(d *draft.Draft) {
 				continue
 			}
 			key := "members." + f.group.Name
-			d.Refuse(key, trace.Blame(key, hint.Errorf("%q cannot remove %s, which belongs to %s through its child group %s", f.globs[place], h.Name, f.group.Name, child.Name).
-				Hint(`remove %[2]s from "children", and set "members: {%[1]s: [%[2]s, '%[3]s']}"`, f.group.Name, child.Name, f.globs[place])))
+			d.RefuseRule(key, hint.Errorf("%q cannot remove %s, which belongs to %s through its child group %s", f.globs[place], h.Name, f.group.Name, child.Name).
+				Hint(`remove %[2]s from "children", and set "members: {%[1]s: [%[2]s, '%[3]s']}"`, f.group.Name, child.Name, f.globs[place]))
 			return
 		}
 	}
@@ -184,7 +184,7 @@ func (r *resolver) resolve() error {
 	if unsettled == nil {
 		return nil
 	}
-	return trace.Blame("members."+unsettled.group.Name, hint.Errorf("what it removes depends on what it contains").Hint("remove one of the ! globs"))
+	return options.Blame("members."+unsettled.group.Name, hint.Errorf("what it removes depends on what it contains").Hint("remove one of the ! globs"))
 }
 
 // bar works out what each !GLOB takes out, and returns the first filling in which that changed.

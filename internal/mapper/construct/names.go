@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/wildcard"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -24,14 +23,14 @@ func (p *pass) checkNames(rules []*rule, composed []*rule) {
 				continue
 			}
 			if err := p.checkPath(r, path); err != nil {
-				p.draft.Refuse(r.key, trace.Blame(r.key, err))
+				p.draft.RefuseRule(r.key, err)
 			}
 		}
 	}
 }
 
 func (p *pass) checkPath(r *rule, path []string) error {
-	name, plugin := path[0], p.rules.Plugin
+	name, plugin := path[0], p.rules.Plugin()
 	if plugin == nil {
 		if r.expr.Guards(name) || p.anyHostHas(r, name, "") {
 			return nil

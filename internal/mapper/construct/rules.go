@@ -12,38 +12,13 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/style"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
-	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
-// Rules are the config keys of the same names.
-type Rules struct {
-	Vars        inventory.Map
-	GroupVars   map[string]inventory.Map
-	HostVars    map[string]inventory.Map
-	StaticHosts map[string]inventory.Map
-	Rename      map[string]string
-	Children    map[string][]string
-	Members     map[string][]string
-
-	Hostnames   []string
-	Compose     map[string]string
-	Filter      string
-	Groups      map[string]string
-	KeyedGroups []mapping.KeyedGroup
-
-	Plugin *style.Plugin // nil unless a mode replaces a cloud's plugin
-
-	NoLeadingSeparator bool
-	VerbatimGroups     bool
-	Strict             bool
-}
-
 // A Program is compiled rules. It does not change, so builds may share it.
 type Program struct {
-	rules Rules
+	rules *options.Options
 
 	hostnames  []hostnameRule
 	compose    []*rule
@@ -70,8 +45,8 @@ type hostnameRule struct {
 }
 
 // Compile checks the rules and compiles their expressions.
-func Compile(rules Rules) (*Program, error) {
-	if err := cmp.Or(checkGlobs(rules.Members), checkNames(&rules)); err != nil {
+func Compile(rules *options.Options) (*Program, error) {
+	if err := cmp.Or(checkGlobs(rules.Members), checkNames(rules)); err != nil {
 		return nil, err
 	}
 	c := &compiler{names: map[string]bool{}}
@@ -111,7 +86,7 @@ type compiler struct {
 
 func (c *compiler) fail(key string, err error) {
 	if c.err == nil {
-		c.err = trace.Blame(key, err)
+		c.err = options.Blame(key, err)
 	}
 }
 

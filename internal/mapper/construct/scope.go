@@ -115,11 +115,7 @@ func (s *scope) groupNames() []any {
 		names = append(names, g.Name)
 	}
 	slices.Sort(names)
-	list := make([]any, len(names))
-	for i, name := range names {
-		list[i] = name
-	}
-	return list
+	return jsonvar.List(names...)
 }
 
 // attribute returns an attribute of the host's machine, or a field of its record.

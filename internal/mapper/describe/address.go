@@ -10,9 +10,10 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 )
 
-func chooseAddress(d *draft.Draft, h *draft.Host, o *Options) {
+func chooseAddress(d *draft.Draft, h *draft.Host, o *options.Options) {
 	facts := h.Facts
 	hasNothingToChoose := !h.IsMachine() && len(facts.Addresses) == 0
 	if hasNothingToChoose || h.Writes("ansible_host") {
@@ -55,8 +56,8 @@ func chooseAddress(d *draft.Draft, h *draft.Host, o *Options) {
 }
 
 // sshPort returns the port that the machine itself listens on, as far as is known before the rules.
-func sshPort(h *draft.Host, o *Options) int64 {
-	port, err := strconv.ParseInt(cmp.Or(h.Written.Text("ansible_port"), o.Port), 10, 32)
+func sshPort(h *draft.Host, o *options.Options) int64 {
+	port, err := strconv.ParseInt(cmp.Or(h.Written.Text("ansible_port"), o.Vars.Text("ansible_port")), 10, 32)
 	if err != nil {
 		return 22
 	}

@@ -3,35 +3,18 @@
 package describe
 
 import (
-	"github.com/tf-inventory/tf-inventory/internal/address"
-	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/parallel"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/style"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
-// Options are the rules that say how hosts are described.
-type Options struct {
-	Preference     address.Preference // nil unless the user gave one
-	Port           string             // the ansible_port that the config sets for all hosts
-	AutoGroups     map[string]bool    // by kind
-	TagSpelling    draft.Spelling
-	Attributes     claim.Selection
-	OutputVars     claim.Selection
-	StateVars      []StateVar
-	Catalog        *catalog.Catalog // knows the secrets among their values
-	AllowTemplates bool
-	WantsLogins    bool         // whatever AutoGroups and Style say
-	Style          *style.Style // if set, it describes the machines
-}
-
 // Hosts describes every candidate.
-func Hosts(d *draft.Draft, o *Options) error {
+func Hosts(d *draft.Draft, o *options.Options) error {
 	_ = parallel.InParts(len(d.Candidates), func(from, to int) error {
 		for _, h := range d.Candidates[from:to] {
 			describeAlone(d, h, o)
@@ -46,7 +29,7 @@ func Hosts(d *draft.Draft, o *Options) error {
 	}
 	groups := grouper{draft: d, Options: o}
 	for i, h := range d.Candidates { // in turn, as groups are shared
-		if !o.isStyled(h) {
+		if !isStyled(o, h) {
 			groups.add(h)
 		} else if err := applyStyle(d, h, looks[i], o); err != nil {
 			return err
@@ -55,7 +38,7 @@ func Hosts(d *draft.Draft, o *Options) error {
 		addWildcards(d, h)
 		passOnRemarks(d, h)
 	}
-	addKeyFiles(d)
+	addKeyFiles(d, o)
 	shareValues(d, o)
 	return nil
 }
@@ -72,15 +55,15 @@ func passOnRemarks(d *draft.Draft, h *draft.Host) {
 	}
 }
 
-func (o *Options) isStyled(h *draft.Host) bool { return o.Style != nil && h.IsMachine() }
+func isStyled(o *options.Options, h *draft.Host) bool { return o.Style != nil && h.IsMachine() }
 
 // describeAlone does the part that touches nothing but h.
-func describeAlone(d *draft.Draft, h *draft.Host, o *Options) {
+func describeAlone(d *draft.Draft, h *draft.Host, o *options.Options) {
 	if h.IsMachine() && h.Naming == draft.NameDerived {
 		nameMachine(d, h)
 	}
 	takeOptions(d, h)
-	if o.isStyled(h) {
+	if isStyled(o, h) {
 		return
 	}
 	h.Derived = make(inventory.Map, 0, 2)

@@ -9,18 +9,24 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/reference"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/sketch"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/style"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
-func described(t *testing.T, d *draft.Draft, o Options) string {
+// only derives no groups but those that the rules name.
+func only(rules mapping.Rules, tool ...*style.Style) *options.Options {
+	rules.AutoGroups = append(rules.AutoGroups, "none")
+	return sketch.Options(rules, tool...)
+}
+
+func described(t *testing.T, d *draft.Draft, o *options.Options) string {
 	t.Helper()
-	if err := Hosts(d, &o); err != nil {
+	if err := Hosts(d, o); err != nil {
 		return err.Error()
 	}
 	if refusals := d.Refusals(); refusals != nil {
@@ -34,19 +40,13 @@ func oneMachine(resource, name string, addresses ...string) (*draft.Draft, *draf
 	return d, sketch.Add(d, sketch.Machine(sketch.Source("A", nil), resource, name, addresses...))
 }
 
-func prefer(kinds ...string) address.Preference {
-	preference, _ := address.ParsePreference(kinds)
-	return preference
-}
+func prefer(kinds ...string) []string { return kinds }
 
 func TestAMachine(t *testing.T) {
 	d, h := oneMachine(`eu/x_vm.web:0 {"id": "7", "size": 2, "user_data": "u"}`, "a b", "10.0.0.1", "192.0.2.1")
 	h.Facts.NameFrom, h.Facts.Zone, h.Facts.Login, h.Facts.Windows = "label", "z-1", "ops", true
 	h.Origin.Source.Workspace = "dev"
-	o := Options{AutoGroups: map[string]bool{}, Attributes: claim.Select([]string{"size", "user_data"})}
-	for _, kind := range GroupKinds {
-		o.AutoGroups[kind] = true
-	}
+	o := only(mapping.Rules{AutoGroups: []string{"all"}, Attributes: []string{"size", "user_data"}})
 	testenv.Equal(t, described(t, d, o), "a_b(host=192.0.2.1 tf={address:module.eu.x_vm.web[0],type:x_vm,id:7,zone:z-1,"+
 		"public_ip:192.0.2.1,private_ip:10.0.0.1,workspace:dev,attributes:{size:2,user_data:u}}) "+
 		"@login_ops[a_b] @module_eu[a_b] @type_x_vm[a_b] @web[a_b] @windows[a_b] @workspace_dev[a_b] @zone_z_1[a_b]")
@@ -58,7 +58,7 @@ func TestNames(t *testing.T) {
 	d, nameless := oneMachine(`eu/x_vm.web:"k"`, "")
 	written := sketch.Add(d, sketch.Machine(d.Sources[0], "x_vm.db", "a:b"))
 	written.Naming = draft.NameWritten
-	described(t, d, Options{AutoGroups: map[string]bool{"resource": true, "module": true, "zone": true}, Attributes: claim.Select([]string{"none"})})
+	described(t, d, only(mapping.Rules{AutoGroups: []string{"resource", "module", "zone"}, Attributes: []string{"none"}}))
 	testenv.Equal(t, []any{nameless.Name, written.Name, d.Group("db").Counted, written.AppendGroupNames(nil)}, "[module.eu.x_vm.web.k a:b false [db]]")
 	testenv.Equal(t, sketch.Map(written.Derived), "(host=a_b tf={address:x_vm.db,type:x_vm})")
 	testenv.Has(t, sketch.Notes(nameless), "name: its Terraform address, as it has no name; variable ansible_host: its name;")
@@ -69,7 +69,7 @@ func TestAddresses(t *testing.T) {
 	docker := &catalog.Extras{Access: catalog.Access{Address: address.Address{Text: "c"}, Connection: "docker"}}
 	chosen := &catalog.Extras{Chosen: address.Address{Text: "chosen"}, Vars: sketch.Vars(`{"ansible_port": 1}`)}
 	for _, c := range []struct {
-		preference address.Preference
+		preference []string
 		change     func(*draft.Host)
 		want       string
 	}{
@@ -90,7 +90,7 @@ func TestAddresses(t *testing.T) {
 	} {
 		d, h := oneMachine("x_vm.r", "m", "10.0.0.1", "192.0.2.1")
 		c.change(h)
-		described(t, d, Options{Preference: c.preference})
+		described(t, d, only(mapping.Rules{Address: c.preference}))
 		got := sketch.Map(slices.DeleteFunc(h.Vars(), func(f inventory.Field) bool { return f.Key == "tf" }))
 		got += map[bool]string{true: " kept"}[h.KeepsAddress] + map[bool]string{true: " lacking"}[h.LacksAddress]
 		testenv.Equal(t, got, c.want)
@@ -100,21 +100,21 @@ func TestAddresses(t *testing.T) {
 func TestTags(t *testing.T) {
 	bare := func(key string) catalog.Tag { return catalog.Tag{Key: key, Bare: true} }
 	hidden := catalog.Tag{Key: "k", Value: "s", Secret: true}
-	tags := map[string]bool{"tags": true}
+	tags := []string{"tags"}
 	for _, c := range []struct {
-		options Options
+		options *options.Options
 		tags    []catalog.Tag
 		want    string
 	}{
-		{Options{AutoGroups: tags}, []catalog.Tag{bare("a-b"), hidden}, "m(tf={tags:[a-b]}) @a_b[m]"},
-		{Options{AutoGroups: tags, TagSpelling: draft.Verbatim}, []catalog.Tag{bare("a-b")}, "m(tf={tags:[a-b]}) @a-b[m]"},
-		{Options{AutoGroups: tags}, []catalog.Tag{hidden}, "m"},
+		{only(mapping.Rules{AutoGroups: tags}), []catalog.Tag{bare("a-b"), hidden}, "m(tf={tags:[a-b]}) @a_b[m]"},
+		{only(mapping.Rules{AutoGroups: tags, GroupNames: "verbatim"}), []catalog.Tag{bare("a-b")}, "m(tf={tags:[a-b]}) @a-b[m]"},
+		{only(mapping.Rules{AutoGroups: tags}), []catalog.Tag{hidden}, "m"},
 		{
-			Options{AutoGroups: tags}, []catalog.Tag{{Key: "Name", Value: "m"}, {Key: "E", Value: "p"}, {Key: "F"}, hidden},
+			only(mapping.Rules{AutoGroups: tags}), []catalog.Tag{{Key: "Name", Value: "m"}, {Key: "E", Value: "p"}, {Key: "F"}, hidden},
 			"m(tf={tags:{Name:m,E:p,F:}}) @tag_E_p[m] @tag_F[m]",
 		},
-		{Options{}, []catalog.Tag{{Key: "ansible_groups", Value: "a, b"}, bare("x")}, "m(tf={tags:{ansible_groups:a, b,x:}}) @a[m] @b[m]"},
-		{Options{}, []catalog.Tag{bare("ansible_groups=a")}, "m(tf={tags:[ansible_groups=a]}) @a[m]"},
+		{only(mapping.Rules{}), []catalog.Tag{{Key: "ansible_groups", Value: "a, b"}, bare("x")}, "m(tf={tags:{ansible_groups:a, b,x:}}) @a[m] @b[m]"},
+		{only(mapping.Rules{}), []catalog.Tag{bare("ansible_groups=a")}, "m(tf={tags:[ansible_groups=a]}) @a[m]"},
 	} {
 		d, h := oneMachine("x_vm.r", "m")
 		h.Origin.Kind = claim.FromOutput
@@ -139,7 +139,7 @@ func TestWorkspacesAndWildcardsByKind(t *testing.T) {
 		d, h := oneMachine("x_vm.r", "m")
 		h.Origin.Kind = c.kind
 		h.Origin.Source.Workspace, h.Origin.Source.Environment = c.workspace, c.wildcards
-		testenv.Equal(t, described(t, d, Options{AutoGroups: map[string]bool{"workspace": true}}), c.want)
+		testenv.Equal(t, described(t, d, only(mapping.Rules{AutoGroups: []string{"workspace"}})), c.want)
 	}
 }
 
@@ -148,7 +148,7 @@ func TestLoginsThatCleanAlikeStayApart(t *testing.T) {
 	for i, login := range []string{"a.b", "a-b", "a.b", ""} {
 		sketch.Add(d, sketch.Machine(sketch.Source("A", nil), "x_vm.r", fmt.Sprint("m", i))).Facts.Login = login
 	}
-	got := described(t, d, Options{AutoGroups: map[string]bool{"login": true}})
+	got := described(t, d, only(mapping.Rules{AutoGroups: []string{"login"}}))
 	_, groups, _ := strings.Cut(got, "@")
 	testenv.Equal(t, groups, "login_a_b[m0 m2] @login_a_b_[m1]")
 }
@@ -158,21 +158,21 @@ func TestStyle(t *testing.T) {
 	tool := &style.Style{KeepOrder: true, Describe: func(m style.Machine) (style.Look, bool) {
 		return style.Look{Name: m.Resource.Get("as").Text(), Groups: []string{"a-b", m.Address}, Vars: shared}, m.Name != "unlisted"
 	}}
-	build := func(o Options) (*draft.Draft, string) {
+	build := func(o *options.Options) (*draft.Draft, string) {
 		d, _ := oneMachine(`x_vm.a {"as": "z z"}`, "m", "10.0.0.1", "192.0.2.1")
 		sketch.Add(d, sketch.Machine(d.Sources[0], `x_vm.b {"as": "-o{{"}`, "n", "10.0.0.2"))
 		sketch.Add(d, sketch.Machine(d.Sources[0], "x_vm.c", "own"))
 		sketch.Add(d, sketch.Machine(d.Sources[0], "x_vm.d", "unlisted"))
 		return d, described(t, d, o)
 	}
-	d, got := build(Options{Style: tool})
+	d, got := build(only(mapping.Rules{}, tool))
 	testenv.Equal(t, got, "_o__(v=1) own(v=1) z z(v=1) @10.0.0.2[_o__] @192.0.2.1[z z] @a-b[z z _o__ own] -unlisted:not chosen")
 	testenv.Equal(t, sketch.Notes(d.Candidates[2]), "name: compat; variable v: compat; group a-b: compat")
 	d.Candidates[0].Written.Set("v", 2)
 	testenv.Equal(t, sketch.Map(shared), "(v=1)")
 
 	tool.KeepOrder = false
-	d, got = build(Options{Style: tool, Preference: prefer("private")})
+	d, got = build(only(mapping.Rules{Address: prefer("private")}, tool))
 	testenv.Has(t, got, "@10.0.0.1[z z] @10.0.0.2[_o__] @a-b[_o__ own z z]")
 	testenv.Equal(t, []bool{d.Candidates[0].LacksAddress, d.Candidates[2].LacksAddress}, "[false true]")
 }
@@ -194,16 +194,16 @@ func environments(states ...string) *draft.Draft {
 	return d
 }
 
-func stateGroupsOf(t *testing.T, d *draft.Draft, o Options) string {
+func stateGroupsOf(t *testing.T, d *draft.Draft, o *options.Options) string {
 	t.Helper()
 	got := described(t, d, o)
 	return got[max(strings.Index(got, "@state"), strings.Index(got, "@all"), 0):]
 }
 
 func TestSharedOutputs(t *testing.T) {
-	all := Options{OutputVars: claim.Select([]string{"all"})}
+	all := only(mapping.Rules{OutputVars: []string{"all"}})
 	d := environments(`app::{"t": "{{ x }}", "s!": 1}`)
-	testenv.Equal(t, stateGroupsOf(t, d, Options{OutputVars: claim.Select([]string{"t", "s"}), AllowTemplates: true}), "@all[](tf_outputs={s:1,t:{{ x }}})")
+	testenv.Equal(t, stateGroupsOf(t, d, only(mapping.Rules{OutputVars: []string{"t", "s"}, AllowTemplates: true})), "@all[](tf_outputs={s:1,t:{{ x }}})")
 	testenv.Equal(t, d.Group("all").Sensitive, "[[tf_outputs s]]")
 
 	d = environments(`app::{"a": 1}`, `app::{"a": 2}`, `app::{"a": 3}`, `app-b::{}`)
@@ -216,7 +216,7 @@ func TestSharedOutputs(t *testing.T) {
 
 	d = environments(`app::{"a": 1, "b": 2}`)
 	d.WrittenGroup("all").Set("a", 0, "vars")
-	testenv.Equal(t, stateGroupsOf(t, d, Options{Style: &style.Style{Shared: func(outputs inventory.Map) inventory.Map { return outputs }}}), "@all[](a=0 b=2)")
+	testenv.Equal(t, stateGroupsOf(t, d, only(mapping.Rules{}, &style.Style{Shared: func(outputs inventory.Map) inventory.Map { return outputs }})), "@all[](a=0 b=2)")
 }
 
 func TestStateVars(t *testing.T) {
@@ -232,15 +232,15 @@ func TestStateVars(t *testing.T) {
 		{"output.value", []string{`app::{}`, `db::{"valve": 2}`}, "there is no output.value\n  hint: the nearest is output.valve"},
 		{"output.v.b", []string{`app::{"v": {"a": 1}}`}, "app: output.v has no b\n  hint: the nearest is a"},
 	} {
-		ref, _ := reference.Parse(c.reference)
-		testenv.Has(t, stateGroupsOf(t, environments(c.states...), Options{StateVars: []StateVar{{"x", ref}}}), c.want)
+		ref := c.reference
+		testenv.Has(t, stateGroupsOf(t, environments(c.states...), only(mapping.Rules{StateVars: map[string]string{"x": ref}})), c.want)
 	}
 
-	ref, _ := reference.Parse("output.v")
+	const ref = "output.v"
 	d := environments(`app::{"v!": 1}`, `app-off:prod:{}`, `other::{"v": 1}`, `third::{"v": 1}`)
 	d.Candidates[1].Exclusion.Verdict = mapping.Stopped
-	described(t, d, Options{StateVars: []StateVar{{"x", ref}}})
-	testenv.Equal(t, []any{d.Group("state_app").Sensitive, d.Remarks[0].Remark}, "[[[x]] {app x  value output.v in app}]")
+	described(t, d, only(mapping.Rules{StateVars: map[string]string{"x": ref}}))
+	testenv.Equal(t, []any{d.Group("state_app").Sensitive, d.Remarks[0].Decision}, "[[[x]] {app x  value   output.v in app}]")
 }
 
 func TestANameThatWouldReachAnotherMachineIsDisarmed(t *testing.T) {

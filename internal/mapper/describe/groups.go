@@ -2,25 +2,33 @@ package describe
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-// GroupKinds are the kinds of derived group that auto_groups chooses from.
-var GroupKinds = []string{"resource", "tags", "type", "zone", "module", "workspace", "login", "windows"}
-
 // A grouper puts hosts in their derived groups.
 type grouper struct {
-	*Options
+	*options.Options
 	draft *draft.Draft
 
 	// The last machine's module is usually the next one's too.
 	module string
 	steps  []tfstate.Step
+}
+
+func (g *grouper) derives(kind string) bool { return slices.Contains(g.AutoGroups, kind) }
+
+func (g *grouper) tagSpelling() draft.Spelling {
+	if g.GroupNames == "verbatim" {
+		return draft.Verbatim
+	}
+	return draft.Safe
 }
 
 func (g *grouper) add(h *draft.Host) {
@@ -40,16 +48,16 @@ func (g *grouper) add(h *draft.Host) {
 			g.addTagGroups(h, t)
 		}
 	}
-	if h.Facts.Extras != nil && g.AutoGroups["tags"] {
+	if h.Facts.Extras != nil && g.derives("tags") {
 		for _, name := range h.Facts.TagGroups {
-			g.draft.Join(h, g.draft.DerivedGroup(g.TagSpelling, name), draft.Unranked, "a tag")
+			g.draft.Join(h, g.draft.DerivedGroup(g.tagSpelling(), name), draft.Unranked, "a tag")
 		}
 	}
 }
 
 // join returns the group, or nil if there is none of that kind or name.
 func (g *grouper) join(h *draft.Host, kind, prefix, name, from string) *draft.Group {
-	if !g.AutoGroups[kind] || name == "" {
+	if !g.derives(kind) || name == "" {
 		return nil
 	}
 	group := g.draft.DerivedGroup(draft.Safe, prefix, name)
@@ -81,7 +89,7 @@ func (g *grouper) addResourceGroups(h *draft.Host) {
 
 func (g *grouper) addLogin(h *draft.Host) {
 	login := h.Facts.Login
-	isWanted := g.WantsLogins || (g.AutoGroups["login"] && !g.isStyled(h))
+	isWanted := slices.Contains(g.SSHFromState, "login") || (g.derives("login") && !isStyled(g.Options, h))
 	if login == "" || !isWanted {
 		return
 	}
@@ -96,7 +104,7 @@ func (g *grouper) addLogin(h *draft.Host) {
 func (g *grouper) addTagGroups(h *draft.Host, t catalog.Tag) {
 	const listTag = "ansible_groups"
 	join := func(from string, parts ...string) {
-		g.draft.Join(h, g.draft.DerivedGroup(g.TagSpelling, parts...), draft.Unranked, from)
+		g.draft.Join(h, g.draft.DerivedGroup(g.tagSpelling(), parts...), draft.Unranked, from)
 	}
 	names, isList := strings.CutPrefix(t.Key, listTag+"=")
 	if t.Key == listTag {
@@ -107,7 +115,7 @@ func (g *grouper) addTagGroups(h *draft.Host, t catalog.Tag) {
 		for name := range strings.SplitSeq(names, ",") {
 			join("the tag "+listTag, strings.Trim(name, "[]\"' \t\r\n")) // also as jsonencode writes a list
 		}
-	case !g.AutoGroups["tags"], t.Key == "Name" && !t.Bare:
+	case !g.derives("tags"), t.Key == "Name" && !t.Bare:
 		return
 	case t.Bare:
 		join("a tag", t.Key)

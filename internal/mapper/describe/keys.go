@@ -3,6 +3,7 @@ package describe
 import (
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 )
 
 type keyFile struct {
@@ -11,7 +12,7 @@ type keyFile struct {
 }
 
 // addKeyFiles names the file of each machine's key, if that is on this disk.
-func addKeyFiles(d *draft.Draft) {
+func addKeyFiles(d *draft.Draft, o *options.Options) {
 	found := map[keyFile]string{}
 	for _, h := range d.Candidates {
 		file := keyFile{h.Origin.Source, h.Facts.KeyFile}
@@ -20,7 +21,7 @@ func addKeyFiles(d *draft.Draft) {
 		}
 		absolute, isKnown := found[file]
 		if !isKnown {
-			absolute = file.locate(d)
+			absolute = file.locate(d, o)
 			found[file] = absolute
 		}
 		if absolute != "" {
@@ -29,10 +30,10 @@ func addKeyFiles(d *draft.Draft) {
 	}
 }
 
-func (f keyFile) locate(d *draft.Draft) string {
+func (f keyFile) locate(d *draft.Draft, o *options.Options) string {
 	path, exists := f.path, false
-	if f.source.Locate != nil {
-		path, exists = f.source.Locate(f.path)
+	if o.Locate != nil {
+		path, exists = o.Locate(&f.source.Stack, f.path)
 	}
 	if exists {
 		return path

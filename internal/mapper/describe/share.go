@@ -3,16 +3,18 @@ package describe
 import (
 	"slices"
 
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
 // shareValues writes each state's outputs and state_vars once, on a group: on every host they would cost Ansible seconds.
-func shareValues(d *draft.Draft, o *Options) {
+func shareValues(d *draft.Draft, o *options.Options) {
 	groups := newStateGroups(d)
 	hosting := hostingSources(d)
-	if !o.OutputVars.IsEmpty() {
+	if !o.WantedOutputs.IsEmpty() {
 		borrowOutputs(d, hosting)
 	}
 	shareOutputs(d, groups, o)
@@ -32,7 +34,7 @@ func hostingSources(d *draft.Draft) []*claim.Source {
 	return slices.DeleteFunc(slices.Clone(d.Sources), func(s *claim.Source) bool { return !hasHosts[s] })
 }
 
-func shareOutputs(d *draft.Draft, groups *stateGroups, o *Options) {
+func shareOutputs(d *draft.Draft, groups *stateGroups, o *options.Options) {
 	for _, source := range d.Sources {
 		shared := sharedOutputs(d, source, o)
 		if len(shared.Values) == 0 {
@@ -48,17 +50,17 @@ func shareOutputs(d *draft.Draft, groups *stateGroups, o *Options) {
 	}
 }
 
-func sharedOutputs(d *draft.Draft, source *claim.Source, o *Options) claim.Picked {
+func sharedOutputs(d *draft.Draft, source *claim.Source, o *options.Options) claim.Picked {
 	var shared claim.Picked
 	if o.Style != nil && o.Style.Shared != nil {
 		shared.Values = slices.Clone(o.Style.Shared(source.Outputs.Pick(claim.Selection{All: true}).Values))
 	}
-	if o.OutputVars.IsEmpty() {
+	if o.WantedOutputs.IsEmpty() {
 		return shared
 	}
-	outputs := d.Outputs(source).Pick(o.OutputVars)
+	outputs := d.Outputs(source).Pick(o.WantedOutputs)
 	if o.AllowTemplates {
-		claim.WithTemplates(outputs.Values)
+		outputs.Values = jsonvar.WithTemplates(outputs.Values)
 	}
 	shared.Values.Set("tf_outputs", outputs.Values)
 	shared.Sensitive = claim.Below(outputs.Sensitive, "tf_outputs")

@@ -10,9 +10,9 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/parallel"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/style"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
@@ -23,14 +23,14 @@ type presented struct {
 }
 
 // present asks the Style about every machine, in parallel if it allows that.
-func present(hosts []*draft.Host, o *Options) []presented {
+func present(hosts []*draft.Host, o *options.Options) []presented {
 	if o.Style == nil {
 		return nil
 	}
 	answers := make([]presented, len(hosts))
 	ask := func(from, to int) error {
 		for i := from; i < to; i++ {
-			if o.isStyled(hosts[i]) {
+			if isStyled(o, hosts[i]) {
 				answers[i] = presentOne(hosts[i], o)
 			}
 		}
@@ -44,7 +44,7 @@ func present(hosts []*draft.Host, o *Options) []presented {
 	return answers
 }
 
-func presentOne(h *draft.Host, o *Options) presented {
+func presentOne(h *draft.Host, o *options.Options) presented {
 	best, _ := address.Best(h.Facts.Addresses)
 	if o.Preference != nil {
 		best, _ = choosePreferred(h, o.Preference, address.Address{})
@@ -81,18 +81,18 @@ func show(h *draft.Host, bestAddress string, to *style.Style) style.Machine {
 	return shown
 }
 
-func applyStyle(d *draft.Draft, h *draft.Host, look presented, o *Options) error {
+func applyStyle(d *draft.Draft, h *draft.Host, look presented, o *options.Options) error {
 	h.Written = nil
 	h.Notes = nil
 	switch {
 	case look.Err != nil && h.Included():
 		return look.Err
 	case look.Filtered != "" || (o.Style.Plugin != nil && !h.Included()):
-		h.Exclusion = cmp.Or(h.Exclusion, trace.Exclusion{Verdict: mapping.Filtered, Reason: look.Filtered})
+		h.Exclusion = cmp.Or(h.Exclusion, claim.Exclusion{Verdict: mapping.Filtered, Reason: look.Filtered})
 		h.Name = clean.Host(dottedAddress(h.Origin)) // the tool never sees it, so no host needs a suffix for its sake
 		return nil
 	case !look.isListed:
-		h.Exclusion = trace.Exclusion{Verdict: mapping.NotChosen, Reason: `the tool that "compat" replaces does not list it`}
+		h.Exclusion = claim.Exclusion{Verdict: mapping.NotChosen, Reason: `the tool that "compat" replaces does not list it`}
 		return nil
 	}
 	h.RuleVars = look.RuleVars

@@ -8,12 +8,13 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
 // tfValue returns the variable tf, and marks its secrets on h.
 // It leaves out what is empty, as Ansible loads lean variables much faster.
-func tfValue(h *draft.Host, o *Options) inventory.Map {
+func tfValue(h *draft.Host, o *options.Options) inventory.Map {
 	if h.Origin.Kind == claim.FromDeclaration {
 		return nil // it stays as declared
 	}
@@ -43,8 +44,8 @@ func tfValue(h *draft.Host, o *Options) inventory.Map {
 	if h.IsMachine() || workspace != "default" {
 		addText("workspace", workspace)
 	}
-	if h.IsMachine() && !o.Attributes.IsEmpty() {
-		attributes := h.Origin.PickAttributes(o.Attributes)
+	if h.IsMachine() && !o.WantedAttributes.IsEmpty() {
+		attributes := h.Origin.PickAttributes(o.WantedAttributes)
 		if len(attributes.Values) > 0 {
 			add("attributes", attributes.Values)
 			h.Sensitive = append(h.Sensitive, claim.Below(attributes.Sensitive, "tf", "attributes")...)

@@ -5,46 +5,41 @@ import (
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/hosts/reference"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-// A StateVar is a variable whose value is in a state.
-type StateVar struct {
-	Name      string
-	Reference *reference.Reference
-}
-
 // setStateVars gives each of the hosting states' groups its values.
-func setStateVars(d *draft.Draft, hosting []*claim.Source, groups *stateGroups, o *Options) {
-	if len(o.StateVars) == 0 {
+func setStateVars(d *draft.Draft, hosting []*claim.Source, groups *stateGroups, o *options.Options) {
+	if len(o.References) == 0 {
 		return
 	}
 	indexes := map[*claim.Source]*reference.Index{}
 	for _, source := range d.Sources {
 		indexes[source] = reference.NewIndex(source.CurrentState())
 	}
-	for _, v := range o.StateVars {
+	for _, v := range o.References {
 		holders := slices.DeleteFunc(slices.Clone(d.Sources), func(s *claim.Source) bool { return !v.Reference.IsIn(indexes[s]) })
 		for _, source := range hosting {
-			holder, err := v.holderFor(source, holders, d.Sources)
+			holder, err := holderOf(v.Reference, source, holders, d.Sources)
 			if err == nil {
-				err = v.set(d, source, holder, indexes[holder], groups.of(source), o)
+				err = setStateVar(d, v, source, holder, indexes[holder], groups.of(source), o)
 			}
 			if err != nil {
-				d.Refuse("state_vars."+v.Name, trace.Blame("state_vars."+v.Name, err))
+				d.RefuseRule("state_vars."+v.Name, err)
 				break
 			}
 		}
 	}
 }
 
-func (v StateVar) set(d *draft.Draft, source, holder *claim.Source, index *reference.Index, g *draft.Group, o *Options) error {
+func setStateVar(d *draft.Draft, v options.StateVar, source, holder *claim.Source, index *reference.Index, g *draft.Group, o *options.Options) error {
 	found, err := v.Reference.Resolve(index, o.Catalog)
 	if err != nil {
 		return fmt.Errorf("%s: %w", holder.Location, err)
@@ -54,12 +49,12 @@ func (v StateVar) set(d *draft.Draft, source, holder *claim.Source, index *refer
 	if found.IsSensitive {
 		g.Sensitive = append(g.Sensitive, []string{v.Name})
 	}
-	d.Remark(trace.Remark{Source: source.Location, Subject: v.Name, Verdict: mapping.Value, Reason: from})
+	d.Remark(source.Decide(v.Name, mapping.Value, from))
 	return nil
 }
 
-// holderFor returns a state itself if it has the value, or else the one other that has it and agrees with it.
-func (v StateVar) holderFor(source *claim.Source, holders, all []*claim.Source) (*claim.Source, error) {
+// holderOf returns a state itself if it has the value, or else the one other that has it and agrees with it.
+func holderOf(ref *reference.Reference, source *claim.Source, holders, all []*claim.Source) (*claim.Source, error) {
 	if slices.Contains(holders, source) {
 		return source, nil
 	}
@@ -68,33 +63,21 @@ func (v StateVar) holderFor(source *claim.Source, holders, all []*claim.Source) 
 	case len(agreeing) == 1:
 		return agreeing[0], nil
 	case len(agreeing) > 1:
-		return nil, hint.Errorf("the hosts of %s could take %s from any of %s", source.Location, v.Reference, names(agreeing)).
+		return nil, hint.Errorf("the hosts of %s could take %s from any of %s", source.Location, ref, names(agreeing)).
 			Hint(`distinguish the states with a named wildcard in "sources", such as envs/{env}/*`)
 	case len(holders) > 0:
-		return nil, fmt.Errorf("the hosts of %s have no %s: it is only in %s, of another environment or workspace", source.Location, v.Reference, names(holders))
+		return nil, fmt.Errorf("the hosts of %s have no %s: it is only in %s, of another environment or workspace", source.Location, ref, names(holders))
 	}
-	var states []*tfstate.State
-	for _, s := range all {
-		states = append(states, s.State)
-	}
-	return nil, v.Reference.NotFound(states)
+	return nil, ref.NotFound(lists.Map(all, func(s *claim.Source) *tfstate.State { return s.State }))
 }
 
 func names(sources []*claim.Source) string {
-	var list []string
-	for _, s := range sources {
-		list = append(list, s.Location)
-	}
-	return words.List(list, 4)
+	return words.List(lists.Map(sources, func(s *claim.Source) string { return s.Location }), 4)
 }
 
 // borrowOutputs lets the hosting states see the outputs of their neighbours without hosts, such as a database's state.
 func borrowOutputs(d *draft.Draft, hosting []*claim.Source) {
-	isHosting := map[*claim.Source]bool{}
-	for _, source := range hosting {
-		isHosting[source] = true
-	}
-	lenders := slices.DeleteFunc(slices.Clone(d.Sources), func(s *claim.Source) bool { return isHosting[s] || len(s.Outputs) == 0 })
+	lenders := lists.Filter(lists.Without(d.Sources, hosting), func(s *claim.Source) bool { return len(s.Outputs) > 0 })
 	offers := map[string]claim.Outputs{} // states in one place get the same
 	for _, source := range hosting {
 		place := fmt.Sprintf("%q %q %q", source.Folder, source.Workspace, source.Environment)

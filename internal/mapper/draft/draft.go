@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
@@ -37,8 +36,8 @@ type Draft struct {
 
 // A Remark may be about a host that comes from something else.
 type Remark struct {
-	trace.Remark
-	Host *Host
+	mapping.Decision
+	MergedInto *Host
 }
 
 // Unused is a name in the config that matches nothing.
@@ -51,7 +50,7 @@ type Unused struct {
 func (d *Draft) Unmatched(key, name string) {
 	d.Unused = append(d.Unused, Unused{key, name})
 	setting, _, _ := strings.Cut(key, ".")
-	d.Remark(trace.Remark{Source: "the config", Subject: setting + ": " + name, Key: key, Verdict: mapping.Unmatched, Reason: "it matches nothing"})
+	d.Remark(mapping.Decision{Source: "the config", Subject: setting + ": " + name, Key: key, Verdict: mapping.Unmatched, Reason: "it matches nothing"})
 }
 
 // New returns an empty draft. Only with tracing does it keep notes.
@@ -65,24 +64,24 @@ func (d *Draft) Tracing() bool { return d.tracing }
 // Note records where a part of h came from. It touches nothing but h.
 func (d *Draft) Note(h *Host, about mapping.Aspect, key, reason string) {
 	if d.tracing {
-		h.Notes = append(h.Notes, trace.Note{About: about, Key: key, Reason: reason})
+		h.Notes = append(h.Notes, mapping.Decision{About: about, Key: key, Reason: reason})
 	}
 }
 
 // Remark records verdicts. One serves for all the entries of an output.
-func (d *Draft) Remark(remarks ...trace.Remark) {
+func (d *Draft) Remark(remarks ...mapping.Decision) {
 	for _, r := range remarks {
 		last := len(d.Remarks) - 1
-		if last < 0 || d.Remarks[last].Remark != r {
-			d.Remarks = append(d.Remarks, Remark{Remark: r})
+		if last < 0 || d.Remarks[last].Decision != r {
+			d.Remarks = append(d.Remarks, Remark{Decision: r})
 		}
 	}
 }
 
 // RemarkMerged records that a subject describes h too.
-func (d *Draft) RemarkMerged(h *Host, source, subject string) {
+func (d *Draft) RemarkMerged(h *Host, source *claim.Source, subject string) {
 	if d.tracing {
-		d.Remarks = append(d.Remarks, Remark{trace.Remark{Source: source, Subject: subject, Verdict: mapping.Merged}, h})
+		d.Remarks = append(d.Remarks, Remark{source.Decide(subject, mapping.Merged, ""), h})
 	}
 }
 

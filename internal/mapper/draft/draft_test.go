@@ -8,7 +8,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/sketch"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
@@ -41,13 +40,13 @@ func TestWrittenVariablesBeatDerivedOnes(t *testing.T) {
 func TestWithoutTracingNothingIsNoted(t *testing.T) {
 	d := draft.New(false)
 	h := add(d, "h", "g")
-	d.RemarkMerged(h, "A", "output.o")
+	d.RemarkMerged(h, h.Origin.Source, "output.o")
 	testenv.Equal(t, []any{d.Tracing(), len(h.Notes), len(d.Remarks)}, "[false 0 0]")
 }
 
 func TestARemarkIsNotRepeated(t *testing.T) {
 	d := draft.New(true)
-	one, other := trace.Remark{Subject: "one"}, trace.Remark{Subject: "other"}
+	one, other := mapping.Decision{Subject: "one"}, mapping.Decision{Subject: "other"}
 	d.Remark(one, one, other, other, one)
 	d.Warn("%d", 1)
 	testenv.Equal(t, []any{len(d.Remarks), d.Warnings}, "[3 [1]]")

@@ -219,7 +219,7 @@ func (d *Draft) Leave(h *Host, g *Group) {
 
 // Absorb gives h the groups and the written variables of its twin, which stops being a candidate.
 func (d *Draft) Absorb(h, twin *Host) {
-	from := twin.Origin.Subject() + " in " + twin.Origin.Source.Location
+	from := twin.Origin.Place()
 	for _, m := range slices.Clone(twin.memberships) {
 		d.Leave(twin, m.group)
 		if m.isLight {
@@ -232,11 +232,11 @@ func (d *Draft) Absorb(h, twin *Host) {
 	h.Sensitive = append(h.Sensitive, twin.Sensitive...)
 	h.Twins = append(h.Twins, twin.Origin)
 	for i := range d.Remarks {
-		if d.Remarks[i].Host == twin {
-			d.Remarks[i].Host = h
+		if d.Remarks[i].MergedInto == twin {
+			d.Remarks[i].MergedInto = h
 		}
 	}
-	d.RemarkMerged(h, twin.Origin.Source.Location, twin.Origin.Subject())
+	d.RemarkMerged(h, twin.Origin.Source, twin.Origin.Subject())
 }
 
 // IsIn reports whether h is in g itself, as against through a child.

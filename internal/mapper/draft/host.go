@@ -6,7 +6,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -33,7 +32,7 @@ type Host struct {
 	Twins     []*claim.Origin // the same machine in other states
 	Facts     *catalog.Facts  // shared with the claim, so a change needs a copy
 	Record    tfstate.Value   // the first record that describes it
-	Exclusion trace.Exclusion
+	Exclusion claim.Exclusion
 
 	IsNamedByTool     bool // plays know it by that name
 	HasExplicitRecord bool
@@ -50,7 +49,7 @@ type Host struct {
 	// Sensitive holds the paths in them of the values that came from secrets.
 	Sensitive [][]string
 
-	Notes []trace.Note
+	Notes []mapping.Decision
 
 	memberships []membership
 }

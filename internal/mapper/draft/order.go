@@ -2,7 +2,6 @@ package draft
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/text/natural"
@@ -62,26 +61,9 @@ func countOf(origin *claim.Origin) (count, bool) {
 	if r == nil || origin.Kind == claim.FromOutput || origin.IsMember() || r.Data {
 		return count{}, false
 	}
-	c := count{source: origin.Source, module: withoutIndexes(r.Module), resourceType: r.Type, name: r.Name}
+	c := count{source: origin.Source, module: claim.WithoutIndexes(r.Module), resourceType: r.Type, name: r.Name}
 	if r.Key.Kind() == tfstate.String {
 		c.key = r.Key.JSON()
 	}
 	return c, r.Key.Kind() == tfstate.Number || c.module != r.Module
-}
-
-// withoutIndexes turns module.a[0].module.b["x"] into module.a.module.b["x"].
-func withoutIndexes(module string) string {
-	if !strings.Contains(module, "[") {
-		return module
-	}
-	parts := strings.Split(module, "[")
-	for i := 1; i < len(parts); i++ {
-		rest, isIndex := strings.CutPrefix(strings.TrimLeft(parts[i], "0123456789"), "]")
-		if isIndex {
-			parts[i] = rest
-		} else {
-			parts[i] = "[" + parts[i]
-		}
-	}
-	return strings.Join(parts, "")
 }

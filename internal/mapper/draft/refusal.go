@@ -1,5 +1,7 @@
 package draft
 
+import "github.com/tf-inventory/tf-inventory/internal/mapper/options"
+
 // A refusal is a reason not to hand the inventory to Ansible. The build goes on, so that explain can describe it.
 type refusal struct {
 	topic string
@@ -9,6 +11,9 @@ type refusal struct {
 
 // Refuse records why the inventory would be wrong. Of several refusals on one topic, the first is reported.
 func (d *Draft) Refuse(topic string, err error) { d.RefuseFor(nil, topic, err) }
+
+// RefuseRule is Refuse for a fault of the rule at a key of the config.
+func (d *Draft) RefuseRule(key string, err error) { d.Refuse(key, options.Blame(key, err)) }
 
 // RefuseFor is Refuse for a fault of one host, which a filter may yet leave out.
 func (d *Draft) RefuseFor(h *Host, topic string, err error) {

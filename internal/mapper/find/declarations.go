@@ -20,11 +20,11 @@ import (
 )
 
 // findDeclarations reads what the Ansible providers declare. Groups count beside machines too, unless hosts_from says otherwise.
-func findDeclarations(set *claim.Set, o *Options) error {
-	if !set.Uses.Declarations && len(o.HostsFrom) > 0 {
+func (f *finder) findDeclarations() error {
+	if !f.set.Uses.Declarations && len(f.HostsFrom) > 0 {
 		return nil
 	}
-	resources := set.Source.State.Resources
+	resources := f.set.Source.State.Resources
 	for i := range resources {
 		r := &resources[i]
 		all, err := declarationsOf(r)
@@ -32,31 +32,31 @@ func findDeclarations(set *claim.Set, o *Options) error {
 			return fmt.Errorf("%s: %w", r.Address(), err)
 		}
 		for _, d := range all {
-			o.addDeclaration(set, r, d)
+			f.addDeclaration(r, d)
 		}
 	}
 	return nil
 }
 
-func (o *Options) addDeclaration(set *claim.Set, r *tfstate.Resource, d declared.Declaration) {
+func (f *finder) addDeclaration(r *tfstate.Resource, d declared.Declaration) {
 	if d.IsGroup {
-		set.DeclaredGroups = append(set.DeclaredGroups, claim.Group{
+		f.set.DeclaredGroups = append(f.set.DeclaredGroups, claim.Group{
 			Subject: r.Address(), Name: d.Name, Children: d.Related,
-			Vars: o.declaredVars(d.Vars), Priority: d.Priority, Sensitive: d.Sensitive,
+			Vars: f.declaredVars(d.Vars), Priority: d.Priority, Sensitive: d.Sensitive,
 		})
 		return
 	}
-	if set.Uses.Declarations {
+	if f.set.Uses.Declarations {
 		if joinsAddresses(d.Name) || joinsAddresses(d.Vars.Text("ansible_host")) {
-			set.Refusals = append(set.Refusals, hint.Errorf("%s: %s joins several addresses into one host, which reaches no machine", set.Source.Location, r.Address()).
+			f.set.Refusals = append(f.set.Refusals, hint.Errorf("%s: %s joins several addresses into one host, which reaches no machine", f.set.Source.Location, r.Address()).
 				Hint("give the resource a count or a for_each, with one address for each instance"))
 		}
-		set.Declarations = append(set.Declarations, claim.Declaration{
-			Origin:    claim.Origin{Source: set.Source, Kind: claim.FromDeclaration, Resource: r},
+		f.set.Declarations = append(f.set.Declarations, claim.Declaration{
+			Origin:    claim.Origin{Source: f.set.Source, Kind: claim.FromDeclaration, Resource: r},
 			Name:      clean.WithoutTemplates(d.Name),
 			Address:   d.Vars.Text("ansible_host"),
 			Groups:    d.Related,
-			Vars:      o.declaredVars(d.Vars),
+			Vars:      f.declaredVars(d.Vars),
 			Priority:  d.Priority,
 			Sensitive: d.Sensitive,
 		})
@@ -129,14 +129,14 @@ func inventoryDeclarations(text tfstate.Value) ([]declared.Declaration, error) {
 }
 
 // declaredVars applies json_vars and allow_templates, and leaves out nulls.
-func (o *Options) declaredVars(vars inventory.Map) inventory.Map {
+func (f *finder) declaredVars(vars inventory.Map) inventory.Map {
 	var kept inventory.Map
-	for _, f := range vars {
-		if o.JSONVars {
-			f.Value = decodeCollection(f.Value)
+	for _, v := range vars {
+		if f.JSONVars {
+			v.Value = decodeCollection(v.Value)
 		}
-		if f.Value != nil {
-			kept = append(kept, inventory.Field{Key: f.Key, Value: o.releaseTemplates(f.Value)})
+		if v.Value != nil {
+			kept = append(kept, inventory.Field{Key: v.Key, Value: releaseTemplates(f, v.Value)})
 		}
 	}
 	return kept

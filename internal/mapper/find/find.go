@@ -7,43 +7,29 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-// Options are the rules that say what a host is.
-type Options struct {
-	Catalog        *catalog.Catalog
-	HostsFrom      []string
-	Outputs        []string
-	RequireTags    []string // nil means each type's default
-	IncludeStopped bool
-	Pools          string   // one of PoolModes, or empty until the user has chosen
-	SkippedPools   []string // types, whatever Pools says
-	AllowTemplates bool
-	JSONVars       bool
-
-	// AllContainers keeps containers beside other machines.
-	AllContainers bool
-	// Adopts, if set, makes machines of types that the catalogue lacks.
-	Adopts func(resourceType string) bool
+// A finder adds one state's claims to its set.
+type finder struct {
+	*options.Options
+	set *claim.Set
 }
 
-// finders each add their kind's claims to a set.
-var finders = []func(*claim.Set, *Options) error{findMachines, findMembers, findEntries, findRendered, findDeclarations, findMentions}
-
 // Claims returns what a state claims.
-func Claims(source *claim.Source, o *Options) (*claim.Set, error) {
+func Claims(source *claim.Source, o *options.Options) (*claim.Set, error) {
 	format := source.State.Format
 	set := &claim.Set{
 		Source:         source,
-		Uses:           o.kinds(source.State),
+		Uses:           kinds(o, source.State),
 		OutputsAlone:   format == tfstate.FormatOutputs || format == tfstate.FormatValue,
 		ManagesNothing: !slices.ContainsFunc(source.State.Resources, isInfrastructure),
 	}
-	for _, find := range finders {
-		if err := find(set, o); err != nil {
+	f := &finder{o, set}
+	for _, find := range []func() error{f.findMachines, f.findMembers, f.findEntries, f.findRendered, f.findDeclarations, f.findMentions} {
+		if err := find(); err != nil {
 			return nil, fmt.Errorf("%s: %w", source.Location, err)
 		}
 	}
@@ -56,13 +42,8 @@ func isInfrastructure(r tfstate.Resource) bool {
 	return !r.Data && !isHelper
 }
 
-// OnlyDescribed reports whether a machine is a host only if one of the named outputs speaks of it.
-func (o *Options) OnlyDescribed() bool {
-	return len(o.Outputs) > 0 && !slices.Contains(o.HostsFrom, "resources")
-}
-
 // kinds decides which kinds of host a state gives.
-func (o *Options) kinds(state *tfstate.State) claim.Kinds {
+func kinds(o *options.Options, state *tfstate.State) claim.Kinds {
 	if len(o.HostsFrom) > 0 {
 		return claim.Kinds{
 			Machines:     slices.Contains(o.HostsFrom, "resources"),

@@ -7,17 +7,17 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/sketch"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/style"
+	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-func claims(t *testing.T, o Options, state *tfstate.State) *claim.Set {
+func claims(t *testing.T, rules mapping.Rules, state *tfstate.State, tool ...*style.Style) *claim.Set {
 	t.Helper()
-	o.Catalog = catalog.New()
-	set, err := Claims(sketch.Source("A", state), &o)
+	set, err := Claims(sketch.Source("A", state), sketch.Options(rules, tool...))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -58,84 +58,82 @@ const (
 
 func TestClaims(t *testing.T) {
 	for _, c := range []struct {
-		name    string
-		options Options
-		state   *tfstate.State
-		want    string
+		name  string
+		rules mapping.Rules
+		state *tfstate.State
+		want  string
 	}{
-		{"data sources are no machines", Options{}, sketch.State("", web, "data."+web), "machine web"},
-		{"containers alone", Options{}, sketch.State("", container), "machine c"},
-		{"containers beside others", Options{}, sketch.State("", container, web), "machine web; docker_container.c: container"},
-		{"containers for a style", Options{AllContainers: true}, sketch.State("", container, web), "machine web; machine c"},
-		{"an adopted type", Options{Adopts: func(name string) bool { return name == "x_vm" }}, sketch.State("", "x_vm.a", "y_vm.a", web), "machine web; machine "},
+		{"data sources are no machines", mapping.Rules{}, sketch.State("", web, "data."+web), "machine web"},
+		{"containers alone", mapping.Rules{}, sketch.State("", container), "machine c"},
+		{"containers beside others", mapping.Rules{}, sketch.State("", container, web), "machine web; docker_container.c: container"},
 		{
-			"why machines are left out", Options{},
+			"why machines are left out", mapping.Rules{},
 			sketch.State("", `aws_instance.a {"instance_state": "stopped"}`, `aws_instance.b {"instance_state": "terminated"}`,
 				`proxmox_lxc.c {"template": true}`, `sakura_server.d {"tags": []}`, `sakura_server.e {"tags": ["__with_sacloud_inventory"]}`),
 			"machine :stopped; machine :terminated; machine :template; machine :untagged; machine ",
 		},
 		{
-			"and how to keep them", Options{IncludeStopped: true, RequireTags: []string{}},
+			"and how to keep them", mapping.Rules{IncludeStopped: true, RequireTags: []string{}},
 			sketch.State("", `aws_instance.a {"instance_state": "stopped"}`, `sakura_server.d {"name": "d"}`), "machine ; machine d",
 		},
-		{"a tag's key and value", Options{RequireTags: []string{"Name", "Env=prod"}}, sketch.State("", web), "machine web"},
-		{"another value", Options{RequireTags: []string{"Env=dev"}}, sketch.State("", web), "machine web:untagged"},
-		{"another key", Options{RequireTags: []string{"Tier=prod"}}, sketch.State("", web), "machine web:untagged"},
+		{"a tag's key and value", mapping.Rules{RequireTags: []string{"Name", "Env=prod"}}, sketch.State("", web), "machine web"},
+		{"another value", mapping.Rules{RequireTags: []string{"Env=dev"}}, sketch.State("", web), "machine web:untagged"},
+		{"another key", mapping.Rules{RequireTags: []string{"Tier=prod"}}, sketch.State("", web), "machine web:untagged"},
 		{
-			"declarations replace the rest", Options{}, sketch.State(`{"ip": "10.0.0.1"}`, web, declaredH),
+			"declarations replace the rest", mapping.Rules{}, sketch.State(`{"ip": "10.0.0.1"}`, web, declaredH),
 			"machine web; declared h[g](list= [1] map={} t={__ansible_unsafe:{{ x }}} text=[x); aws_instance.web: not chosen; output.ip: not chosen",
 		},
 		{
-			"json_vars and allow_templates", Options{JSONVars: true, AllowTemplates: true}, sketch.State("", declaredH),
+			"json_vars and allow_templates", mapping.Rules{JSONVars: true, AllowTemplates: true}, sketch.State("", declaredH),
 			"declared h[g](list=[1] map={} t={{ x }} text=[x)",
 		},
-		{"declared groups beside machines", Options{}, sketch.State("", web, declaredG), "machine web; group g[c](a=1)"},
-		{"but not against hosts_from", Options{HostsFrom: []string{"resources"}}, sketch.State("", web, declaredG, declaredH), "machine web"},
-		{"nor hosts against outputs", Options{Outputs: []string{"o"}}, sketch.State(`{"o": "a.example"}`, declaredH), "entry o"},
+		{"declared groups beside machines", mapping.Rules{}, sketch.State("", web, declaredG), "machine web; group g[c](a=1)"},
+		{"but not against hosts_from", mapping.Rules{HostsFrom: []string{"resources"}}, sketch.State("", web, declaredG, declaredH), "machine web"},
+		{"nor hosts against outputs", mapping.Rules{Outputs: []string{"o"}}, sketch.State(`{"o": "a.example"}`, declaredH), "entry o"},
 		{
-			"an inventory in a data source", Options{},
+			"an inventory in a data source", mapping.Rules{},
 			sketch.State("", `data.ansible_inventory.i {"json": "{\"g\": {\"hosts\": {\"h\": {\"a\": 1}}, \"vars\": {\"b\": 2}}}"}`), "declared h[g](a=1); group g[](b=2)",
 		},
 		{
-			"outputs", Options{}, sketch.State(`{"ip": "10.0.0.1", "text": "x", "hidden!": "10.0.0.2"}`),
+			"outputs", mapping.Rules{}, sketch.State(`{"ip": "10.0.0.1", "text": "x", "hidden!": "10.0.0.2"}`),
 			"entry ip; output.hidden: sensitive; output.text: no address",
 		},
-		{"named outputs", Options{Outputs: []string{"hidden"}}, sketch.State(`{"ip": "10.0.0.1", "hidden!": "10.0.0.2"}`), "entry hidden; output.ip: not chosen"},
+		{"named outputs", mapping.Rules{Outputs: []string{"hidden"}}, sketch.State(`{"ip": "10.0.0.1", "hidden!": "10.0.0.2"}`), "entry hidden; output.ip: not chosen"},
 		{
-			"a record's tags", Options{RequireTags: []string{"a"}},
+			"a record's tags", mapping.Rules{RequireTags: []string{"a"}},
 			sketch.State(`{"x": {"host": "10.0.0.1", "tags": ["a"]}, "y": {"host": "10.0.0.2", "tags": ["b"]}, "z": {"host": "10.0.0.3"}}`),
 			"entry x; entry y untagged; entry z",
 		},
 		{
-			"templates in an output", Options{AllowTemplates: true}, sketch.State(`{"o": {"g": {"hosts": {"a b": {"t": "{{ x }}"}}, "vars": {"v": "{{ y }}"}}}}`),
+			"templates in an output", mapping.Rules{AllowTemplates: true}, sketch.State(`{"o": {"g": {"hosts": {"a b": {"t": "{{ x }}"}}, "vars": {"v": "{{ y }}"}}}}`),
 			"entry a_b(t={{ x }}); group g[](v={{ y }})",
 		},
 		{
-			"a service's address", Options{}, sketch.State(`{"a": "192.0.2.1", "b": "192.0.2.2"}`, `google_container_cluster.k {"endpoint": "192.0.2.1"}`),
+			"a service's address", mapping.Rules{}, sketch.State(`{"a": "192.0.2.1", "b": "192.0.2.2"}`, `google_container_cluster.k {"endpoint": "192.0.2.1"}`),
 			"entry a google_container_cluster.k; entry b",
 		},
 		{
-			"playbook resources", Options{},
+			"playbook resources", mapping.Rules{},
 			sketch.State("", `ansible_playbook.a {"name": "web", "groups": ["g"]}`, `ansible_playbook.b {"name": "web"}`, `ansible_playbook.c {"groups": ["g"]}`),
 			"mention web[g]",
 		},
-		{"a rendered inventory is no default", Options{}, sketch.State("", file, `local_file.k {"filename": "key", "content": "[a]"}`), "local_file.i: not chosen"},
+		{"a rendered inventory is no default", mapping.Rules{}, sketch.State("", file, `local_file.k {"filename": "key", "content": "[a]"}`), "local_file.i: not chosen"},
 		{
-			"its text is data", Options{HostsFrom: []string{"files"}}, sketch.State("", file),
+			"its text is data", mapping.Rules{HostsFrom: []string{"files"}}, sketch.State("", file),
 			"entry n(port=2222 t={__ansible_unsafe:{{ x }}} l=[{__ansible_unsafe:{{ y }}}]); group g[](v={__ansible_unsafe:{{ z }}})",
 		},
 		{
-			"unless templates are allowed", Options{HostsFrom: []string{"files"}, AllowTemplates: true}, sketch.State("", file),
+			"unless templates are allowed", mapping.Rules{HostsFrom: []string{"files"}, AllowTemplates: true}, sketch.State("", file),
 			"entry n(port=2222 t={{ x }} l=[{{ y }}]); group g[](v={{ z }})",
 		},
 	} {
-		t.Run(c.name, func(t *testing.T) { testenv.Equal(t, spell(claims(t, c.options, c.state)), c.want) })
+		t.Run(c.name, func(t *testing.T) { testenv.Equal(t, spell(claims(t, c.rules, c.state)), c.want) })
 	}
 }
 
 func TestWhyMachinesAreNotChosen(t *testing.T) {
-	testenv.Has(t, claims(t, Options{HostsFrom: []string{"outputs"}}, sketch.State("", web)).MachinesSkipped, "hosts_from leaves resources out")
-	testenv.Has(t, claims(t, Options{}, sketch.State("", web, declaredH)).MachinesSkipped, "the state declares its hosts")
+	testenv.Has(t, claims(t, mapping.Rules{HostsFrom: []string{"outputs"}}, sketch.State("", web)).MachinesSkipped, "hosts_from leaves resources out")
+	testenv.Has(t, claims(t, mapping.Rules{}, sketch.State("", web, declaredH)).MachinesSkipped, "the state declares its hosts")
 }
 
 func TestWhatAStateCanHold(t *testing.T) {
@@ -145,7 +143,7 @@ func TestWhatAStateCanHold(t *testing.T) {
 		{Format: tfstate.FormatOutputs}: "true true",
 		{Format: tfstate.FormatValue}:   "true true",
 	} {
-		set := claims(t, Options{}, state)
+		set := claims(t, mapping.Rules{}, state)
 		testenv.Equal(t, fmt.Sprint(set.OutputsAlone, set.ManagesNothing), want)
 	}
 }
@@ -153,7 +151,7 @@ func TestWhatAStateCanHold(t *testing.T) {
 func TestSensitiveMarksAreClaimedToo(t *testing.T) {
 	state := sketch.State(`{"o!": {"g": {"hosts": ["h"], "vars": {"a": 1}}}}`,
 		strings.Replace(file, "local_file", "local_sensitive_file", 1), `data.ansible_inventory.i {"json": "{\"all\": {\"vars\": {\"b\": 2}}}"}`)
-	o := Options{HostsFrom: []string{"outputs", "files", "declared"}, Outputs: []string{"o"}}
+	o := mapping.Rules{HostsFrom: []string{"outputs", "files", "declared"}, Outputs: []string{"o"}}
 	testenv.Equal(t, claims(t, o, state).DeclaredGroups[0].Sensitive, "[]")
 	state.Resources[0].Sensitive = [][]string{{"group"}}
 	set := claims(t, o, state)
@@ -168,7 +166,7 @@ func TestFaultsNameTheirSubject(t *testing.T) {
 		sketch.State("", `local_file.i {"filename": "hosts", "content": "[g]\nh SECRET"}`):                               "A: local_file.i: line 2: expected NAME=VALUE",
 		sketch.State("", `sakura_server.s {"description": "{\"sacloud_inventory\": {\"hostname_type\": \"nic5_ip\"}}"}`): "A: sakura_server.s: its description",
 	} {
-		_, err := Claims(sketch.Source("A", state), &Options{Catalog: catalog.New(), HostsFrom: []string{"declared", "resources", "outputs", "files"}})
+		_, err := Claims(sketch.Source("A", state), sketch.Options(mapping.Rules{HostsFrom: []string{"declared", "resources", "outputs", "files"}}))
 		testenv.Has(t, err, want)
 	}
 }
@@ -183,4 +181,10 @@ func TestJoinedAddresses(t *testing.T) {
 	} {
 		testenv.Equal(t, joinsAddresses(text), want)
 	}
+}
+
+func TestAStyleKeepsContainersAndAdoptsTypes(t *testing.T) {
+	tool := &style.Style{Adopts: func(name string) bool { return name == "x_vm" }}
+	set := claims(t, mapping.Rules{}, sketch.State("", container, "x_vm.a", "y_vm.a", web), tool)
+	testenv.Equal(t, spell(set), "machine web; machine c; machine ")
 }

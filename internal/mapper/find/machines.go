@@ -8,58 +8,56 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/parallel"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-func findMachines(set *claim.Set, o *Options) error {
-	machines := listMachines(set, o)
-	if err := describeMachines(machines, set.Source.State); err != nil {
+func (f *finder) findMachines() error {
+	machines := f.listMachines()
+	if err := describeMachines(machines, f.set.Source.State); err != nil {
 		return err
 	}
-	takeCurrentAddresses(machines, set.Source)
+	takeCurrentAddresses(machines, f.set.Source)
 	skip := func(m *claim.Machine, verdict mapping.Verdict, reason string) {
-		remark := trace.Remark{Source: set.Source.Location, Subject: m.Origin.Subject(), Verdict: verdict, Reason: reason}
-		set.MachinesSkipped = append(set.MachinesSkipped, remark)
+		f.set.MachinesSkipped = append(f.set.MachinesSkipped, m.Origin.Decide(verdict, reason))
 	}
 	hasOthers := slices.ContainsFunc(machines, func(m claim.Machine) bool { return !m.Origin.Type.Container })
-	set.Machines = machines[:0]
+	f.set.Machines = machines[:0]
 	for i := range machines {
 		m := &machines[i]
 		switch {
-		case m.Origin.Type.Container && hasOthers && !o.AllContainers:
+		case m.Origin.Type.Container && hasOthers && f.Style == nil:
 			skip(m, mapping.Container, "containers count only in a state with no other machines")
 			continue
-		case set.Uses.Machines:
-			m.Exclusion = o.judge(m)
-		case len(o.HostsFrom) > 0:
+		case f.set.Uses.Machines:
+			m.Exclusion = f.judge(m)
+		case len(f.HostsFrom) > 0:
 			skip(m, mapping.NotChosen, "hosts_from leaves resources out")
 		default:
 			skip(m, mapping.NotChosen, `the state declares its hosts ("hosts_from: [declared, resources]" adds machines)`)
 		}
-		set.Machines = append(set.Machines, *m)
+		f.set.Machines = append(f.set.Machines, *m)
 	}
 	return nil
 }
 
-func listMachines(set *claim.Set, o *Options) []claim.Machine {
-	source := set.Source
+func (f *finder) listMachines() []claim.Machine {
+	source := f.set.Source
 	resources := source.State.Resources
 	count := 0
 	for i := range resources {
 		r := &resources[i]
 		switch {
-		case o.machineType(r) != nil:
+		case f.machineType(r) != nil:
 			count++
 		case !r.Data:
-			set.Others = append(set.Others, r)
+			f.set.Others = append(f.set.Others, r)
 		}
 	}
 	machines := make([]claim.Machine, 0, count)
 	for i := range resources {
 		r := &resources[i]
-		machineType := o.machineType(r)
+		machineType := f.machineType(r)
 		if machineType == nil {
 			continue
 		}
@@ -80,15 +78,15 @@ func listMachines(set *claim.Set, o *Options) []claim.Machine {
 var undescribed = &catalog.Machine{}
 
 // machineType returns nil for a resource that is no machine.
-func (o *Options) machineType(r *tfstate.Resource) *catalog.Machine {
+func (f *finder) machineType(r *tfstate.Resource) *catalog.Machine {
 	if r.Data {
 		return nil
 	}
-	known := o.Catalog.Machine(r.Type)
+	known := f.Catalog.Machine(r.Type)
 	if known != nil && !known.Describes(r) {
 		known = nil
 	}
-	if known == nil && o.Adopts != nil && o.Adopts(r.Type) {
+	if known == nil && f.Style != nil && f.Style.Adopts != nil && f.Style.Adopts(r.Type) {
 		return undescribed
 	}
 	return known
@@ -121,23 +119,23 @@ func takeCurrentAddresses(machines []claim.Machine, source *claim.Source) {
 }
 
 // judge returns why a machine is no host, if it is none.
-func (o *Options) judge(m *claim.Machine) trace.Exclusion {
-	required := o.RequireTags
+func (f *finder) judge(m *claim.Machine) claim.Exclusion {
+	required := f.RequireTags
 	if required == nil {
 		required = m.Origin.Type.OptIn
 	}
 	missing := missingTag(m.Facts.Tags, required)
 	switch {
 	case m.Facts.Template:
-		return trace.Exclusion{Verdict: mapping.Template, Reason: "a template is never a host"}
+		return claim.Exclusion{Verdict: mapping.Template, Reason: "a template is never a host"}
 	case m.Facts.Terminated:
-		return trace.Exclusion{Verdict: mapping.Terminated, Reason: "the state records it as terminated"}
+		return claim.Exclusion{Verdict: mapping.Terminated, Reason: "the state records it as terminated"}
 	case missing != "":
-		return trace.Exclusion{Verdict: mapping.Untagged, Reason: "it lacks the tag " + missing + ` (add it, or change "require_tags")`}
-	case m.Facts.Stopped && !o.IncludeStopped:
-		return trace.Exclusion{Verdict: mapping.Stopped, Reason: `the state records it as stopped ("include_stopped: true" keeps it)`}
+		return claim.Exclusion{Verdict: mapping.Untagged, Reason: "it lacks the tag " + missing + ` (add it, or change "require_tags")`}
+	case m.Facts.Stopped && !f.IncludeStopped:
+		return claim.Exclusion{Verdict: mapping.Stopped, Reason: `the state records it as stopped ("include_stopped: true" keeps it)`}
 	}
-	return trace.Exclusion{}
+	return claim.Exclusion{}
 }
 
 // missingTag returns the first of the required tags, each KEY or KEY=VALUE, that is not among tags.

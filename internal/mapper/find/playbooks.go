@@ -6,13 +6,13 @@ import (
 )
 
 // findMentions reads the groups that the Ansible provider's playbook resources put their hosts in.
-func findMentions(set *claim.Set, _ *Options) error {
-	resources := set.Source.State.Resources
+func (f *finder) findMentions() error {
+	resources := f.set.Source.State.Resources
 	for i := range resources {
 		r := &resources[i]
 		host, groups := declared.PlaybookTarget(r)
 		if host != "" && len(groups) > 0 {
-			set.Mentions = append(set.Mentions, claim.Mention{Subject: r.Address(), Host: host, Groups: groups})
+			f.set.Mentions = append(f.set.Mentions, claim.Mention{Subject: r.Address(), Host: host, Groups: groups})
 		}
 	}
 	return nil

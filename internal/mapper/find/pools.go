@@ -7,32 +7,28 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-// PoolModes are the values of the key pools.
-var PoolModes = []string{"warn", "ignore", "state", "live"}
-
 // findMembers adds the machines of pools to those that are resources, or else says that they are missing.
-func findMembers(set *claim.Set, o *Options) error {
-	if !set.Uses.Machines {
+func (f *finder) findMembers() error {
+	if !f.set.Uses.Machines {
 		return nil
 	}
-	var f *memberFinder // most states have no pool
-	resources := set.Source.State.Resources
+	var members *memberFinder // most states have no pool
+	resources := f.set.Source.State.Resources
 	for i := range resources {
 		r := &resources[i]
-		pool := o.Catalog.Pool(r.Type)
-		if pool == nil || r.Data || slices.Contains(o.SkippedPools, r.Type) {
+		pool := f.Catalog.Pool(r.Type)
+		if pool == nil || r.Data || (f.Plugin() != nil && slices.Contains(f.Plugin().SkippedPools, r.Type)) {
 			continue
 		}
-		if f == nil {
-			f = newMemberFinder(set, o)
+		if members == nil {
+			members = f.newMemberFinder()
 		}
-		if err := f.addPool(pool, r); err != nil {
+		if err := members.addPool(pool, r); err != nil {
 			return fmt.Errorf("%s: %w", r.Address(), err)
 		}
 	}
@@ -40,25 +36,24 @@ func findMembers(set *claim.Set, o *Options) error {
 }
 
 type memberFinder struct {
-	*Options
-	set   *claim.Set
+	*finder
 	index *catalog.Index
 	byID  map[string]int // where each machine stands in the set
 }
 
-func newMemberFinder(set *claim.Set, o *Options) *memberFinder {
-	f := &memberFinder{Options: o, set: set, index: catalog.NewIndex(set.Source.State), byID: map[string]int{}}
+func (f *finder) newMemberFinder() *memberFinder {
+	byID := map[string]int{}
 	if f.takesMembers() {
-		for i := range set.Machines {
-			f.byID[set.Machines[i].Facts.InstanceUID] = i
-			f.byID[set.Machines[i].Facts.ID] = i
+		for i := range f.set.Machines {
+			byID[f.set.Machines[i].Facts.InstanceUID] = i
+			byID[f.set.Machines[i].Facts.ID] = i
 		}
-		delete(f.byID, "")
+		delete(byID, "")
 	}
-	return f
+	return &memberFinder{f, catalog.NewIndex(f.set.Source.State), byID}
 }
 
-func (o *Options) takesMembers() bool { return o.Pools == "state" || o.Pools == "live" }
+func (f *finder) takesMembers() bool { return f.Pools == "state" || f.Pools == "live" }
 
 func (f *memberFinder) addPool(pool *catalog.Pool, r *tfstate.Resource) error {
 	members, wasAsked := f.members(pool, r)
@@ -175,7 +170,7 @@ func (f *memberFinder) undecided(pool *catalog.Pool, r *tfstate.Resource, areLis
 }
 
 func (f *memberFinder) remarkOnMissing(pool *catalog.Pool, r *tfstate.Resource, why string) {
-	remark := trace.Remark{Source: f.set.Source.Location, Subject: r.Address(), Verdict: mapping.Pool, Reason: "its size is zero"}
+	remark := f.set.Source.Decide(r.Address(), mapping.Pool, "its size is zero")
 	if !pool.IsEmpty(r) {
 		remark.Reason = "its machines are not hosts: " + why
 	}

@@ -4,10 +4,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/sketch"
+	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -28,7 +28,7 @@ func TestMissingMembersAreWarnedOf(t *testing.T) {
 		{"warn", []string{`azurerm_linux_virtual_machine_scale_set.s {"instances": 1}`}, "add the data source azurerm_virtual_machine_scale_set and set \"pools: state\""},
 		{"warn", []string{`alicloud_ess_scaling_group.s {"min_size": 1}`}, "an output can list them"},
 	} {
-		testenv.Has(t, claims(t, Options{Pools: c.mode}, sketch.State("", c.resources...)).Warnings, c.want)
+		testenv.Has(t, claims(t, mapping.Rules{Pools: c.mode}, sketch.State("", c.resources...)).Warnings, c.want)
 	}
 }
 
@@ -38,12 +38,12 @@ func TestPoolsThatDrawNoWarning(t *testing.T) {
 		"warn":   {strings.Replace(pool, "2", "0", 1), "data." + pool},
 		"state":  {pool, listing},
 	} {
-		testenv.Equal(t, claims(t, Options{Pools: mode}, sketch.State("", resources...)).Warnings, "[]")
+		testenv.Equal(t, claims(t, mapping.Rules{Pools: mode}, sketch.State("", resources...)).Warnings, "[]")
 	}
 }
 
 func TestAMemberThatIsAResourceIsOneMachine(t *testing.T) {
-	set := claims(t, Options{Pools: "state"}, sketch.State("", pool, listing, `aws_instance.a {"id": "i-1", "tags": {"Name": "a"}}`))
+	set := claims(t, mapping.Rules{Pools: "state"}, sketch.State("", pool, listing, `aws_instance.a {"id": "i-1", "tags": {"Name": "a"}}`))
 	testenv.Equal(t, spell(set), "machine a; machine i-2")
 	testenv.Has(t, set.Machines[0].Origin.Pools, "workers")
 }
@@ -52,7 +52,7 @@ func TestLiveMembers(t *testing.T) {
 	live := func(mode string, members ...string) *claim.Set {
 		source := sketch.Source("A", sketch.State("", pool, listing))
 		source.Members = map[string][]tfstate.Resource{"aws_autoscaling_group.workers": sketch.State("", members...).Resources}
-		set, err := Claims(source, &Options{Pools: mode, Catalog: catalog.New()})
+		set, err := Claims(source, sketch.Options(mapping.Rules{Pools: mode}))
 		testenv.Check(t, err)
 		return set
 	}

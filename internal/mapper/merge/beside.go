@@ -6,9 +6,9 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/outputs"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
@@ -42,8 +42,8 @@ func (s *state) takeEntriesBesideMachines() {
 	}
 	s.takeOwnHosts(unmatched, objectUnlessExplicit)
 	for _, h := range s.machines {
-		if s.options.OnlyDescribed && h.Included() && !described[h] {
-			h.Exclusion = trace.Exclusion{Verdict: mapping.NotChosen, Reason: "no entry of the named outputs describes it"}
+		if s.options.OnlyDescribed() && h.Included() && !described[h] {
+			h.Exclusion = claim.Exclusion{Verdict: mapping.NotChosen, Reason: "no entry of the named outputs describes it"}
 		}
 	}
 }
@@ -115,7 +115,7 @@ func (s *state) describeMachine(e *entry, rank draft.Rank) {
 		s.giveVars(h, e)
 	}
 	s.giveGroups(h, e, rank)
-	s.draft.RemarkMerged(h, s.Source.Location, e.subject())
+	s.draft.RemarkMerged(h, s.Source, e.subject())
 }
 
 // takeOver lets an explicit record name a machine and say how to reach it.

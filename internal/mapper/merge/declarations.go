@@ -71,7 +71,7 @@ func (m *declarations) addHosts(s *state) {
 		}
 		h.Sensitive = append(h.Sensitive, declared.Sensitive...)
 		if h.Origin.Resource != declared.Origin.Resource {
-			m.draft.RemarkMerged(h, s.Source.Location, subject)
+			m.draft.RemarkMerged(h, s.Source, subject)
 		}
 		for _, f := range s.withAttachedAddress(declared) {
 			if m.wins("host", declared.Name, f, declared.Priority) {

@@ -9,19 +9,11 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 )
 
-// Options are the rules that bear on merging.
-type Options struct {
-	Preference address.Preference
-	// OnlyDescribed leaves out the machines that no entry stands for.
-	OnlyDescribed bool
-	Tracing       bool
-}
-
-// Claims returns a draft with a host for each thing that the sets claim.
-func Claims(sets []*claim.Set, o Options) (*draft.Draft, error) {
-	d := draft.New(o.Tracing)
+// Claims gives an empty draft a host for each thing that the sets claim.
+func Claims(d *draft.Draft, sets []*claim.Set, o *options.Options) error {
 	states := make([]*state, len(sets))
 	for i, set := range sets {
 		d.Sources = append(d.Sources, set.Source)
@@ -32,7 +24,7 @@ func Claims(sets []*claim.Set, o Options) (*draft.Draft, error) {
 	for _, s := range states {
 		d.Remark(s.OutputsSkipped...)
 		if err := declared.addGroups(s.OutputGroups); err != nil {
-			return nil, fmt.Errorf("%s: %w", s.Source.Location, err)
+			return fmt.Errorf("%s: %w", s.Source.Location, err)
 		}
 		switch {
 		case outputsAreAll || s.OutputsAlone:
@@ -45,7 +37,7 @@ func Claims(sets []*claim.Set, o Options) (*draft.Draft, error) {
 	}
 	for _, s := range states {
 		if err := declared.addGroups(s.DeclaredGroups); err != nil {
-			return nil, fmt.Errorf("%s: %w", s.Source.Location, err)
+			return fmt.Errorf("%s: %w", s.Source.Location, err)
 		}
 		declared.addHosts(s)
 		s.takeMentions()
@@ -56,7 +48,7 @@ func Claims(sets []*claim.Set, o Options) (*draft.Draft, error) {
 	for _, h := range d.Candidates {
 		takeBootAddresses(h)
 	}
-	return d, nil
+	return nil
 }
 
 // takeBootAddresses is for a machine to which no output gave an address either.
@@ -79,7 +71,7 @@ func givesOtherHosts(set *claim.Set) bool {
 // A state is one set of claims while it is merged into the draft.
 type state struct {
 	*claim.Set
-	options Options
+	options *options.Options
 	draft   *draft.Draft
 
 	firstRank draft.Rank             // of those that are set aside for the groups that have an order of their own
@@ -88,7 +80,7 @@ type state struct {
 	ownHosts  map[string]*draft.Host // the entries that are hosts of their own, by name
 }
 
-func newState(d *draft.Draft, set *claim.Set, o Options) *state {
+func newState(d *draft.Draft, set *claim.Set, o *options.Options) *state {
 	s := &state{Set: set, options: o, draft: d, ownHosts: map[string]*draft.Host{}}
 	s.firstRank = d.NextRanks(len(set.Entries))
 	hosts := make([]draft.Host, len(set.Machines))

@@ -13,7 +13,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/sketch"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -48,10 +47,8 @@ func newSet(outputsJSON string, machines ...string) *claim.Set {
 
 func merged(t *testing.T, sets ...*claim.Set) *draft.Draft {
 	t.Helper()
-	d, err := Claims(sets, Options{Preference: address.Default, Tracing: true})
-	if err != nil {
-		t.Fatal(err)
-	}
+	d := draft.New(true)
+	testenv.Check(t, Claims(d, sets, sketch.Options(mapping.Rules{})))
 	return d
 }
 
@@ -191,9 +188,10 @@ func TestAServiceIsNoHostUnlessExplicit(t *testing.T) {
 
 func TestOnlyDescribedMachines(t *testing.T) {
 	set := newSet(`{"o": ["10.0.0.1", "10.0.0.8", "10.0.0.9"]}`, "m="+a, "n="+b, "off!="+c)
-	set.MachinesSkipped = []trace.Remark{{Subject: "container", Verdict: mapping.Container}}
-	set.OutputsSkipped = []trace.Remark{{Subject: "output.p", Verdict: mapping.NotChosen}}
-	d, _ := Claims([]*claim.Set{set}, Options{OnlyDescribed: true, Tracing: true})
+	set.MachinesSkipped = []mapping.Decision{{Subject: "container", Verdict: mapping.Container}}
+	set.OutputsSkipped = []mapping.Decision{{Subject: "output.p", Verdict: mapping.NotChosen}}
+	d := draft.New(true)
+	testenv.Check(t, Claims(d, []*claim.Set{set}, sketch.Options(mapping.Rules{Outputs: []string{"o"}})))
 	testenv.Equal(t, sketch.Draft(d), "m @o[m] -n:not chosen -off:stopped")
 	testenv.Equal(t, verdicts(d), "container: container; output.p: not chosen; output.o: merged; output.o: no machine")
 }
@@ -267,7 +265,8 @@ func TestDeclarationsInConflict(t *testing.T) {
 		meta:         "A: ansible_group.m: a group cannot be called _meta",
 		metaInOutput: "A: output.o: a group cannot",
 	} {
-		d, err := Claims([]*claim.Set{set}, Options{})
+		d := draft.New(false)
+		err := Claims(d, []*claim.Set{set}, sketch.Options(mapping.Rules{}))
 		if err == nil {
 			err = errors.Join(d.Refusals()...)
 		}

@@ -9,7 +9,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
@@ -79,9 +78,9 @@ func (s *state) takeOwnHosts(entries []entry, objection func(*entry) string) {
 			h := s.knownHost(e, now, byAddress)
 			switch {
 			case h != nil:
-				s.draft.RemarkMerged(h, s.Source.Location, e.subject())
+				s.draft.RemarkMerged(h, s.Source, e.subject())
 			case now == groupsTurn:
-				s.draft.Remark(trace.Remark{Source: s.Source.Location, Subject: e.subject(), Verdict: mapping.NoMachine, Reason: objection(e)})
+				s.draft.Remark(s.Source.Decide(e.subject(), mapping.NoMachine, objection(e)))
 				continue
 			default:
 				h = s.newHost(e)

@@ -1,7 +1,6 @@
 package merge
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
@@ -30,7 +29,7 @@ func JoinTwins(d *draft.Draft) {
 		}
 		first := firsts[key][i]
 		d.Absorb(first, h)
-		pairs = append(pairs, fmt.Sprintf("%s in %s is also %s in %s", first.Origin.Subject(), first.Origin.Source.Location, h.Origin.Subject(), h.Origin.Source.Location))
+		pairs = append(pairs, first.Origin.Place()+" is also "+h.Origin.Place())
 		return true
 	})
 	if pairs != nil {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -20,7 +20,7 @@ func Check(d *draft.Draft) {
 	}
 	for _, h := range d.Hosts() {
 		if other := chosen[h.Name]; other != nil && other != h {
-			d.Refuse("name "+h.Name, trace.Blame("rename", hint.Errorf("%s and %s would both be called %s", describe(other), describe(h), h.Name).
+			d.Refuse("name "+h.Name, options.Blame("rename", hint.Errorf("%s and %s would both be called %s", other.Origin.Place(), h.Origin.Place(), h.Name).
 				Hint("give one of them another name")))
 		}
 		if g := d.Group(h.Name); g != nil && !g.Dropped {
@@ -48,7 +48,7 @@ func checkNamesake(d *draft.Draft, h *draft.Host, g *draft.Group) {
 		return
 	}
 	if h.Naming == draft.NameChosen {
-		d.Refuse("name "+h.Name, trace.Blame("rename", problem.Hint("choose another name")))
+		d.Refuse("name "+h.Name, options.Blame("rename", problem.Hint("choose another name")))
 		return
 	}
 	d.Refuse("name "+h.Name, problem.Offer(renaming(h)))
@@ -57,5 +57,3 @@ func checkNamesake(d *draft.Draft, h *draft.Host, g *draft.Group) {
 func renaming(h *draft.Host) hint.Choice {
 	return hint.Set("to rename the host", "rename: "+yamlfile.Flow(inventory.Map{{Key: h.Name, Value: h.Name + "-host"}}))
 }
-
-func describe(h *draft.Host) string { return h.Origin.Subject() + " in " + h.Origin.Source.Location }

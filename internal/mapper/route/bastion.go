@@ -9,9 +9,10 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/trace"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/internal/text/shell"
@@ -27,7 +28,7 @@ func (r *router) jump(name string, standby Standby) error {
 	if err != nil {
 		return err
 	}
-	areSeveral := len(distinct(routes)) > 1
+	areSeveral := len(lists.Set(slices.Collect(maps.Values(routes)))) > 1
 	var direct []string
 	for _, h := range r.hosts {
 		via := routes[h.Origin.Source]
@@ -79,14 +80,6 @@ func (r *router) routes(name string, found bastions) (bastions, error) {
 		}
 	}
 	return routes, nil
-}
-
-func distinct(routes bastions) map[*bastion]bool {
-	set := map[*bastion]bool{}
-	for _, via := range routes {
-		set[via] = true
-	}
-	return set
 }
 
 // A bastion is a host to jump through.
@@ -155,7 +148,7 @@ func (r *router) bastionsCalled(name string) bastions {
 }
 
 func (r *router) unknownBastion(name string) error {
-	return trace.Blame("bastion", hint.Errorf("no host, and no group with hosts, is called %q", name).
+	return options.Blame("bastion", hint.Errorf("no host, and no group with hosts, is called %q", name).
 		Hint("the nearest host is %s, and a host outside the inventory is written USER@HOST[:PORT]", words.Nearest(name, namesOf(r.hosts))))
 }
 
@@ -207,7 +200,7 @@ func (r *router) proxyArgs(via *bastion, h host) (sshArgs, error) {
 			command = append(command, word)
 			args.isTemplate = true
 		default:
-			return args, trace.Blame("bastion", hint.Errorf("a connection variable of %s contains template delimiters", via.name).Hint(`remove them, or set "allow_templates: true"`))
+			return args, options.Blame("bastion", hint.Errorf("a connection variable of %s contains template delimiters", via.name).Hint(`remove them, or set "allow_templates: true"`))
 		}
 	}
 	args.text = `-o ProxyCommand="` + strings.Join(command, " ") + `"`

@@ -13,19 +13,13 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
-// Options are the rules that say how hosts are reached.
-type Options struct {
-	Bastion        string
-	KeysPerMachine bool
-	Surroundings   inventory.Surroundings
-}
-
 // Hosts returns the inventory of a settled draft, with the variables that route each host.
-func Hosts(d *draft.Draft, o Options, standby Standby) (*inventory.Inventory, error) {
+func Hosts(d *draft.Draft, o *options.Options, standby Standby) (*inventory.Inventory, error) {
 	inv := d.Inventory()
 	if len(inv.Hosts) == 0 {
 		return inv, nil
@@ -34,7 +28,7 @@ func Hosts(d *draft.Draft, o Options, standby Standby) (*inventory.Inventory, er
 		return nil, err
 	}
 	r := newRouter(d, inv, o)
-	if o.KeysPerMachine {
+	if o.HostKeys == "per_machine" {
 		r.aliasKeys()
 	}
 	if o.Bastion != "" {
@@ -54,7 +48,7 @@ type router struct {
 	hosts     []host
 }
 
-func newRouter(d *draft.Draft, inv *inventory.Inventory, o Options) *router {
+func newRouter(d *draft.Draft, inv *inventory.Inventory, o *options.Options) *router {
 	r := &router{draft: d, inventory: inv, around: o.Surroundings, hosts: make([]host, len(inv.Hosts))}
 	r.view = sync.OnceValue(func() *inventory.View { return inventory.NewView(inv, o.Surroundings) })
 	for i, h := range d.Hosts() {

@@ -10,6 +10,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/sketch"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -24,7 +25,9 @@ func network(d *draft.Draft, source *claim.Source, suffix string) (gate, app *dr
 	return gate, app
 }
 
-func routed(t *testing.T, d *draft.Draft, o Options, standby Standby) *inventory.Inventory {
+func through(bastion string) *options.Options { return sketch.Options(mapping.Rules{Bastion: bastion}) }
+
+func routed(t *testing.T, d *draft.Draft, o *options.Options, standby Standby) *inventory.Inventory {
 	t.Helper()
 	d.Sort()
 	inv, err := Hosts(d, o, standby)
@@ -77,7 +80,7 @@ func TestThroughABastion(t *testing.T) {
 			d := draft.New(true)
 			gate, app := network(d, sketch.Source("A", nil), "")
 			c.change(d, gate, app)
-			inv := routed(t, d, Options{Bastion: "gates"}, Standby{})
+			inv := routed(t, d, through("gates"), Standby{})
 			testenv.Has(t, sketch.Map(inv.Host("app").Vars), c.want)
 			testenv.Equal(t, []any{inv.Host("gate").Via, inv.Bastions, inv.Host("app").Sensitive}, "[ [] []]")
 		})
@@ -86,14 +89,14 @@ func TestThroughABastion(t *testing.T) {
 
 func TestBastionFaults(t *testing.T) {
 	d := draft.New(false)
-	testenv.Equal(t, sketch.Inventory(routed(t, d, Options{Bastion: "gat"}, Standby{})), "")
+	testenv.Equal(t, sketch.Inventory(routed(t, d, through("gat"), Standby{})), "")
 	network(d, sketch.Source("A", nil), "")
-	routed(t, d, Options{Bastion: "gat"}, Standby{})
+	routed(t, d, through("gat"), Standby{})
 	testenv.Has(t, d.Refusals(), "is called \"gat\"\n  hint: the nearest host is gate")
 	d = draft.New(false)
 	gate, _ := network(d, sketch.Source("A", nil), "")
 	gate.Written = sketch.Vars(`{"ansible_user": "{{ x }}"}`)
-	routed(t, d, Options{Bastion: "gate"}, Standby{})
+	routed(t, d, through("gate"), Standby{})
 	testenv.Has(t, d.Refusals(), "a connection variable of gate contains template delimiters")
 }
 
@@ -101,12 +104,12 @@ func TestEachStateHasItsOwnBastion(t *testing.T) {
 	d := draft.New(true)
 	network(d, sketch.Source("A", nil), "1")
 	lone := sketch.Add(d, sketch.Machine(sketch.Source("C", nil), "x_vm.r", "lone"))
-	inv := routed(t, d, Options{Bastion: "gate"}, Standby{})
+	inv := routed(t, d, through("gate"), Standby{})
 	testenv.Equal(t, []string{inv.Host("lone").Via, inv.Host("app1").Vars.Text("ansible_control_path")}, "[gate1 ]")
 	testenv.Equal(t, sketch.Notes(lone), "variable ansible_ssh_common_args: bastion")
 
 	network(d, sketch.Source("B", nil), "2")
-	inv = routed(t, d, Options{Bastion: "gate"}, Standby{})
+	inv = routed(t, d, through("gate"), Standby{})
 	first, second := inv.Host("app1"), inv.Host("app2")
 	testenv.Equal(t, []string{first.Via, second.Via, inv.Host("lone").Via}, "[gate1 gate2 ]")
 	testenv.Has(t, first.Vars.Text("ansible_control_path"), "%(directory)s/")
@@ -129,7 +132,7 @@ func TestABastionThatTheFilterLeftOut(t *testing.T) {
 		d.Sort()
 		return d
 	}
-	o := Options{Bastion: "gates"}
+	o := through("gates")
 	for _, c := range []struct {
 		states   int
 		filtered []string
@@ -156,11 +159,11 @@ func TestASensitiveBastionMarksTheJump(t *testing.T) {
 	d := draft.New(false)
 	network(d, sketch.Source("A", nil), "")
 	d.Group("gates").Sensitive = [][]string{{"ansible_user"}}
-	testenv.Equal(t, routed(t, d, Options{Bastion: "gate"}, Standby{}).Host("app").Sensitive, "[[ansible_ssh_common_args]]")
+	testenv.Equal(t, routed(t, d, through("gate"), Standby{}).Host("app").Sensitive, "[[ansible_ssh_common_args]]")
 }
 
 func TestKeysPerMachine(t *testing.T) {
-	aliases := func(zone string, o Options) []string {
+	aliases := func(zone string, o *options.Options) []string {
 		d := draft.New(false)
 		gate, app := network(d, sketch.Source("A", nil), "")
 		gate.Facts.Zone, app.Facts.Zone = zone, zone
@@ -169,10 +172,10 @@ func TestKeysPerMachine(t *testing.T) {
 		inv := routed(t, d, o, Standby{})
 		return []string{inv.Hosts[0].KeyAlias, inv.Hosts[1].KeyAlias, inv.Hosts[2].KeyAlias + inv.Hosts[3].KeyAlias, inv.Hosts[1].Vars.Text("ansible_scp_extra_args")}
 	}
-	here, there := aliases("here", Options{KeysPerMachine: true}), aliases("there", Options{KeysPerMachine: true})
+	here, there := aliases("here", sketch.Options(mapping.Rules{HostKeys: "per_machine"})), aliases("there", sketch.Options(mapping.Rules{HostKeys: "per_machine"}))
 	testenv.Equal(t, []any{here[0] == there[0], here[1] == there[1], len(here[1]), here[2]}, "[false true 23 ]")
 	testenv.Equal(t, here[3], "-o HostKeyAlias="+here[1]+" -o StrictHostKeyChecking=accept-new")
-	testenv.Equal(t, aliases("here", Options{}), "[   ]")
+	testenv.Equal(t, aliases("here", &options.Options{}), "[   ]")
 }
 
 func TestNoJumpThroughAnotherEnvironment(t *testing.T) {
@@ -185,7 +188,7 @@ func TestNoJumpThroughAnotherEnvironment(t *testing.T) {
 	network(d, in("prod-net", "prod"), "1")
 	sketch.Add(d, sketch.Machine(in("prod-db", "prod"), "x_vm.r", "prod"))
 	sketch.Add(d, sketch.Machine(in("dev-db", "dev"), "x_vm.r", "dev"))
-	inv := routed(t, d, Options{Bastion: "gate"}, Standby{})
+	inv := routed(t, d, through("gate"), Standby{})
 	testenv.Equal(t, []string{inv.Host("prod").Via, inv.Host("dev").Via}, "[gate1 ]")
 	testenv.Has(t, d.Warnings, "the hosts of dev-db are reached directly")
 	testenv.Has(t, inv.Host("prod").Vars, "ansible_control_path")
@@ -218,7 +221,7 @@ func TestMachinesAtOneEndpoint(t *testing.T) {
 			}
 			sketch.Add(d, sketch.Machine(source, `x_vm.b {"id": "2"}`, "b")).Written = sketch.Vars(c.second)
 			around := inventory.Surroundings{Hosts: map[string]inventory.Map{"b": sketch.Vars(c.file)}}
-			routed(t, d, Options{KeysPerMachine: true, Surroundings: around}, Standby{})
+			routed(t, d, &options.Options{Rules: mapping.Rules{HostKeys: "per_machine"}, Surroundings: around}, Standby{})
 			testenv.Has(t, fmt.Sprint(d.Refusals(), " ", d.Warnings), c.want)
 		})
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
@@ -18,27 +19,26 @@ type endpoint struct{ address, port, route string }
 
 // checkEndpoints refuses machines that Ansible would reach at one place, since the plays of all would run on one of them.
 func (r *router) checkEndpoints() {
-	var order []endpoint
-	machines := map[endpoint][]host{}
-	for _, h := range r.mayShareAddress() {
+	endpointOf := func(h host) endpoint {
 		c := r.connection(h)
 		at := endpoint{strings.ToLower(c.Address), cmp.Or(c.Port, "22"), h.listed.Via + c.Route()}
 		if !c.IsSSH() || jsonvar.LooksLikeTemplate(at.address+at.port+at.route) {
-			continue
+			return endpoint{}
 		}
-		machines[at] = append(machines[at], h)
-		if len(machines[at]) == 2 {
-			order = append(order, at)
-		}
+		return at
 	}
 	var betweenStates []string
-	for _, at := range order {
-		same := ofOneState(machines[at])
-		if same == nil {
-			betweenStates = append(betweenStates, at.address+" ("+words.List(namesOf(machines[at]), 3)+")")
+	for _, hosts := range lists.Partition(r.mayShareAddress(), endpointOf) {
+		at := endpointOf(hosts[0])
+		if len(hosts) < 2 || at == (endpoint{}) {
 			continue
 		}
-		r.draft.Refuse("shared address", sharedAddress(at, same))
+		byState := lists.Partition(hosts, func(h host) *claim.Source { return h.Origin.Source })
+		if i := slices.IndexFunc(byState, func(same []host) bool { return len(same) > 1 }); i >= 0 {
+			r.draft.Refuse("shared address", sharedAddress(at, byState[i]))
+		} else {
+			betweenStates = append(betweenStates, at.address+" ("+words.List(namesOf(hosts), 3)+")")
+		}
 	}
 	if betweenStates != nil {
 		r.draft.Warn("machines of different states have the same SSH address, which is right only if their networks differ: %s", words.List(betweenStates, 3))
@@ -55,27 +55,7 @@ func sharedAddress(at endpoint, hosts []host) error {
 			`or set "host_vars: {%s: {ansible_host: ADDRESS}}"`, yamlfile.FlowText(hosts[1].Name))
 }
 
-// ofOneState returns the first hosts that share a state, or nil.
-func ofOneState(hosts []host) []host {
-	bySource := map[*claim.Source][]host{}
-	for _, h := range hosts {
-		bySource[h.Origin.Source] = append(bySource[h.Origin.Source], h)
-	}
-	for _, h := range hosts {
-		if len(bySource[h.Origin.Source]) > 1 {
-			return bySource[h.Origin.Source]
-		}
-	}
-	return nil
-}
-
-func namesOf(hosts []host) []string {
-	names := make([]string, len(hosts))
-	for i, h := range hosts {
-		names[i] = h.Name
-	}
-	return names
-}
+func namesOf(hosts []host) []string { return lists.Map(hosts, func(h host) string { return h.Name }) }
 
 var addressVariables = []string{"ansible_ssh_host", "ansible_host"}
 

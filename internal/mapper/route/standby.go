@@ -2,6 +2,7 @@ package route
 
 import (
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -10,7 +11,7 @@ import (
 type Standby struct{ bastions bastions }
 
 // FindStandby takes a settled draft that was made without the filter.
-func FindStandby(unfiltered *draft.Draft, o Options) Standby {
+func FindStandby(unfiltered *draft.Draft, o *options.Options) Standby {
 	r := newRouter(unfiltered, unfiltered.Inventory(), o)
 	return Standby{r.bastions(o.Bastion)}
 }

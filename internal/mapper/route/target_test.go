@@ -39,7 +39,7 @@ func TestJumpingThroughATarget(t *testing.T) {
 		gate.Written = sketch.Vars(`{"ansible_ssh_user": "own", "ansible_ssh_port": 22, "ansible_private_key_file": "gate.key"}`)
 		d.WrittenGroup("all").Set("ansible_private_key_file", "all.key", "")
 		d.WrittenGroup("all").Set("ansible_port", 7, "")
-		app := routed(t, d, Options{Bastion: value}, Standby{}).Host("app")
+		app := routed(t, d, through(value), Standby{}).Host("app")
 		testenv.Has(t, app.Vars.Text("ansible_ssh_common_args"), "%p' "+want)
 	}
 }

@@ -12,8 +12,11 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/style"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -59,6 +62,11 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
+}
+
+// Options returns checked rules, with a tool's style if one is given.
+func Options(rules mapping.Rules, tool ...*style.Style) *options.Options {
+	return must(options.Check(options.Options{Rules: rules, Style: cmp.Or(tool...)}))
 }
 
 // Value returns JSON as a state holds it.

@@ -7,15 +7,15 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tf-inventory/tf-inventory/internal/text/fnmatch"
+	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 )
 
 // Values are what the named wildcards stand for.
 type Values = map[string]string
 
-var wildcard = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{([A-Za-z_]\w*)\}`) })
+var wildcard = lazy.Regexp(`\{([A-Za-z_]\w*)\}`)
 
 // Is reports whether text is a pattern at all.
 func Is(text string) bool { return strings.ContainsAny(text, "*?[") || len(Names(text)) > 0 }

@@ -2,12 +2,12 @@ package secret
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 )
 
 // Text reports whether s holds a private key, a token, a URL that grants access, a command that passes
@@ -28,11 +28,9 @@ func Text(s string) bool {
 const hole = "\x00"
 
 var (
-	templatePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\{\{.*?\}\}|\{%.*?%\}`) })
+	templatePattern = lazy.Regexp(`(?s)\{\{.*?\}\}|\{%.*?%\}`)
 	// The text that a template starts with or falls back on is the user's own.
-	ownTextPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:^\{\{-?|\b(?:default|d)\(|\belse\b|\bor\b)\s*['"]([^'"]+)`)
-	})
+	ownTextPattern = lazy.Regexp(`(?:^\{\{-?|\b(?:default|d)\(|\belse\b|\bor\b)\s*['"]([^'"]+)`)
 )
 
 // withoutTemplates leaves what the user wrote out, with a hole for each template.

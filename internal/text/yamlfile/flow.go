@@ -1,12 +1,11 @@
 package yamlfile
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -47,7 +46,7 @@ func Scalar(value any, write func(string) string) string {
 	return text
 }
 
-var plainWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(([A-Za-z_/]|~/|\.\.?/)[\w./@+-]*|\.\.?)$`) })
+var plainWord = lazy.Regexp(`^(([A-Za-z_/]|~/|\.\.?/)[\w./@+-]*|\.\.?)$`)
 
 // FlowText writes text with as few quotes and escapes as it can.
 func FlowText(text string) string {

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -16,7 +17,7 @@ func TestFlowReadsBack(t *testing.T) {
 		for range random.IntN(4) {
 			text += pieces[random.IntN(len(pieces))]
 		}
-		want := inventory.Map{{Key: text, Value: []any{text, Text(text), int64(1), 1e21, 2.0, true, nil}}}
+		want := inventory.Map{{Key: text, Value: []any{text, jsonvar.Trusted(text), int64(1), 1e21, 2.0, true, nil}}}
 		root, err := Parse([]byte(Flow(want)))
 		if err != nil {
 			t.Fatalf("%s: %v", Flow(want), err)

@@ -6,13 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v4"
 
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 )
 
 const (
@@ -25,7 +24,7 @@ const (
 var ErrSyntax = errors.New("not valid YAML")
 
 // Ansible reads a document as YAML 1.1, whichever version it declares.
-var versionDirective = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\A((?:[ \t]*(?:#.*)?\r?\n)*%YAML 1\.)2`) })
+var versionDirective = lazy.Regexp(`\A((?:[ \t]*(?:#.*)?\r?\n)*%YAML 1\.)2`)
 
 // Parse returns the one document in text, with its aliases resolved. An empty one is null.
 func Parse(text []byte) (*yaml.Node, error) {

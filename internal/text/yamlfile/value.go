@@ -4,14 +4,13 @@ import (
 	"encoding/json"
 	"math"
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v4"
 
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -24,14 +23,6 @@ func Bool(text string) (value, ok bool) {
 		return false, true
 	}
 	return false, false
-}
-
-// Text returns what the user wrote as a template, if it is one.
-func Text(text string) any {
-	if jsonvar.LooksLikeTemplate(text) {
-		return inventory.Template(text)
-	}
-	return text
 }
 
 // Value returns a node as a value of an inventory.Map. The user wrote it, so
@@ -51,7 +42,7 @@ func valueOf(n *yaml.Node, isUnsafe bool) (any, error) {
 	}
 	value := scalarOf(n)
 	if text, isText := value.(string); isText && !isUnsafe {
-		return Text(text), nil
+		return jsonvar.Trusted(text), nil
 	}
 	return value, nil
 }
@@ -109,12 +100,8 @@ func scalarOf(n *yaml.Node) any {
 }
 
 var (
-	integerPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[-+]?(0b[01_]+|0[0-7_]*|0x[\da-fA-F_]+|[1-9][\d_]*(:[0-5]?\d)*)$`)
-	})
-	floatPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(([-+]?\d[\d_]*\.|\.\d)[\d_]*([eE][-+]\d+)?|[-+]?\d[\d_]*(:[0-5]?\d)+\.[\d_]*)$`)
-	})
+	integerPattern = lazy.Regexp(`^[-+]?(0b[01_]+|0[0-7_]*|0x[\da-fA-F_]+|[1-9][\d_]*(:[0-5]?\d)*)$`)
+	floatPattern   = lazy.Regexp(`^(([-+]?\d[\d_]*\.|\.\d)[\d_]*([eE][-+]\d+)?|[-+]?\d[\d_]*(:[0-5]?\d)+\.[\d_]*)$`)
 )
 
 // longestNumber is the most digits that Python converts.

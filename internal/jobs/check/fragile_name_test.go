@@ -1,10 +1,9 @@
-package mapper_test
+package check
 
 import (
 	"testing"
 
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
-	"github.com/tf-inventory/tf-inventory/internal/mapper"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
@@ -23,7 +22,7 @@ func TestOwnNames(t *testing.T) {
 		"not of a for_each":   {machine(`x_vm.a["0"]`, "red"), machine(`x_vm.a["1"]`, "blue"), "map[]"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			testenv.Equal(t, mapper.OwnNames(map[string]mapping.Profile{"1": c.first, "2": c.second}), c.want)
+			testenv.Equal(t, ownNames(map[string]mapping.Profile{"1": c.first, "2": c.second}), c.want)
 		})
 	}
 }

@@ -1,4 +1,4 @@
-package mapper
+package options
 
 import (
 	"slices"
@@ -45,12 +45,12 @@ func amended(base *catalog.Machine, t *mapping.ResourceType) *catalog.Machine {
 
 func replacePaths(field *catalog.Paths, paths []string) {
 	if paths != nil {
-		*field = slices.Clone(paths)
+		*field = paths
 	}
 }
 
 func replaceMatch(field *catalog.Match, match map[string][]string) {
 	if match != nil {
-		*field = cloneLists(match)
+		*field = match
 	}
 }

@@ -1,4 +1,4 @@
-package mapper
+package options
 
 import (
 	"cmp"
@@ -13,32 +13,33 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/inventory"
-	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
-// plainVars returns a copy of a caller's variables in the types of an inventory.Map.
-func plainVars(key string, vars inventory.Map) (inventory.Map, error) {
-	plain := make(inventory.Map, len(vars))
-	for i, f := range vars {
-		value, err := plainValue(f.Value, 0)
-		if err != nil {
-			return nil, &mapping.RuleError{Key: key + "." + f.Key, Err: err}
+// makeVarsPlain replaces a caller's variables with copies in the types of an inventory.Map.
+func (o *Options) makeVarsPlain() (err error) {
+	plain := func(key string, vars inventory.Map) inventory.Map {
+		copied := make(inventory.Map, len(vars))
+		for i, f := range vars {
+			value, failure := plainValue(f.Value, 0)
+			if failure != nil && err == nil {
+				err = Blame(key+"."+f.Key, failure)
+			}
+			copied[i] = inventory.Field{Key: f.Key, Value: value}
 		}
-		plain[i] = inventory.Field{Key: f.Key, Value: value}
+		return copied
 	}
-	return plain, nil
-}
-
-func plainVarsByName(key string, byName map[string]inventory.Map) (map[string]inventory.Map, error) {
-	plain := make(map[string]inventory.Map, len(byName))
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		vars, err := plainVars(key+"."+name, byName[name])
-		if err != nil {
-			return nil, err
+	plainByName := func(key string, byName map[string]inventory.Map) map[string]inventory.Map {
+		copied := make(map[string]inventory.Map, len(byName))
+		for _, name := range slices.Sorted(maps.Keys(byName)) {
+			copied[name] = plain(key+"."+name, byName[name])
 		}
-		plain[name] = vars
+		return copied
 	}
-	return plain, nil
+	o.Vars = plain("vars", o.Vars)
+	o.GroupVars = plainByName("group_vars", o.GroupVars)
+	o.HostVars = plainByName("host_vars", o.HostVars)
+	o.StaticHosts = plainByName("static_hosts", o.StaticHosts)
+	return err
 }
 
 // maxDepth ends a value that holds itself.
