@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
+	"github.com/tf-inventory/tf-inventory/internal/ansible/runner"
 	"github.com/tf-inventory/tf-inventory/internal/build"
 	"github.com/tf-inventory/tf-inventory/internal/compat"
-	"github.com/tf-inventory/tf-inventory/internal/jobs/plugin"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/render"
 )
 
@@ -60,7 +60,7 @@ func defineList(flags *pflag.FlagSet) action {
 			job.Format = "graph"
 		}
 		if flags.Changed(protocolFlag) {
-			job.Printer = plugin.WriteListing
+			job.Printer = runner.WriteListing
 		}
 		if flags.Changed("host") {
 			if *list || job.Format != "json" {

@@ -8,6 +8,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/reference"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -52,7 +53,7 @@ func (g *Getter) Get(ctx context.Context, text string) (reference.Value, error) 
 		}
 	}
 	// On this disk, a play that applies sees its result at no cost.
-	if !slices.ContainsFunc(g.stacks, func(s stack.Stack) bool { return !files.IsRegular(s.Location) }) {
+	if lists.Every(g.stacks, func(s stack.Stack) bool { return files.IsRegular(s.Location) }) {
 		g.Detail = Lean
 	}
 	if refusals := stack.Refusals(g.stacks); len(refusals) > 0 {

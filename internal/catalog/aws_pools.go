@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/text/wildcard"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
@@ -160,7 +161,7 @@ func (x *Index) listersOf(p *Pool, poolType string) map[*tfstate.Resource][]list
 				candidates = exact
 			}
 		}
-		answers := slices.DeleteFunc(slices.Clone(candidates), func(pool *tfstate.Resource) bool { return !hasAll(handedOn[pool], wanted) })
+		answers := lists.Filter(candidates, func(pool *tfstate.Resource) bool { return hasAll(handedOn[pool], wanted) })
 		for _, pool := range answers {
 			listers[pool] = append(listers[pool], lister{r, len(answers) == 1})
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -37,7 +38,7 @@ func preferOwnAdapters(_ *Index, _ *Machine, r *tfstate.Resource, f *Facts) erro
 		isOwn := slices.ContainsFunc(own.Addresses, func(b address.Address) bool { return a.Text == b.Text })
 		return hasIPv4 && !isOwn && a.Kind != address.IPv6
 	}
-	inside := slices.DeleteFunc(slices.Clone(f.Addresses), func(a address.Address) bool { return !isInside(a) })
+	inside := lists.Filter(f.Addresses, isInside)
 	demote(inside)
 	f.Addresses = slices.DeleteFunc(f.Addresses, isInside)
 	for _, a := range own.Addresses {

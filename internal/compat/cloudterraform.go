@@ -3,7 +3,6 @@ package compat
 import (
 	"cmp"
 	"errors"
-	"os"
 	"slices"
 	"strings"
 
@@ -26,7 +25,7 @@ type ProviderPlugin struct {
 
 // theirPath starts a path at the working directory, as the plugins do, unless nothing is there.
 func theirPath(dir, path string) string {
-	if _, err := os.Stat(files.Resolve("", path)); err == nil {
+	if files.Exists(files.Resolve("", path)) {
 		dir = ""
 	}
 	return files.Resolve(dir, path)

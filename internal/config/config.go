@@ -13,6 +13,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/compat"
 	"github.com/tf-inventory/tf-inventory/internal/config/settings"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/source"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
@@ -59,7 +60,7 @@ func Parse(text []byte, file string, env Environment, overrides []Override) (*Co
 	if err != nil {
 		return nil, err
 	}
-	defaults := slices.DeleteFunc(slices.Clone(overrides), func(o Override) bool { return !o.IsDefault })
+	defaults := lists.Filter(overrides, func(o Override) bool { return o.IsDefault })
 	final := slices.DeleteFunc(slices.Concat(fromEnvironment, overrides), func(o Override) bool { return o.IsDefault })
 	if err := c.override(defaults); err != nil {
 		return nil, err

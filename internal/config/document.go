@@ -102,9 +102,6 @@ func (d *Document) Explain(key string, comments ...string) {
 // Remove leaves a key out.
 func (d *Document) Remove(key string) { *d.section(key) = section{} }
 
-// Entries returns what Add added.
-func (d *Document) Entries(key string) []Entry { return d.section(key).entries }
-
 // SetFlag sets the key of a flag. rebase is given each path of a file, which the config counts from its own directory.
 func (d *Document) SetFlag(o Override, rebase func(path string) string) {
 	k := FindKey(o.Key)

@@ -6,13 +6,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
 	"github.com/tf-inventory/tf-inventory/internal/compat/cloudplugin"
 	"github.com/tf-inventory/tf-inventory/internal/files"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
@@ -47,7 +47,7 @@ func Find(called string) string {
 
 // Is reports whether path is a config, as against a state or the program itself.
 func Is(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() { // a look would use up a pipe
+	if !files.IsRegular(path) { // a look would use up a pipe
 		return false
 	}
 	f, err := os.Open(path)
@@ -94,8 +94,7 @@ func Among(sources []string) []string {
 	if len(ours) == 0 {
 		ours = others
 	}
-	slices.Sort(ours)
-	return slices.Compact(ours)
+	return lists.Distinct(ours)
 }
 
 // pluginOf returns a file's plugin, and whether it starts with our #! line.

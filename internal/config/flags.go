@@ -7,6 +7,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/compat"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/source"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -97,10 +98,7 @@ func LinesAsFlags(lines []string) []string {
 		if k == nil || k.Flag() == "" {
 			return nil
 		}
-		var values []string
-		for _, item := range jsonvar.Items(setting.Value) {
-			values = append(values, jsonvar.Text(item))
-		}
+		values := lists.Map(jsonvar.Items(setting.Value), jsonvar.Text)
 		flags = append(flags, "--"+k.Flag()+"="+strings.Join(values, ","))
 	}
 	return flags

@@ -1,7 +1,10 @@
 // Package lists has the steps on slices that the standard library lacks. None changes its arguments.
 package lists
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Every reports whether holds is true of all the items.
 func Every[T any](items []T, holds func(T) bool) bool {
@@ -61,4 +64,9 @@ func Partition[T any, K comparable](items []T, key func(T) K) [][]T {
 		parts[place] = append(parts[place], item)
 	}
 	return parts
+}
+
+// Distinct returns the items in order, each once.
+func Distinct[T cmp.Ordered](items []T) []T {
+	return slices.Compact(slices.Sorted(slices.Values(items)))
 }

@@ -19,6 +19,7 @@ func TestSteps(t *testing.T) {
 	testenv.Equal(t, Without(items, []int{5, 6}), "[3 2 4]")
 	testenv.Equal(t, []bool{SameSet(items, []int{2, 3, 4, 5}), SameSet(items, []int{2, 3, 4, 6}), SameSet(items[:1], items)}, "[true false false]")
 	testenv.Equal(t, Partition(items, isEven), "[[3 5] [2 4]]")
+	testenv.Equal(t, Distinct(append(items, 3)), "[2 3 4 5]")
 	testenv.Equal(t, items, "[3 2 5 4]")
 }
 

@@ -2,7 +2,6 @@ package mapper
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
@@ -58,6 +57,5 @@ func lacksMachines(s *tfstate.State) string {
 			types = append(types, r.Type)
 		}
 	}
-	slices.Sort(types)
-	return "it has no machine of a known type, only " + words.List(slices.Compact(types), 8) + ` ("resource_types" defines a type)`
+	return "it has no machine of a known type, only " + words.List(lists.Distinct(types), 8) + ` ("resource_types" defines a type)`
 }

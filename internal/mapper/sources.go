@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/describe"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
@@ -83,7 +84,7 @@ func (m *Mapper) namedOutputs(state *tfstate.State) []tfstate.Output {
 
 func checkOutputNames(key string, wanted, present []string) error {
 	if len(wanted) > 0 {
-		present = slices.Compact(slices.Sorted(slices.Values(present)))
+		present = lists.Distinct(present)
 	}
 	for _, name := range wanted {
 		if len(present) == 0 {

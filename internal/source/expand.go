@@ -70,8 +70,7 @@ func (l *loader) expand(ctx context.Context, specs []Spec) ([]*origin, error) {
 func (l *loader) expandSpec(ctx context.Context, spec Spec) ([]*origin, error) {
 	if spec.Backend == "" && spec.Path != "-" && !isURL(spec.Path) {
 		path := files.Resolve(spec.Dir, spec.Path)
-		_, err := os.Lstat(path)
-		if err != nil && pattern.Is(spec.Path) { // a file may have such a name
+		if !files.IsTaken(path) && pattern.Is(spec.Path) { // a file may have such a name
 			return l.expandGlob(spec)
 		}
 		spec.Path = path

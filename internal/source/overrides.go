@@ -57,8 +57,7 @@ func (l *loader) overrides(o *origin, spec Spec) []string {
 		own = append(own, file)
 	}
 	for _, item := range append(own, l.BackendConfig...) {
-		_, err := os.Stat(item)
-		if err != nil && !strings.Contains(item, "=") { // Terraform would look in its own directory
+		if !files.Exists(item) && !strings.Contains(item, "=") { // Terraform would look in its own directory
 			item = files.Resolve(o.dir, item)
 		}
 		items = append(items, item)

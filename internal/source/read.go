@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
+	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/source/cli"
 	"github.com/tf-inventory/tf-inventory/internal/source/local"
@@ -137,10 +137,7 @@ func (o *origin) runsRemotely(workspace string) bool {
 }
 
 // isRegular tells a file from a pipe, whose name means nothing.
-func isRegular(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular() && !strings.HasPrefix(path, "/dev/")
-}
+func isRegular(path string) bool { return files.IsRegular(path) && !strings.HasPrefix(path, "/dev/") }
 
 func (l *loader) fetch(ctx context.Context, from backend.Backend, workspace string) (*tfstate.State, error) {
 	open := from.Open

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/source/cli"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
@@ -115,7 +116,7 @@ func Load(ctx context.Context, specs []Spec, options Options, needs Needs) ([]st
 		return nil, err
 	}
 	l.startPending(targets)
-	if l.AllowEmpty && !slices.ContainsFunc(origins, func(o *origin) bool { return !o.awaitsFirstApply() }) {
+	if l.AllowEmpty && lists.Every(origins, (*origin).awaitsFirstApply) {
 		return nil, l.checkSelectedValues(ctx, specs, targets)
 	}
 	if err := l.checkStates(ctx, origins); err != nil {

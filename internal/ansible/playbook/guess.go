@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -49,7 +50,7 @@ func onlyReading(subject []string, byWord ...map[string][]string) string {
 		return ""
 	}
 	for _, index := range byWord {
-		readings := slices.Compact(slices.Sorted(slices.Values(index[subject[0]])))
+		readings := lists.Distinct(index[subject[0]])
 		readings = slices.DeleteFunc(readings, func(name string) bool {
 			words := subjectOf(name)
 			return slices.ContainsFunc(subject, func(word string) bool { return !slices.Contains(words, word) })

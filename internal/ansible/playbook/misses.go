@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -53,8 +54,7 @@ func Unknown(misses []Miss) []string {
 	for _, miss := range misses {
 		names = append(names, miss.Unknown...)
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return lists.Distinct(names)
 }
 
 func bareName(term string) string {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/text/fnmatch"
 	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -204,5 +205,5 @@ func matching(names *fnmatch.Index[string], pattern string) []string {
 	if err != nil { // Python has forms that Go lacks
 		return names.Match("*")
 	}
-	return slices.DeleteFunc(slices.Clone(names.Match("*")), func(name string) bool { return !re.MatchString(name) })
+	return lists.Filter(names.Match("*"), re.MatchString)
 }

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -16,6 +15,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
 	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
@@ -59,21 +59,14 @@ func ReadBook(ansible setup.Config, paths []string) (*Book, error) {
 }
 
 // Dirs returns the directories of the playbooks, whose group_vars Ansible reads too.
-func (b *Book) Dirs() []string {
-	var dirs []string
-	for _, file := range b.Files {
-		dirs = append(dirs, filepath.Dir(file))
-	}
-	slices.Sort(dirs)
-	return slices.Compact(dirs)
-}
+func (b *Book) Dirs() []string { return lists.Distinct(lists.Map(b.Files, filepath.Dir)) }
 
 // IsWhole reports whether every play is known, as no variable chooses a playbook to import.
 func (b *Book) IsWhole() bool { return !b.hasUnknownImport }
 
 // Read adds a playbook.
 func (b *Book) Read(path string) error {
-	if _, missing := os.Stat(path); missing != nil && isOfCollection(path) {
+	if !files.Exists(path) && isOfCollection(path) {
 		path = cmp.Or(b.inCollection(".", path), path)
 	}
 	absolute, _ := filepath.Abs(path)
@@ -136,12 +129,12 @@ func (b *Book) follow(importer, name string) error {
 	if !filepath.IsAbs(name) {
 		path = filepath.Join(dir, name)
 	}
-	_, missing := os.Stat(path)
+	exists := files.Exists(path)
 	switch {
-	case missing != nil && jsonvar.LooksLikeTemplate(name): // a variable chooses it
+	case !exists && jsonvar.LooksLikeTemplate(name): // a variable chooses it
 		b.hasUnknownImport = true
 		return nil
-	case missing == nil || !isOfCollection(name):
+	case exists || !isOfCollection(name):
 		return b.Read(path)
 	}
 	path = b.inCollection(dir, name)
@@ -169,7 +162,7 @@ func (b *Book) inCollection(dir, name string) string {
 		}
 		for _, extension := range []string{".yml", ".yaml"} {
 			path := filepath.Join(root, below+extension)
-			if _, err := os.Stat(path); err == nil {
+			if files.Exists(path) {
 				return path
 			}
 		}

@@ -21,6 +21,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/child"
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
 // Program is what a Runner starts.
@@ -53,8 +54,8 @@ type Runner struct {
 	Close   func()
 }
 
-// New saves a listing, as plugin.WriteListing writes it, for Ansible to take as that of a config.
-func New(c *config.Config, listing []byte) (*Runner, error) {
+// New saves an inventory, for Ansible to take as that of a config.
+func New(c *config.Config, inv *inventory.Inventory) (*Runner, error) {
 	if _, err := exec.LookPath(Program); err != nil {
 		return nil, hint.Errorf("%s is not on PATH", Program).Hint("install Ansible, or add its directory to PATH")
 	}
@@ -79,8 +80,9 @@ func New(c *config.Config, listing []byte) (*Runner, error) {
 		"ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED=true",
 	}
 	statePlugin, _ := collection.Files.ReadFile("plugins/inventory/state.py")
-	err = r.AddPlugin("inventory", "tf_inventory_snapshot", snapshotPlugin)
-	for name, content := range map[string][]byte{"state.txt": statePlugin, "listing.json": listing} {
+	var listing bytes.Buffer
+	err = cmp.Or(WriteListing(&listing, inv), r.AddPlugin("inventory", "tf_inventory_snapshot", snapshotPlugin))
+	for name, content := range map[string][]byte{"state.txt": statePlugin, "listing.json": listing.Bytes()} {
 		if err == nil {
 			_, err = r.Write("inventory/"+name, content)
 		}

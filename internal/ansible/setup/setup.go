@@ -26,7 +26,7 @@ func ConfigFile() string {
 		named = filepath.Join(named, ConfigName)
 	}
 	for _, path := range []string{named, ConfigName, files.Resolve("", "~/.ansible.cfg"), "/etc/ansible/ansible.cfg"} {
-		if _, err := os.Stat(path); err == nil && (path == named || path != ConfigName || !IgnoresLocalConfig()) {
+		if files.Exists(path) && (path == named || path != ConfigName || !IgnoresLocalConfig()) {
 			return path
 		}
 	}
@@ -211,8 +211,7 @@ func (c Config) Home() string {
 func (c Config) HasCollection(name string) bool {
 	return slices.ContainsFunc(c.CollectionPaths(), func(root string) bool {
 		root = strings.TrimSuffix(root, "ansible_collections")
-		_, err := os.Stat(filepath.Join(root, "ansible_collections", strings.ReplaceAll(name, ".", "/")))
-		return err == nil
+		return files.Exists(filepath.Join(root, "ansible_collections", strings.ReplaceAll(name, ".", "/")))
 	})
 }
 

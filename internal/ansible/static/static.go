@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
@@ -178,7 +179,7 @@ func (r *Reader) checkCycles() error {
 }
 
 // Retyped names the variables that have a date, or a key that is not text. Both become text in JSON.
-func (r *Reader) Retyped() []string { return slices.Compact(slices.Sorted(slices.Values(r.retyped))) }
+func (r *Reader) Retyped() []string { return lists.Distinct(r.retyped) }
 
 // Inventory returns what was read. Its hosts are in the order of their first
 // mention, and its text is a template wherever Ansible would take it for one.

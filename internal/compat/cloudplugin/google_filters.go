@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/wildcard"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -82,7 +83,7 @@ func (p *filterParser) conjunction() test {
 		p.take("AND")
 	}
 	return func(vars inventory.Map) bool {
-		return !slices.ContainsFunc(terms, func(holds test) bool { return !holds(vars) })
+		return lists.Every(terms, func(holds test) bool { return holds(vars) })
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -265,7 +266,7 @@ func (p *proxmoxMode) choose(m *machine, vars inventory.Map) (name string, group
 func (p *proxmoxMode) filter(m *machine, vars inventory.Map) error {
 	if !p.filtersSeeFacts {
 		basics := setOf(proxmoxBasics)
-		vars = slices.DeleteFunc(slices.Clone(vars), func(f inventory.Field) bool { return !basics[f.Key] })
+		vars = lists.Filter(vars, func(f inventory.Field) bool { return basics[f.Key] })
 	}
 	needsAgent := func(path []string) bool { return path[0] == p.name("agent_interfaces") }
 	for _, condition := range p.filters {

@@ -37,9 +37,8 @@ type Job struct {
 
 // An Outcome is what the config gives, and what its user should know.
 type Outcome struct {
-	Built      *build.Outcome
-	Report     string
-	MeantEmpty []string // the groups that the config leaves without hosts on purpose
+	Built  *build.Outcome
+	Report string
 }
 
 var paragraphs = [][]string{
@@ -81,7 +80,7 @@ func Adopt(job Job) (*Outcome, error) {
 		return nil, err
 	}
 	r := report{trial: t, old: old, estate: e, omitted: omitted, differences: prove(t, old, e, jump, omitted), outlook: outlook(t, old, e)}
-	return &Outcome{Built: t.built, Report: r.String(), MeantEmpty: meantEmpty(t.config)}, nil
+	return &Outcome{Built: t.built, Report: r.String()}, nil
 }
 
 // PairedStates returns the location of each state that has a host of the old inventory. It changes the job's config.

@@ -210,7 +210,7 @@ func TestFilesKeepTheirPower(t *testing.T) {
 	adopted := adopt(t, job)
 	// The file of web must not start to apply, and size must still beat every file.
 	testenv.Has(t, live(adopted.Config), `members: web: ["!*"] calico_rr: [] vars: tier: a compose: size: "1"`)
-	testenv.Equal(t, adopted.MeantEmpty, "[web calico_rr]")
+	testenv.Equal(t, lists.Distinct(adopted.Built.Config.MeantEmpty()), "[calico_rr web]")
 }
 
 func TestStoppedMachinesComeInOnlyIfTheyWereThere(t *testing.T) {
@@ -233,7 +233,7 @@ func TestKubespraysFormerNamesAreMeantToBeEmpty(t *testing.T) {
 		job := jobOf(t, site(), "["+group+"]\n192.0.2.1")
 		job.Idle = []string{"kube-master"}
 		adopted := adopt(t, job)
-		testenv.Equal(t, adopted.MeantEmpty, want)
+		testenv.Equal(t, lists.Distinct(adopted.Built.Config.MeantEmpty()), want)
 	}
 }
 

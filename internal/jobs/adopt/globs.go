@@ -156,11 +156,7 @@ func (g *globber) hostNames(part []*machine) []*selector {
 func (g *globber) hiddenNames(part []*machine) []*selector {
 	var selectors []*selector
 	propose := func(expression string, nameOf func(*machine) string, index *fnmatch.Index[*machine]) {
-		var names []string
-		for _, m := range part {
-			names = append(names, nameOf(m))
-		}
-		for _, a := range affixesOf(names) {
+		for _, a := range affixesOf(lists.Map(part, nameOf)) {
 			selectors = append(selectors, &selector{expression: a.test(expression), kind: byNames, label: a.start + a.end, members: index.Match(a.glob())})
 		}
 	}

@@ -22,10 +22,7 @@ func writeGroups(t *trial, old *oldInventory, e *estate) error {
 	}
 	d := derivedSelectors(t, old, e)
 	c := &chooser{trial: t, old: old, estate: e, derived: d, globs: newGlobber(old, e, d)}
-	var rules []*groupRule
-	for _, g := range old.groups {
-		rules = append(rules, c.choose(g))
-	}
+	rules := lists.Map(old.groups, c.choose)
 	write := func() error {
 		writeGroupRules(t.config, old, rules, d)
 		return t.buildWhole(old)
@@ -139,15 +136,4 @@ func groupsForConditions(old *oldInventory, rules []*groupRule, d derived) map[*
 		groupsOf[m] = append(groupsOf[m], selectors...)
 	}
 	return groupsOf
-}
-
-func meantEmpty(document *config.Document) []string {
-	var names []string
-	for _, e := range document.Entries("members") {
-		items, _ := e.Value.([]any)
-		if len(items) == 0 || (len(items) == 1 && items[0] == "!*") {
-			names = append(names, e.Key)
-		}
-	}
-	return names
 }

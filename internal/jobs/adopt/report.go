@@ -63,7 +63,11 @@ func (r *report) String() string {
 			fmt.Fprintf(&b, "  %s\n", words.Line(line))
 		}
 	}
-	fmt.Fprintf(&b, "The state has %d of the %s of %s.\n", len(r.estate.paired), words.Count(len(r.old.Hosts), "host"), r.old.name)
+	paired := fmt.Sprintf("%d of the %d hosts", len(r.estate.paired), len(r.old.Hosts))
+	if len(r.old.Hosts) == 1 {
+		paired = "the one host"
+	}
+	fmt.Fprintf(&b, "The state has %s of %s.\n", paired, r.old.name)
 	if len(r.differences)+len(r.omitted.secrets.names)+len(r.omitted.addresses.names)+len(r.old.dropped) == 0 {
 		b.WriteString("Every host's name, address, groups and variables are as before. Machines also get the variable tf, and derived groups.\n")
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
@@ -83,11 +84,7 @@ func nextTexts(m *machine, key string) map[string]string {
 }
 
 func (f *family) values(of func(*machine) string) map[string]bool {
-	values := map[string]bool{}
-	for _, m := range f.machines {
-		values[of(m)] = true
-	}
-	return values
+	return lists.Set(lists.Map(f.machines, of))
 }
 
 // following returns the first free name after one that has a number, or else a placeholder.

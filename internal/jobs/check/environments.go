@@ -4,8 +4,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/tf-inventory/tf-inventory/internal/lists"
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -17,8 +18,8 @@ type environment struct {
 	inventory       *inventory.Inventory
 }
 
-// environments returns one for each value of each named wildcard. A host whose state lacks the wildcard is in all of them.
-func (in *inspection) environments() []environment {
+// splitEnvironments returns one for each value of each named wildcard. A host whose state lacks the wildcard is in all of them.
+func (in *inspection) splitEnvironments() []environment {
 	values := map[string][]string{}
 	wildcardsAt := map[string]map[string]string{}
 	for _, s := range in.Stacks {
@@ -29,7 +30,7 @@ func (in *inspection) environments() []environment {
 	}
 	var all []environment
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		distinct := slices.Compact(slices.Sorted(slices.Values(values[name])))
+		distinct := lists.Distinct(values[name])
 		for _, value := range distinct {
 			isForeign := func(host string) bool {
 				own, hasWildcard := wildcardsAt[in.Profiles[host].Source][name]
@@ -60,17 +61,14 @@ func (e environment) isNamedBy(rules *mapping.Rules, name string) bool {
 	})
 }
 
-func asWords(text string) string {
-	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	return " " + strings.Join(strings.FieldsFunc(text, isSeparator), " ") + " "
-}
+func asWords(text string) string { return " " + words.Of(text) + " " }
 
 // inEach judges each environment, so that none masks another. judge returns findings, and the names that each rests on.
 // What is meant for one environment, or is not in one, is judged in the whole inventory.
 func (in *inspection) inEach(judge func(*inventory.Inventory) []judgement) []Finding {
 	var findings []Finding
 	isReported := map[Finding]bool{}
-	for _, e := range in.environments() {
+	for _, e := range in.environments {
 		for _, j := range judge(e.inventory) {
 			if slices.ContainsFunc(j.names, func(name string) bool { return e.isNamedBy(&in.Config.Rules, name) }) || in.mayChange(j.names) {
 				continue

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -61,6 +62,5 @@ func hostsIn(value any, owners map[netip.Addr]string) []string {
 			}
 		}
 	}
-	slices.Sort(hosts)
-	return slices.Compact(hosts)
+	return lists.Distinct(hosts)
 }

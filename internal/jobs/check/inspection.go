@@ -20,8 +20,9 @@ import (
 // An inspection is all that the kinds of finding look at.
 type inspection struct {
 	*build.Outcome
-	verdicts []mapping.Decision
-	whole    *inventory.Inventory // with the static inventories that Ansible loads beside it
+	verdicts     []mapping.Decision
+	whole        *inventory.Inventory // with the static inventories that Ansible loads beside it
+	environments []environment
 
 	project *project.Project
 	book    *playbook.Book // of the playbooks that were named
@@ -51,6 +52,7 @@ func (j Job) inspect(ctx context.Context, c *config.Config) (_ *inspection, err 
 		return nil, hint.Errorf("%s would leave no hosts", j.Plan).Hint(`if that is meant, set "allow_empty: true"`)
 	}
 	in.whole, _ = in.project.WithCompanions(c.File, in.Inventory)
+	in.environments = in.splitEnvironments()
 	if j.Plan != "" {
 		in.unknowns = unknownsOf(in.Outcome)
 	}

@@ -4,20 +4,18 @@ import (
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/playbook"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/plan"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
 // unassignedHosts finds the hosts that the playbooks reach only through all, or not at all, although they have plays on particular groups.
 func unassignedHosts(in *inspection) []Finding {
-	particular := slices.DeleteFunc(slices.Clone(in.book.Plays), func(p playbook.Play) bool { return !isParticular(p.Terms) })
+	particular := lists.Filter(in.book.Plays, func(p playbook.Play) bool { return isParticular(p.Terms) })
 	if len(particular) == 0 || !in.book.IsWhole() || slices.ContainsFunc(particular, in.book.DependsOnRun) {
 		return nil
 	}
-	isAssigned := map[string]bool{}
-	for _, host := range in.book.Matcher(in.whole).Hosts(playbook.Patterns(particular)...) {
-		isAssigned[host] = true
-	}
+	isAssigned := lists.Set(in.book.Matcher(in.whole).Hosts(playbook.Patterns(particular)...))
 	mayChange := slices.ContainsFunc(particular, func(p playbook.Play) bool { return in.mayChange(namesIn(p.Terms)) })
 	var findings []Finding
 	for _, h := range in.Inventory.Hosts {

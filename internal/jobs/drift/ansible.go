@@ -14,7 +14,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
 	"github.com/tf-inventory/tf-inventory/internal/build"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/check"
-	"github.com/tf-inventory/tf-inventory/internal/jobs/plugin"
 	"github.com/tf-inventory/tf-inventory/internal/text/natural"
 )
 
@@ -35,11 +34,7 @@ func (r *Report) Check(ctx context.Context, built *build.Outcome, path string, a
 	if err := check.Refuse(check.PlaysWithoutHosts(book, built.Inventory, built.Config)); err != nil {
 		return err
 	}
-	var listing bytes.Buffer
-	if err := plugin.WriteListing(&listing, built.Inventory); err != nil {
-		return err
-	}
-	ansible, err := runner.New(built.Config, listing.Bytes())
+	ansible, err := runner.New(built.Config, built.Inventory)
 	if err != nil {
 		return err
 	}

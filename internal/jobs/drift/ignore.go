@@ -1,9 +1,10 @@
 package drift
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tf-inventory/tf-inventory/internal/text/wildcard"
 )
 
 // Ignore leaves out the changes whose ADDRESS or ADDRESS.ATTRIBUTE matches one of
@@ -12,16 +13,16 @@ func (r *Report) Ignore(globs []string) {
 	if len(globs) == 0 {
 		return
 	}
-	isIgnored := attributeMatcher(globs)
-	ignoredResource := anyOf(slices.DeleteFunc(slices.Clone(globs), mayMeanAttribute))
+	ofResources := slices.DeleteFunc(slices.Clone(globs), mayMeanAttribute)
 	var kept []Resource
 	for _, changed := range r.Resources {
 		// A resource that comes or goes is more than its attributes.
 		hadAttributes := len(changed.Attributes) > 0 && changed.Action == "update"
 		changed.Attributes = slices.DeleteFunc(changed.Attributes, func(name string) bool {
-			return changed.Action == "update" && isIgnored(changed.Address, name)
+			return changed.Action == "update" && slices.ContainsFunc(globs, func(glob string) bool { return fitsAttribute(glob, changed.Address, name) })
 		})
-		if ignoredResource.MatchString(changed.Address) || (hadAttributes && len(changed.Attributes) == 0) {
+		isIgnored := slices.ContainsFunc(ofResources, func(glob string) bool { return fits(glob, changed.Address) })
+		if isIgnored || (hadAttributes && len(changed.Attributes) == 0) {
 			r.Ignored++
 		} else {
 			kept = append(kept, changed)
@@ -42,33 +43,11 @@ func mayMeanAttribute(glob string) bool {
 	return strings.Contains(glob[:dot], "*") && strings.Trim(last, "*") != "" && !strings.Contains(last, "[")
 }
 
-// attributeMatcher matches a glob's last part with the attribute alone, so that *.tags* does not take tags_store.input.
-func attributeMatcher(globs []string) func(address, attribute string) bool {
-	var addresses, attributes []*regexp.Regexp
-	for _, glob := range globs {
-		dot := strings.LastIndexByte(glob, '.')
-		address := "*"
-		if dot >= 0 {
-			address = glob[:dot]
-		}
-		addresses = append(addresses, anyOf([]string{address}))
-		attributes = append(attributes, anyOf([]string{glob[dot+1:]}))
-	}
-	return func(address, attribute string) bool {
-		for i := range globs {
-			if addresses[i].MatchString(address) && attributes[i].MatchString(attribute) {
-				return true
-			}
-		}
-		return false
-	}
+// fitsAttribute matches a glob's last part with the attribute alone, so that *.tags* does not take tags_store.input.
+func fitsAttribute(glob, address, attribute string) bool {
+	dot := strings.LastIndexByte(glob, '.')
+	return (dot < 0 || fits(glob[:dot], address)) && fits(glob[dot+1:], attribute)
 }
 
-func anyOf(globs []string) *regexp.Regexp {
-	wildcards := strings.NewReplacer(`\*`, ".*", `\?`, ".")
-	var choices []string
-	for _, glob := range globs {
-		choices = append(choices, wildcards.Replace(regexp.QuoteMeta(strings.ToValidUTF8(glob, "?"))))
-	}
-	return regexp.MustCompile("(?s)^(?:" + strings.Join(choices, "|") + ")$")
-}
+// fits takes a backslash as it is, since the keys in an address are quoted.
+func fits(glob, text string) bool { return wildcard.Match(strings.ReplaceAll(glob, `\`, `\\`), text) }

@@ -10,7 +10,9 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
+	"github.com/tf-inventory/tf-inventory/internal/build"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -20,16 +22,10 @@ import (
 
 // Account is a run and what was decided in it.
 type Account struct {
-	Config    string
-	Sources   []stack.Stack
-	Decisions []mapping.Decision
-	Result    *mapping.Result
-	Refusals  []error // why a listing fails
-
+	Job
+	*build.Outcome
+	Decisions    []mapping.Decision
 	Surroundings inventory.Surroundings
-
-	All    bool // list everything, however long
-	Colour bool
 
 	text strings.Builder
 }
@@ -56,21 +52,16 @@ func (a *Account) section(title string, rows [][]string, limit int) {
 
 // Overview returns the sources, and what became of every machine and output.
 func (a *Account) Overview() string {
-	a.text.WriteString("Config: " + words.Line(cmp.Or(a.Config, "none")) + "\n")
-	var sources [][]string
-	for _, s := range a.Sources {
+	a.text.WriteString("Config: " + words.Line(cmp.Or(a.Config.File, "none")) + "\n")
+	var sources, passed [][]string
+	for _, s := range a.Stacks {
 		sources = append(sources, []string{s.Location, describe(s)})
+		passed = append(passed, column(s.PassedOver)...)
 	}
 	a.section("Sources", sources, 10)
-	var passed [][]string
-	for _, s := range a.Sources {
-		for _, dir := range s.PassedOver {
-			passed = append(passed, []string{dir})
-		}
-	}
 	a.section("Skipped, as they have no state", passed, 10)
 
-	inv := a.Result.Inventory
+	inv := a.Inventory
 	reach := connection.ByHost(inv, a.Surroundings)
 	rows := map[mapping.Verdict][][]string{}
 	order := []mapping.Verdict{mapping.IsHost}
@@ -110,11 +101,7 @@ func (a *Account) Overview() string {
 		a.section(fmt.Sprintf("%s (%d)", title(verdict), len(rows[verdict])), rows[verdict], limit)
 	}
 	a.section("Hosts that share an address and port", shared(inv, reach), 5)
-	var warnings [][]string
-	for _, w := range a.Result.Warnings {
-		warnings = append(warnings, []string{w})
-	}
-	a.section("Warnings", warnings, 5)
+	a.section("Warnings", column(a.Warnings), 5)
 	a.refusals()
 	return a.text.String()
 }
@@ -122,12 +109,12 @@ func (a *Account) Overview() string {
 func (a *Account) refusals() {
 	var rows [][]string
 	for _, refusal := range a.Refusals {
-		for line := range strings.SplitSeq(refusal.Error(), "\n") {
-			rows = append(rows, []string{line})
-		}
+		rows = append(rows, column(strings.Split(refusal.Error(), "\n"))...)
 	}
 	a.section("Errors that stop a listing", rows, 10)
 }
+
+func column(lines []string) [][]string { return slices.Collect(slices.Chunk(lines, 1)) }
 
 func title(v mapping.Verdict) string {
 	switch v {
@@ -147,7 +134,7 @@ func title(v mapping.Verdict) string {
 }
 
 func (a *Account) subject(d mapping.Decision) string {
-	if len(a.Sources) > 1 && d.Verdict != mapping.Unmatched {
+	if len(a.Stacks) > 1 && d.Verdict != mapping.Unmatched {
 		return d.Subject + " in " + d.Source
 	}
 	return d.Subject
@@ -175,19 +162,18 @@ func describe(s stack.Stack) string {
 
 // shared finds hosts that a playbook would configure twice over.
 func shared(inv *inventory.Inventory, reach map[string]connection.Connection) [][]string {
-	var order []string
-	hosts := map[string][]string{}
-	for _, h := range inv.Hosts {
-		if c := reach[h.Name]; c.IsSSH() && !jsonvar.LooksLikeTemplate(c.Address) {
-			at := strings.TrimSuffix(c.Address+" port "+cmp.Or(c.Port, "22")+" via "+h.Via, " via ")
-			if hosts[at] = append(hosts[at], h.Name); len(hosts[at]) == 2 {
-				order = append(order, at)
-			}
+	endpoint := func(h *inventory.Host) string {
+		c := reach[h.Name]
+		if !c.IsSSH() || jsonvar.LooksLikeTemplate(c.Address) {
+			return ""
 		}
+		return strings.TrimSuffix(c.Address+" port "+cmp.Or(c.Port, "22")+" via "+h.Via, " via ")
 	}
 	var rows [][]string
-	for _, at := range order {
-		rows = append(rows, []string{at, words.List(hosts[at], 6)})
+	for _, hosts := range lists.Partition(inv.Hosts, endpoint) {
+		if at := endpoint(hosts[0]); at != "" && len(hosts) > 1 {
+			rows = append(rows, []string{at, words.List(lists.Map(hosts, func(h *inventory.Host) string { return h.Name }), 6)})
+		}
 	}
 	return rows
 }

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	tfinventory "github.com/tf-inventory/tf-inventory"
+	"github.com/tf-inventory/tf-inventory/internal/build"
+	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -14,8 +16,11 @@ import (
 func account() *Account {
 	host := &inventory.Host{Name: "web", Vars: inventory.Map{{Key: "ansible_host", Value: "10.0.0.1"}, {Key: "licence", Value: "SECRET"}}}
 	return &Account{
-		Sources: []tfinventory.State{{State: &tfstate.State{Serial: 3}, Location: "app", Wildcards: map[string]string{"env": "dev"}, PassedOver: []string{"modules/vm"}}},
-		Result:  &mapping.Result{Inventory: &inventory.Inventory{Hosts: []*inventory.Host{host}}},
+		Outcome: &build.Outcome{
+			Config: &config.Config{},
+			Stacks: []tfinventory.State{{State: &tfstate.State{Serial: 3}, Location: "app", Wildcards: map[string]string{"env": "dev"}, PassedOver: []string{"modules/vm"}}},
+			Result: &mapping.Result{Inventory: &inventory.Inventory{Hosts: []*inventory.Host{host}}},
+		},
 		Decisions: []mapping.Decision{
 			{Source: "app", Subject: "x_vm.web", Host: "web", Verdict: mapping.IsHost},
 			{Source: "app", Subject: "x_vm.off", Host: "off", Verdict: mapping.Stopped, Reason: "it is off"},
@@ -37,6 +42,6 @@ func TestOverview(t *testing.T) {
 
 func TestHost(t *testing.T) {
 	for name, want := range map[string]string{"web": "Variables\n  licence  compose\n", "off": "off is not a host", "wab": "the nearest is web"} {
-		testenv.Has(t, fmt.Sprint(account().Host(name)), want)
+		testenv.Has(t, fmt.Sprint(account().About(name)), want)
 	}
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
-// Host returns where each part of a host came from, or why it is no host.
-func (a *Account) Host(name string) (string, error) {
+// About returns where each part of a host came from, or why it is no host.
+func (a *Account) About(name string) (string, error) {
 	a.All = true
 	var origins [][]string
 	about := map[mapping.Aspect]map[string]string{
@@ -36,7 +36,7 @@ func (a *Account) Host(name string) (string, error) {
 			about[d.About][d.Key] = d.Reason
 		}
 	}
-	inv := a.Result.Inventory
+	inv := a.Inventory
 	h := inv.Host(name)
 	switch {
 	case origins == nil && known == nil:
@@ -56,7 +56,7 @@ func (a *Account) Host(name string) (string, error) {
 	a.noteFiles(about[mapping.AboutVariable], h, vars)
 	from := cmp.Or(about[mapping.AboutVariable]["ansible_ssh_host"], about[mapping.AboutVariable]["ansible_host"], "its name, as it has no ansible_host")
 	a.section("Address", [][]string{{connection.Of(name, vars).Address, from}}, 0)
-	if forwarded := a.Result.Profiles[name].Forwarded; forwarded.Text != "" {
+	if forwarded := a.Profiles[name].Forwarded; forwarded.Text != "" {
 		at := net.JoinHostPort(forwarded.Text, strconv.FormatInt(cmp.Or(forwarded.Port, 22), 10))
 		a.section("Forwarded", [][]string{{at, forwarded.From + ` (set "address: [forwarded, private]" to use it)`}}, 0)
 	}
@@ -81,7 +81,7 @@ var shownVariables = []string{"ansible_host", "ansible_ssh_host", "ansible_port"
 
 // noteFiles corrects the origins of the variables that Ansible takes from outside the inventory.
 func (a *Account) noteFiles(origins map[string]string, h *inventory.Host, effective inventory.Map) {
-	own := inventory.NewView(a.Result.Inventory, inventory.Surroundings{}).Pick(h, shownVariables...)
+	own := inventory.NewView(a.Inventory, inventory.Surroundings{}).Pick(h, shownVariables...)
 	for _, name := range shownVariables {
 		switch {
 		case a.Surroundings.Hosts[h.Name].Text(name) != "":

@@ -30,7 +30,7 @@ func (j Job) Run(ctx context.Context, c *config.Config) (text string, warnings [
 	if err != nil {
 		return "", nil, build.WithAdvice(c, err)
 	}
-	account := Account{Config: c.File, Sources: stacks, All: j.All, Colour: j.Colour}
+	account := Account{Job: j}
 	built, err := build.Map(build.AllowingEmpty(c), stacks, func(d mapping.Decision) {
 		if d.About == "" || d.Host == j.Host {
 			account.Decisions = append(account.Decisions, d)
@@ -39,7 +39,7 @@ func (j Job) Run(ctx context.Context, c *config.Config) (text string, warnings [
 	if err != nil {
 		return "", nil, err
 	}
-	account.Result, account.Refusals = built.Result, built.Refusals
+	account.Outcome = built
 	if account.Surroundings, err = built.Surroundings(); err != nil {
 		return "", nil, err
 	}
@@ -47,7 +47,7 @@ func (j Job) Run(ctx context.Context, c *config.Config) (text string, warnings [
 	case len(j.Playbooks) > 0:
 		return j.checkPlays(built)
 	case j.Host != "":
-		text, err = account.Host(j.Host)
+		text, err = account.About(j.Host)
 		return text, nil, err
 	}
 	text = account.Overview()

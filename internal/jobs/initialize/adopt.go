@@ -58,7 +58,7 @@ func (j Job) adopt(ctx context.Context, report *report) error {
 	}
 	report.choices(d.choices)
 	whole, _ := here.WithCompanions(j.Target, adopted.Built.Inventory) // the last line speaks of the old one
-	report.misses(here.Book.Misses(whole, adopted.MeantEmpty...), "In the config, members fills a group, or with [] says that it is meant to be empty.")
+	report.misses(here.Book.Misses(whole, adopted.Built.Config.MeantEmpty()...), "In the config, members fills a group, or with [] says that it is meant to be empty.")
 	return j.finishAdoption(ctx, report, adopted.Built, old, earlier, here)
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/adopt"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -85,7 +86,7 @@ func (d *draft) keepPairedStates(old *oldInventory, here *project.Project) error
 	isUnpaired := func(s stack.Stack) bool { return !isPaired[s.Location] }
 	paired := slices.DeleteFunc(slices.Clone(d.stacks), isUnpaired)
 	selection := selectionOf(paired)
-	selected := slices.DeleteFunc(slices.Clone(d.stacks), func(s stack.Stack) bool { return !isSelected(s, selection) })
+	selected := lists.Filter(d.stacks, func(s stack.Stack) bool { return isSelected(s, selection) })
 	if slices.ContainsFunc(selected, isUnpaired) {
 		d.nameStates(paired)
 		return nil
@@ -121,7 +122,7 @@ func selectionOf(paired []stack.Stack) []string {
 	var selection []string
 	for _, name := range slices.Sorted(maps.Keys(paired[0].Wildcards)) {
 		item := name + "=" + paired[0].Wildcards[name]
-		if !slices.ContainsFunc(paired, func(s stack.Stack) bool { return !isSelected(s, []string{item}) }) {
+		if lists.Every(paired, func(s stack.Stack) bool { return isSelected(s, []string{item}) }) {
 			selection = append(selection, item)
 		}
 	}

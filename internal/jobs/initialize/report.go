@@ -11,6 +11,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/ansible/project"
 	"github.com/tf-inventory/tf-inventory/internal/build"
 	"github.com/tf-inventory/tf-inventory/internal/config"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/internal/text/shell"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
@@ -91,13 +92,7 @@ func (r *report) oldInventories(here *project.Project, stacks []stack.Stack) (co
 	return commands
 }
 
-func commandLine(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = shell.Quote(word)
-	}
-	return strings.Join(quoted, " ")
-}
+func commandLine(words ...string) string { return strings.Join(lists.Map(words, shell.Quote), " ") }
 
 func asObstacles[T any](problems []T) []string {
 	var obstacles []string

@@ -5,9 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,10 +14,8 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/files"
-	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
-	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
 // Protocol is the version of what the plugins and the binary say to each other.
@@ -105,32 +101,4 @@ func copyOut(ctx context.Context, name, target string) error {
 		return files.Replace(ctx, target, content, 0o644)
 	}
 	return files.Create(ctx, target, content, 0o644)
-}
-
-// WriteListing writes what the inventory plugin reads: a line with the released secrets, for Ansible to mask, and then the inventory.
-func WriteListing(w io.Writer, inv *inventory.Inventory) error {
-	secrets := []string{}
-	for _, h := range inv.Hosts {
-		secrets = appendSecrets(secrets, h.Vars, h.Sensitive)
-	}
-	for _, g := range inv.Groups {
-		secrets = appendSecrets(secrets, g.Vars, g.Sensitive)
-	}
-	if err := json.NewEncoder(w).Encode(secrets); err != nil {
-		return err
-	}
-	return inv.WriteJSON(w)
-}
-
-func appendSecrets(secrets []string, vars inventory.Map, paths [][]string) []string {
-	for _, path := range paths {
-		var value any = vars
-		for _, step := range path {
-			if fields, isMap := value.(inventory.Map); isMap { // a list is taken whole
-				value, _ = fields.Get(step)
-			}
-		}
-		secrets = jsonvar.AppendTexts(secrets, value)
-	}
-	return secrets
 }

@@ -3,11 +3,9 @@ package plugin
 import (
 	"fmt"
 	"os"
-	"strings"
 	"testing"
 
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
-	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
 func read(t *testing.T, path string) string {
@@ -36,11 +34,6 @@ func install(t *testing.T, dir string) error {
 	return err
 }
 
-func TestTheListingStartsWithTheReleasedSecrets(t *testing.T) {
-	vars := inventory.Map{{Key: "db", Value: inventory.Map{{Key: "keys", Value: []any{"s1", "s2"}}, {Key: "port", Value: "open"}}}}
-	inv := &inventory.Inventory{Hosts: []*inventory.Host{{Name: "h", Vars: vars, Sensitive: [][]string{{"db", "keys", "0"}}}}}
-	var listing strings.Builder
-	testenv.Check(t, WriteListing(&listing, inv))
-	testenv.Has(t, listing.String(), `["s1","s2"]`+"\n"+`{"_meta"`)
+func TestAnotherProtocolIsRefused(t *testing.T) {
 	testenv.Has(t, []error{CheckProtocol(Protocol - 1), CheckProtocol(Protocol + 1)}, "install-plugin this binary is too old")
 }

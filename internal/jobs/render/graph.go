@@ -83,7 +83,7 @@ func graph(p *page) error {
 	}
 	var draw func(g *inventory.Group, depth int)
 	draw = func(g *inventory.Group, depth int) {
-		line(depth, words.Paint(p.Colour, words.Bold, "@"+words.Line(g.Name)+":"))
+		line(depth, words.Paint(p.job.Colour, words.Bold, "@"+words.Line(g.Name)+":"))
 		for _, child := range g.Children {
 			draw(groups[child], depth+1)
 		}

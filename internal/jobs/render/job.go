@@ -62,7 +62,7 @@ func (j Job) text(built *build.Outcome) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		return Render(j.Format, built.Inventory, Options{Surroundings: around, Colour: j.Colour, Width: j.Width})
+		return j.render(built.Inventory, around)
 	}
 	if j.Printer == nil {
 		j.Printer = func(w io.Writer, inv *inventory.Inventory) error { return inv.WriteJSON(w) }

@@ -14,18 +14,11 @@ import (
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
-// Options are what a format may need beside the inventory.
-type Options struct {
-	// Surroundings are for the formats that show what Ansible would use.
-	Surroundings inventory.Surroundings
-	Colour       bool
-	Width        int // of the terminal that a table must fit; zero leaves it whole
-}
-
 type page struct {
 	bytes.Buffer
-	Options
-	inv *inventory.Inventory
+	job    Job
+	inv    *inventory.Inventory
+	around inventory.Surroundings // for the formats that show what Ansible would use
 }
 
 var formats = map[string]func(*page) error{
@@ -38,18 +31,18 @@ const JSON = "json"
 // Formats lists the formats, with the default first.
 func Formats() []string { return append([]string{JSON}, slices.Sorted(maps.Keys(formats))...) }
 
-// Render returns inv in one of the other Formats.
-func Render(format string, inv *inventory.Inventory, options Options) ([]byte, error) {
-	p := &page{Options: options, inv: inv}
-	if err := formats[format](p); err != nil {
-		return nil, hint.Errorf("the %s format cannot represent %w", format, err).Hint("use JSON")
+// render returns inv in one of the other Formats.
+func (j Job) render(inv *inventory.Inventory, around inventory.Surroundings) ([]byte, error) {
+	p := &page{job: j, inv: inv, around: around}
+	if err := formats[j.Format](p); err != nil {
+		return nil, hint.Errorf("the %s format cannot represent %w", j.Format, err).Hint("use JSON")
 	}
 	return p.Bytes(), nil
 }
 
 func (p *page) printf(format string, args ...any) { fmt.Fprintf(p, format, args...) }
 
-func (p *page) view() *inventory.View { return inventory.NewView(p.inv, p.Surroundings) }
+func (p *page) view() *inventory.View { return inventory.NewView(p.inv, p.around) }
 
 // checkHostName refuses what Ansible's file formats read as a port or a range.
 func checkHostName(name string, isIP bool) error {

@@ -13,7 +13,7 @@ import (
 )
 
 func rendered(format string, inv *inventory.Inventory) string {
-	text, err := Render(format, inv, Options{})
+	text, err := Job{Format: format}.render(inv, inventory.Surroundings{})
 	if err != nil {
 		return err.Error()
 	}
@@ -88,7 +88,7 @@ func TestATableFitsATerminal(t *testing.T) {
 		40: "web, app, +2",
 		10: "web, +3",
 	} {
-		text, err := Render("table", inv, Options{Width: width})
+		text, err := Job{Format: "table", Width: width}.render(inv, inventory.Surroundings{})
 		testenv.Check(t, err)
 		testenv.Equal(t, string(text), "HOST  ADDRESS  GROUPS\na     a        "+want+"\n")
 	}

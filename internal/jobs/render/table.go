@@ -21,16 +21,16 @@ func table(p *page) error {
 		if !c.IsSSH() {
 			via = c.Plugin
 		}
-		names := groupNames(view.Groups(h.Name)[1:], p.Width > 0)
+		names := groupNames(view.Groups(h.Name)[1:], p.job.Width > 0)
 		groups = append(groups, names)
 		rows = append(rows, []string{h.Name, c.Address, c.Port, c.User, via, strings.Join(names, ", ")})
 	}
 	lines := words.Columns(withoutEmptyColumns(rows))
-	p.printf("%s\n", words.Paint(p.Colour, words.Bold, lines[0]))
+	p.printf("%s\n", words.Paint(p.job.Colour, words.Bold, lines[0]))
 	start, hasGroups := strings.CutSuffix(lines[0], "GROUPS")
 	for i, line := range lines[1:] {
-		if hasGroups && p.Width > 0 && words.Width(line) > p.Width {
-			line = strings.TrimSuffix(line, words.Line(strings.Join(groups[i], ", "))) + shortened(groups[i], p.Width-len(start))
+		if hasGroups && p.job.Width > 0 && words.Width(line) > p.job.Width {
+			line = strings.TrimSuffix(line, words.Line(strings.Join(groups[i], ", "))) + shortened(groups[i], p.job.Width-len(start))
 		}
 		p.printf("%s\n", line)
 	}

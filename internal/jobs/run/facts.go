@@ -12,6 +12,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/playbook"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/runner"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -21,13 +22,8 @@ import (
 // would not: a template over groups.web would then lack them. It reports whether there were any.
 func (j *Job) gatherFacts(ctx context.Context, ansible *runner.Runner, s *selection, book *playbook.Book, args []string) (bool, error) {
 	byDefault := !strings.EqualFold(ansible.Ansible.Value("ANSIBLE_GATHERING", "defaults.gathering"), "explicit")
-	gathering := slices.DeleteFunc(slices.Clone(book.Plays), func(p playbook.Play) bool { return !p.GathersFacts(byDefault) })
-	isOther := map[string]bool{}
-	for _, host := range s.matcher.Hosts(playbook.Patterns(gathering)...) {
-		if !s.has(host) {
-			isOther[host] = true
-		}
-	}
+	gathering := lists.Filter(book.Plays, func(p playbook.Play) bool { return p.GathersFacts(byDefault) })
+	isOther := lists.Set(slices.DeleteFunc(s.matcher.Hosts(playbook.Patterns(gathering)...), s.has))
 	if s.built.Inventory.Host("localhost") == nil { // Ansible's own, which no limit leaves out
 		delete(isOther, "localhost")
 	}

@@ -20,7 +20,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/check"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/diff"
-	"github.com/tf-inventory/tf-inventory/internal/jobs/plugin"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/probe"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -158,11 +157,7 @@ func (j *Job) checkTarget(built *build.Outcome) error {
 }
 
 func (j *Job) play(ctx context.Context, s *selection, book *playbook.Book, options []runner.Option, rest []string) error {
-	var listing bytes.Buffer
-	if err := plugin.WriteListing(&listing, s.built.Inventory); err != nil {
-		return err
-	}
-	ansible, err := runner.New(s.built.Config, listing.Bytes())
+	ansible, err := runner.New(s.built.Config, s.built.Inventory)
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/build"
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/diff"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -185,10 +186,7 @@ func (s *selection) narrow(options []runner.Option) error {
 	if len(terms) == 0 || (!s.matcher.Any(terms...) && !has(options, "inventory")) {
 		return fmt.Errorf("--limit: %q matches no host", limit.Value)
 	}
-	s.isInLimit = map[string]bool{}
-	for _, host := range s.matcher.Hosts(terms) {
-		s.isInLimit[host] = true
-	}
+	s.isInLimit = lists.Set(s.matcher.Hosts(terms))
 	return nil
 }
 
@@ -209,14 +207,9 @@ func (s *selection) selected() []string {
 
 // played returns the selected hosts that a play matches. A pattern with a template may match any that were chosen for a reason.
 func (s *selection) played(book *playbook.Book) []*inventory.Host {
-	isPlayed := map[string]bool{}
-	for _, host := range s.matcher.Hosts(playbook.Patterns(book.Plays)...) {
-		isPlayed[host] = true
-	}
+	isPlayed := lists.Set(s.matcher.Hosts(playbook.Patterns(book.Plays)...))
 	mayBeAny := s.isPartial && slices.ContainsFunc(book.Plays, playbook.Play.IsTemplated)
-	return slices.DeleteFunc(slices.Clone(s.built.Inventory.Hosts), func(h *inventory.Host) bool {
-		return !s.has(h.Name) || (!isPlayed[h.Name] && !mayBeAny)
-	})
+	return lists.Filter(s.built.Inventory.Hosts, func(h *inventory.Host) bool { return s.has(h.Name) && (isPlayed[h.Name] || mayBeAny) })
 }
 
 func (s *selection) limit(ansible *runner.Runner) ([]string, error) {

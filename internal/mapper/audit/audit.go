@@ -7,6 +7,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/hosts/outputs"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
@@ -82,9 +83,8 @@ func addressesOf(h *draft.Host) []string {
 
 // namingOutputs returns the config lines that take hosts from more outputs, and keep every present host.
 func (a *auditor) namingOutputs(more []string, withMachines bool) []string {
-	names := slices.Concat(a.Outputs, a.outputsInUse(), more)
-	slices.Sort(names)
-	lines := []string{"outputs: " + yamlfile.Flow(jsonvar.List(slices.Compact(names)...))}
+	names := lists.Distinct(slices.Concat(a.Outputs, a.outputsInUse(), more))
+	lines := []string{"outputs: " + yamlfile.Flow(jsonvar.List(names...))}
 	kinds := []string{"outputs"}
 	for _, set := range a.sets {
 		if set.Uses.Declarations && len(set.Declarations) > 0 {
@@ -97,8 +97,7 @@ func (a *auditor) namingOutputs(more []string, withMachines bool) []string {
 	if len(kinds) == 1 || len(a.HostsFrom) > 0 {
 		return lines
 	}
-	slices.Sort(kinds)
-	return append(lines, "hosts_from: "+yamlfile.Flow(jsonvar.List(slices.Compact(kinds)...)))
+	return append(lines, "hosts_from: "+yamlfile.Flow(jsonvar.List(lists.Distinct(kinds)...)))
 }
 
 // outputsInUse returns those that give a host, or that only put machines in groups.

@@ -3,6 +3,7 @@ package claim
 import (
 	"slices"
 
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -53,7 +54,7 @@ func (s *Source) AgreesWith(other *Source) bool {
 
 // Agreeing returns the others that agree with s. If there is just one, s may take from it what it lacks itself.
 func (s *Source) Agreeing(others []*Source) []*Source {
-	return slices.DeleteFunc(slices.Clone(others), func(other *Source) bool { return !other.AgreesWith(s) })
+	return lists.Filter(others, func(other *Source) bool { return other.AgreesWith(s) })
 }
 
 // IsNear reports whether two states share a wildcard's value, or lie in one folder.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
@@ -31,7 +32,7 @@ func hostingSources(d *draft.Draft) []*claim.Source {
 			hasHosts[h.Origin.Source] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(d.Sources), func(s *claim.Source) bool { return !hasHosts[s] })
+	return lists.Filter(d.Sources, func(s *claim.Source) bool { return hasHosts[s] })
 }
 
 func shareOutputs(d *draft.Draft, groups *stateGroups, o *options.Options) {

@@ -25,7 +25,7 @@ func setStateVars(d *draft.Draft, hosting []*claim.Source, groups *stateGroups, 
 		indexes[source] = reference.NewIndex(source.CurrentState())
 	}
 	for _, v := range o.References {
-		holders := slices.DeleteFunc(slices.Clone(d.Sources), func(s *claim.Source) bool { return !v.Reference.IsIn(indexes[s]) })
+		holders := lists.Filter(d.Sources, func(s *claim.Source) bool { return v.Reference.IsIn(indexes[s]) })
 		for _, source := range hosting {
 			holder, err := holderOf(v.Reference, source, holders, d.Sources)
 			if err == nil {

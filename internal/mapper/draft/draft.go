@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -110,5 +111,5 @@ func (d *Draft) Outputs(of *claim.Source) claim.Outputs {
 
 // Included returns the candidates that nothing has left out so far.
 func (d *Draft) Included() []*Host {
-	return slices.DeleteFunc(slices.Clone(d.Candidates), func(h *Host) bool { return !h.Included() })
+	return lists.Filter(d.Candidates, (*Host).Included)
 }

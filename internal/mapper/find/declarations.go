@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/hosts/declared"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/outputs"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
@@ -69,7 +69,7 @@ func joinsAddresses(text string) bool {
 	isAddress := func(part string) bool {
 		return address.IsIP(part) || (address.IsName(part) && strings.Contains(part, "."))
 	}
-	return len(parts) > 1 && !slices.ContainsFunc(parts, func(part string) bool { return !isAddress(part) })
+	return len(parts) > 1 && lists.Every(parts, isAddress)
 }
 
 func declaresHosts(state *tfstate.State) bool {

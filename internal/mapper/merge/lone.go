@@ -3,10 +3,10 @@ package merge
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/tf-inventory/tf-inventory/internal/hosts/outputs"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
 )
 
 // matchLoneAddress gives the one machine without an address the one address output that is named after it.
@@ -42,8 +42,8 @@ func (s *state) matchLoneAddress(entries []entry) {
 // otherThings are words for the addresses that stand beside a machine's own.
 var otherThings = []string{"gateway", "gw", "dns", "nameserver", "netmask", "mask", "subnet", "network", "cidr", "lb", "vip"}
 
-func namesOtherThing(words string) bool {
-	return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return slices.Contains(otherThings, word) })
+func namesOtherThing(text string) bool {
+	return slices.ContainsFunc(strings.Fields(text), func(word string) bool { return slices.Contains(otherThings, word) })
 }
 
 func isNamedAfter(output string, h *draft.Host) bool {
@@ -60,8 +60,4 @@ func isNamedAfter(output string, h *draft.Host) bool {
 	return false
 }
 
-// wordsOf spells a name in lower case, with spaces between its words.
-func wordsOf(name string) string {
-	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	return strings.Join(strings.FieldsFunc(strings.ToLower(name), isSeparator), " ")
-}
+func wordsOf(name string) string { return words.Of(strings.ToLower(name)) }

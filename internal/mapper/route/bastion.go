@@ -48,9 +48,8 @@ func (r *router) jump(name string, standby Standby) error {
 		}
 	}
 	if direct != nil {
-		slices.Sort(direct)
 		r.draft.Warn("the hosts of %s are reached directly, as neither that state nor exactly one of its environment has the bastion %s",
-			words.List(slices.Compact(direct), 5), name)
+			words.List(lists.Distinct(direct), 5), name)
 	}
 	return nil
 }

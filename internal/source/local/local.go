@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
 )
@@ -63,8 +64,7 @@ func (b *Backend) Workspaces(context.Context) ([]string, error) {
 		if errors.Is(err, fs.ErrPermission) {
 			return nil, err
 		}
-		_, unlocked := os.Stat(lockRecord(b.Location(name)))
-		if err == nil || unlocked == nil || hasBackup(b.Location(name)) {
+		if err == nil || files.Exists(lockRecord(b.Location(name))) || hasBackup(b.Location(name)) {
 			names = append(names, name)
 		}
 	}
@@ -90,7 +90,7 @@ func (b *Backend) Open(ctx context.Context, workspace string) (io.ReadCloser, er
 		return f, nil // a pipe
 	case info.Size() == 0: // Terraform has such a file only while it holds the lock
 		f.Close()
-		if _, err := os.Stat(lockRecord(f.Name())); err == nil && !hasBackup(f.Name()) {
+		if files.Exists(lockRecord(f.Name())) && !hasBackup(f.Name()) {
 			return nil, backend.ErrNoState
 		}
 		return nil, backend.ErrLost

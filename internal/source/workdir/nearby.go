@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
@@ -111,7 +112,7 @@ func Nearby() []string {
 // RootsAmong returns the Terraform directories among dirs. It takes directories without state for the modules of those that have one.
 func RootsAmong(dirs []string) []string {
 	dirs = slices.DeleteFunc(dirs, func(dir string) bool { return !HasTerraform(dir) })
-	if roots := slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool { return !HasState(dir) }); len(roots) > 0 {
+	if roots := lists.Filter(dirs, HasState); len(roots) > 0 {
 		return roots
 	}
 	return slices.DeleteFunc(dirs, func(dir string) bool { return filepath.Base(filepath.Dir(dir)) == "modules" })

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
@@ -71,8 +73,7 @@ func (d *Dir) edits(path string, recorded map[string]any) []string {
 		argument, _, _ := strings.Cut(name, ".")
 		names = append(names, argument)
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return lists.Distinct(names)
 }
 
 // differing names the constants that the record has otherwise. Lists are passed over, as it may reorder them.

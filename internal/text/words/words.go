@@ -92,3 +92,9 @@ func Paint(on bool, style, text string) string {
 	}
 	return "\x1b[" + style + "m" + text + "\x1b[0m"
 }
+
+// Of returns the words of a name, which are its runs of letters and digits, with spaces between.
+func Of(name string) string {
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return strings.Join(strings.FieldsFunc(name, isSeparator), " ")
+}
