@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 )
 
@@ -128,7 +129,7 @@ func (c *compiler) call(t call) node {
 			args[i] = literal{omitted}
 		}
 	}
-	return invocation(f, subject, c.nodes(args))
+	return invocation(f, subject, lists.Map(args, c.node))
 }
 
 func invocation(f function, subject node, args []node) node {

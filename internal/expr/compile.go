@@ -1,6 +1,9 @@
 package expr
 
-import "github.com/tf-inventory/tf-inventory/inventory"
+import (
+	"github.com/tf-inventory/tf-inventory/internal/lists"
+	"github.com/tf-inventory/tf-inventory/inventory"
+)
 
 // A node is a compiled part of an expression.
 type node func(*Evaluator) (any, error)
@@ -45,14 +48,6 @@ func (c *compiler) node(t tree) node {
 		return c.call(t)
 	}
 	return constant(nil)
-}
-
-func (c *compiler) nodes(trees []tree) []node {
-	compiled := make([]node, len(trees))
-	for i, t := range trees {
-		compiled[i] = c.node(t)
-	}
-	return compiled
 }
 
 // noPath stands for the path of a value that no name and constant keys lead to.
@@ -120,7 +115,7 @@ func (c *compiler) extend(path int, key any) string {
 
 // apply compiles a function of operands that must all be defined.
 func (c *compiler) apply(f func(*Evaluator, []any) (any, error), operands ...tree) node {
-	compiled := c.nodes(operands)
+	compiled := lists.Map(operands, c.node)
 	return func(r *Evaluator) (any, error) {
 		values := r.scratch(len(compiled))
 		for i, operand := range compiled {
@@ -136,7 +131,7 @@ func (c *compiler) apply(f func(*Evaluator, []any) (any, error), operands ...tre
 
 // list lets undefined members through, as Ansible does: they fail when used.
 func (c *compiler) list(items []tree) node {
-	compiled := c.nodes(items)
+	compiled := lists.Map(items, c.node)
 	return func(r *Evaluator) (any, error) {
 		list := make([]any, len(compiled))
 		for i, member := range compiled {

@@ -10,7 +10,9 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode"
+
+	"github.com/tf-inventory/tf-inventory/internal/lists"
+	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 )
 
 // Expr is a compiled expression. It does not change, so any number of Evaluators may share it.
@@ -69,17 +71,7 @@ func (e *Expr) Spell(err error) string {
 		if !strings.Contains("."+strings.Join(path, ".")+".", "."+string(missing)+".") {
 			continue
 		}
-		text := path[0]
-		for _, step := range path[1:] {
-			if isName(step) {
-				text += "." + step
-			} else if _, err := strconv.Atoi(step); err == nil {
-				text += "[" + step + "]"
-			} else {
-				text += "[" + Repr(step) + "]"
-			}
-		}
-		return text
+		return path[0] + strings.Join(lists.Map(path[1:], Step), "")
 	}
 	return "VALUE"
 }
@@ -116,7 +108,16 @@ func CompileTemplate(source string) (*Expr, error) {
 	return Compile(strings.Join(parts, " ~ "))
 }
 
-func isName(text string) bool {
-	isOther := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	return text != "" && !unicode.IsDigit(rune(text[0])) && !strings.ContainsFunc(text, isOther)
+var plainKey = lazy.Regexp(`^[A-Za-z_]\w*$`)
+
+// Step spells a key or an index as it follows an expression.
+func Step(key string) string {
+	if _, err := strconv.Atoi(key); err == nil {
+		return "[" + key + "]"
+	}
+	isMethod := key == "items" || key == "keys" || key == "values" || key == "get"
+	if plainKey().MatchString(key) && !isMethod {
+		return "." + key
+	}
+	return "[" + Repr(key) + "]"
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -136,5 +137,11 @@ func TestSharingChangesNoResult(t *testing.T) {
 		if got, want := fmt.Sprint(sharing.Eval(e, scope.Get)), fmt.Sprint(new(Evaluator).Eval(e, scope.Get)); got != want {
 			t.Errorf("%s: got %.80s, want %.80s", source, got, want)
 		}
+	}
+}
+
+func TestStepsOfAnExpression(t *testing.T) {
+	for key, want := range map[string]string{"Name": ".Name", "0": "[0]", "a-b": "['a-b']", "items": "['items']", "get": "['get']"} {
+		testenv.Equal(t, Step(key), want)
 	}
 }

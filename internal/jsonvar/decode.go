@@ -49,11 +49,19 @@ func value(r gjson.Result, fromAnsible bool) any {
 			m = append(m, Field{key.Str, value(item, fromAnsible)})
 			return true
 		})
-		if fromAnsible && len(m) == 1 && m[0].Key == "__ansible_unsafe" {
-			return Text(m[0].Value)
+		if fromAnsible && len(m) == 1 {
+			return Unwrap(m)
 		}
 		slices.SortStableFunc(m, func(a, b Field) int { return cmp.Compare(a.Key, b.Key) })
 		return m
 	}
 	return nil
+}
+
+// Unwrap returns the text in Ansible's wrapper for unsafe text, and any other value as it is.
+func Unwrap(value any) any {
+	if m, _ := value.(Map); len(m) == 1 && m[0].Key == "__ansible_unsafe" {
+		return Text(m[0].Value)
+	}
+	return value
 }

@@ -17,7 +17,7 @@ func (m *Mapper) Get(stacks []stack.Stack, ref *reference.Reference) (reference.
 	var holder *reference.Index
 	var holders []string
 	for _, s := range stacks {
-		index := reference.NewIndex(m.Visible(s.State))
+		index := reference.NewIndex(m.Visible(s.State), nil)
 		states = append(states, index.State)
 		if ref.IsIn(index) {
 			holder = index

@@ -129,21 +129,10 @@ func variables(v tfstate.Value) inventory.Map {
 }
 
 // unwrap takes text out of the wrapper that marks it unsafe, as all text here is.
-func unwrap(value any) any {
-	switch v := value.(type) {
-	case inventory.Map:
-		if len(v) == 1 && v[0].Key == "__ansible_unsafe" {
-			return jsonvar.Text(v[0].Value)
-		}
-		for i := range v {
-			v[i].Value = unwrap(v[i].Value)
-		}
-	case []any:
-		for i := range v {
-			v[i] = unwrap(v[i])
-		}
+func unwrap(vars inventory.Map) {
+	for i := range vars {
+		vars[i].Value = jsonvar.Transform(vars[i].Value, jsonvar.Unwrap)
 	}
-	return value
 }
 
 // FromInventory describes an inventory that was read from a file.

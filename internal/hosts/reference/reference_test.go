@@ -35,10 +35,10 @@ func get(t *testing.T, f fleet.Fleet, format fleet.Format, text string) string {
 	set.Add(ref)
 	state, err := tfstate.Read(bytes.NewReader(f.Bytes(format)), &tfstate.Keep{Attribute: set.Keeps, Whole: set.KeepsWhole})
 	testenv.Check(t, err)
-	if !ref.IsIn(NewIndex(state)) {
+	if !ref.IsIn(NewIndex(state, nil)) {
 		return ref.NotFound([]*tfstate.State{state}).Error()
 	}
-	found, err := ref.Resolve(NewIndex(state), catalog.New())
+	found, err := ref.Resolve(NewIndex(state, nil), catalog.New())
 	if err != nil {
 		return err.Error()
 	}
@@ -89,5 +89,19 @@ func TestWhatIsNoReference(t *testing.T) {
 	} {
 		_, err := Parse(text)
 		testenv.Has(t, err, want)
+	}
+}
+
+func TestACurrentResourceTakesThePlaceOfItsOriginal(t *testing.T) {
+	at := func(name, ip string) tfstate.Resource {
+		return tfstate.Resource{Type: "x_vm", Name: name, Attributes: []tfstate.Attribute{{Name: "ip", Value: tfstate.ValueOf(ip)}}}
+	}
+	state := &tfstate.State{Resources: []tfstate.Resource{at("a", "lost"), at("b", "own")}}
+	index := NewIndex(state, map[*tfstate.Resource]*tfstate.Resource{&state.Resources[0]: new(at("a", "attached"))})
+	for text, want := range map[string]string{"x_vm.a.ip": "attached", "x_vm.b.ip": "own"} {
+		ref, _ := Parse(text)
+		found, err := ref.Resolve(index, catalog.New())
+		testenv.Check(t, err)
+		testenv.Equal(t, found.Value, want)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
@@ -32,27 +33,30 @@ type Index struct {
 // A block is a resource with its instances.
 type block struct {
 	instances []*tfstate.Resource
-	byKey     map[string]*tfstate.Resource
+	byKey     map[string]*tfstate.Resource // made on first use
 }
 
-// NewIndex indexes a state.
-func NewIndex(state *tfstate.State) *Index {
+// NewIndex indexes a state. current, which may be nil, has the resources that take the place of some of its own.
+func NewIndex(state *tfstate.State, current map[*tfstate.Resource]*tfstate.Resource) *Index {
 	x := &Index{State: state, outputs: map[string]tfstate.Output{}, blocks: map[string]*block{}}
 	for _, out := range state.Outputs {
 		x.outputs[out.Name] = out
 	}
+	var b *block
 	for i := range state.Resources {
 		in := &state.Resources[i]
-		address := (&Reference{modules: in.Path(), isData: in.Data, resourceType: in.Type, name: in.Name}).head()
-		b := x.blocks[address]
-		if b == nil {
-			b = &block{byKey: map[string]*tfstate.Resource{}}
+		if b == nil || !areSiblings(in, b.instances[0]) { // a state lists a block's instances together
+			address := (&Reference{modules: in.Path(), isData: in.Data, resourceType: in.Type, name: in.Name}).head()
+			b = cmp.Or(x.blocks[address], &block{})
 			x.blocks[address] = b
 		}
-		b.instances = append(b.instances, in)
-		b.byKey[cmp.Or(in.Key.Text(), "0")] = in // an old state does not tell a count of one from none
+		b.instances = append(b.instances, cmp.Or(current[in], in))
 	}
 	return x
+}
+
+func areSiblings(a, b *tfstate.Resource) bool {
+	return a.Name == b.Name && a.Type == b.Type && a.Module == b.Module && a.Data == b.Data
 }
 
 // IsIn reports whether a state has the output or the resource.
@@ -132,13 +136,16 @@ func (r *Reference) Resolve(x *Index, known *catalog.Catalog) (Value, error) {
 }
 
 func (r *Reference) instance(b *block) (*tfstate.Resource, error) {
+	if b.byKey == nil {
+		b.byKey = make(map[string]*tfstate.Resource, len(b.instances))
+		for _, in := range b.instances {
+			b.byKey[cmp.Or(in.Key.Text(), "0")] = in // an old state does not tell a count of one from none
+		}
+	}
 	if in := b.byKey[r.steps[0]]; in != nil {
 		return in, nil
 	}
-	var addresses []string
-	for _, in := range b.instances {
-		addresses = append(addresses, in.Address())
-	}
+	addresses := lists.Map(b.instances, (*tfstate.Resource).Address)
 	wanted := r.head() + bracketed(r.steps[0])
 	return nil, hint.Errorf("there is no %s", wanted).Hint("the nearest is %s", words.Nearest(wanted, addresses))
 }

@@ -65,23 +65,11 @@ func pathTo(value tfstate.Value, address string) (path, found string) {
 			key = strconv.Itoa(place)
 		}
 		if path, found := pathTo(part, address); found != "" {
-			return step(key) + path, found
+			return expr.Step(key) + path, found
 		}
 		place++
 	}
 	return "", ""
-}
-
-// step spells a key or an index as it follows an expression.
-func step(key string) string {
-	if _, err := strconv.Atoi(key); err == nil {
-		return "[" + key + "]"
-	}
-	isMethod := key == "items" || key == "keys" || key == "values" || key == "get"
-	if identifier().MatchString(key) && !isMethod {
-		return "." + key
-	}
-	return "[" + expr.Repr(key) + "]"
 }
 
 // ownNameExpression gives the machine's own name whatever the rules call it, or is "".
@@ -92,7 +80,7 @@ func (m *machine) ownNameExpression() string {
 	steps := catalog.Steps(m.NameFrom)
 	expression, value := steps[0], m.resource.Get(steps[0])
 	for _, key := range steps[1:] {
-		expression += step(key)
+		expression += expr.Step(key)
 		value = value.Get(key)
 	}
 	if value.Text() != m.Name {
@@ -129,7 +117,7 @@ func labelFacts(m *machine) []fact {
 	}
 	facts = append(facts, fact{"tf.zone", ofLabel})
 	for _, tag := range jsonvar.Member[inventory.Map](m.tf, "tags") {
-		facts = append(facts, fact{"tf.tags" + step(tag.Key), ofLabel})
+		facts = append(facts, fact{"tf.tags" + expr.Step(tag.Key), ofLabel})
 	}
 	for _, tag := range jsonvar.Member[[]any](m.tf, "tags") {
 		text := jsonvar.Text(tag)

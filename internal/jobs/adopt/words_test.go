@@ -26,12 +26,6 @@ func TestAWordIsCutOnlyWhereItStandsWhole(t *testing.T) {
 	testenv.Equal(t, cutAround("1-1-1", "1-1"), "[ -1]")
 }
 
-func TestStepsOfAnExpression(t *testing.T) {
-	for key, want := range map[string]string{"Name": ".Name", "0": "[0]", "a-b": "['a-b']", "items": "['items']", "get": "['get']"} {
-		testenv.Equal(t, step(key), want)
-	}
-}
-
 func TestTheFollowingName(t *testing.T) {
 	isTaken := map[string]bool{"web-09-eu": true, "web-10-eu": true, "k8s": true, "next": true}
 	testenv.Equal(t, following("web-09-eu", isTaken), "web-11-eu")

@@ -9,7 +9,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/sketch"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
-	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
 func TestOrigin(t *testing.T) {
@@ -78,14 +77,4 @@ func TestTheIndexIsTheInnermostKey(t *testing.T) {
 		index, hasIndex := origin.Index()
 		testenv.Equal(t, fmt.Sprintf("%#v %t", index, hasIndex), want)
 	}
-}
-
-func TestTheCurrentStateLeavesTheOriginalAlone(t *testing.T) {
-	s := sketch.Source("A", sketch.State("", `x_vm.a {"ip": "lost"}`, `x_vm.b {"ip": "own"}`))
-	s.Current = map[*tfstate.Resource]*tfstate.Resource{&s.State.Resources[0]: &sketch.State("", `x_vm.a {"ip": "attached"}`).Resources[0]}
-	addresses := func(state *tfstate.State) []string {
-		return []string{state.Resources[0].Get("ip").Text(), state.Resources[1].Get("ip").Text()}
-	}
-	testenv.Equal(t, addresses(s.CurrentState()), "[attached own]")
-	testenv.Equal(t, addresses(s.State), "[lost own]")
 }

@@ -24,21 +24,6 @@ func (s *Source) Decide(subject string, verdict mapping.Verdict, reason string) 
 	return mapping.Decision{Source: s.Location, Subject: subject, Verdict: verdict, Reason: reason}
 }
 
-// CurrentState returns the state with those copies in it.
-func (s *Source) CurrentState() *tfstate.State {
-	if len(s.Current) == 0 {
-		return s.State
-	}
-	state := *s.State
-	state.Resources = slices.Clone(state.Resources)
-	for i := range state.Resources {
-		if current := s.Current[&s.State.Resources[i]]; current != nil {
-			state.Resources[i] = *current
-		}
-	}
-	return &state
-}
-
 // A Wildcard is a named part of a source's path or workspace.
 type Wildcard struct{ Name, Value string }
 

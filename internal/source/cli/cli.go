@@ -13,6 +13,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/child"
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
+	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 )
 
 // Terraform is a program and a directory to run it in.
@@ -60,18 +61,12 @@ func (c *capped) Write(p []byte) (int, error) {
 	return c.text.Write(p)
 }
 
+var colours = lazy.Regexp(`\x1b\[[\d;]*m`)
+
 // headline returns the first line of Terraform's complaint. What follows may quote values.
 func headline(stderr string) string {
 	var first string
-	for line := range strings.Lines(stderr) {
-		for {
-			before, rest, found := strings.Cut(line, "\x1b[")
-			if !found {
-				break
-			}
-			_, after, _ := strings.Cut(rest, "m")
-			line = before + after
-		}
+	for line := range strings.Lines(colours().ReplaceAllString(stderr, "")) {
 		line = strings.Trim(line, "│╷╵ \t\r\n")
 		if _, message, found := strings.Cut(line, "Error: "); found {
 			first = message

@@ -48,14 +48,7 @@ func (k *Keys) add(passphrase string) {
 }
 
 func (k *Keys) read(body hcl.Body) {
-	variables := map[string]cty.Value{}
-	for _, variable := range os.Environ() {
-		if rest, ok := strings.CutPrefix(variable, "TF_VAR_"); ok {
-			name, value, _ := strings.Cut(rest, "=")
-			variables[name] = cty.StringVal(value)
-		}
-	}
-	known := &hcl.EvalContext{Variables: map[string]cty.Value{"var": cty.ObjectVal(variables)}}
+	known := &hcl.EvalContext{Variables: map[string]cty.Value{"var": cty.ObjectVal(workdir.FromEnvironment())}}
 	argument := func(block *hcl.Block, name string) any {
 		attributes, _ := block.Body.JustAttributes()
 		if attributes[name] == nil {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -32,10 +33,7 @@ func InRepository() []string {
 	return nil
 }
 
-func isRepository(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, ".git"))
-	return err == nil
-}
+func isRepository(dir string) bool { return files.Exists(filepath.Join(dir, ".git")) }
 
 // below leaves out the working directory, hidden folders and those of dependencies.
 func below(dir string, depth int) (found []string) {

@@ -26,12 +26,7 @@ func readScope(dir string) *scope {
 	for _, body := range parseAll(files) {
 		s.addDeclarations(body)
 	}
-	for _, variable := range os.Environ() {
-		name, value, _ := strings.Cut(variable, "=")
-		if name, isInput := strings.CutPrefix(name, "TF_VAR_"); isInput {
-			s.variables[name] = cty.StringVal(value)
-		}
-	}
+	maps.Copy(s.variables, FromEnvironment())
 	for _, body := range parseAll(variableFiles(dir)) {
 		attributes, _ := body.JustAttributes()
 		for name, attribute := range attributes {
@@ -39,6 +34,18 @@ func readScope(dir string) *scope {
 		}
 	}
 	return s
+}
+
+// FromEnvironment returns the variables that TF_VAR_NAME sets.
+func FromEnvironment() map[string]cty.Value {
+	variables := map[string]cty.Value{}
+	for _, variable := range os.Environ() {
+		if rest, isInput := strings.CutPrefix(variable, "TF_VAR_"); isInput {
+			name, value, _ := strings.Cut(rest, "=")
+			variables[name] = cty.StringVal(value)
+		}
+	}
+	return variables
 }
 
 // variableFiles returns the files that are loaded without -var-file, from the weakest.
