@@ -9,7 +9,9 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
@@ -20,41 +22,17 @@ import (
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-// State returns a state with these outputs, and a resource for each line of the form
-// [data.][MODULE/]TYPE.NAME[:KEY] {ATTRIBUTES}. An output whose name ends in ! is sensitive.
+// State returns a state with these outputs, and a fleet.Block for each resource. An output whose name ends in ! is sensitive.
 func State(outputs string, resources ...string) *tfstate.State {
-	var described, blocks []string
+	var described []string
 	for _, f := range Vars(outputs) {
 		name, isSensitive := strings.CutSuffix(f.Key, "!")
 		value := Value(outputs).Get(f.Key).JSON()
 		described = append(described, fmt.Sprintf(`%q: {"value": %s, "sensitive": %t}`, name, value, isSensitive))
 	}
-	for _, line := range resources {
-		blocks = append(blocks, block(line))
-	}
+	blocks := lists.Map(resources, fleet.Block)
 	text := fmt.Sprintf(`{"version": 4, "outputs": {%s}, "resources": [%s]}`, strings.Join(described, ","), strings.Join(blocks, ","))
 	return must(tfstate.Read(strings.NewReader(text), nil))
-}
-
-func block(line string) string {
-	line, isData := strings.CutPrefix(line, "data.")
-	place, attributes, _ := strings.Cut(line, " ")
-	place, key, hasKey := strings.Cut(place, ":")
-	module, rest, inModule := strings.Cut(place, "/")
-	header := ""
-	if inModule {
-		header = fmt.Sprintf(`"module": "module.%s",`, module)
-		place = rest
-	}
-	if isData {
-		header += `"mode": "data",`
-	}
-	instance := `"attributes": ` + cmp.Or(attributes, "{}")
-	if hasKey {
-		instance += `, "index_key": ` + key
-	}
-	resourceType, name, _ := strings.Cut(place, ".")
-	return fmt.Sprintf(`{%s "type": %q, "name": %q, "instances": [{%s}]}`, header, resourceType, name, instance)
 }
 
 func must[T any](value T, err error) T {
