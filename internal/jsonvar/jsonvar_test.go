@@ -28,3 +28,9 @@ func TestEveryPartIsReached(t *testing.T) {
 func TestItems(t *testing.T) {
 	testenv.Equal(t, [][]any{Items(nil), Items("a"), Items(List("a", "b"))}, "[[] [a] [a b]]")
 }
+
+func TestOnlyTheWrapperIsUnwrapped(t *testing.T) {
+	wrapper := Field{Key: "__ansible_unsafe", Value: "{{ x }}"}
+	testenv.Equal(t, Unwrap(Map{wrapper}), "{{ x }}")
+	testenv.Equal(t, Unwrap(Map{wrapper, {Key: "b", Value: "c"}}), "[{__ansible_unsafe {{ x }}} {b c}]")
+}

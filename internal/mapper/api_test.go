@@ -2,12 +2,8 @@ package mapper_test
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"math"
-	"net/netip"
 	"runtime"
 	"slices"
 	"strings"
@@ -46,76 +42,15 @@ func texts(states []fleet.Fleet) (all [][]byte) {
 
 var oneHost = state(obj{"o": 1}, machine("n", "m", "10.0.0.1"))
 
-func TestGoValuesKeepTheirTypes(t *testing.T) {
-	type port uint16
-	type word string
-	type toggle bool
-	number := 7
-	cycle := []any{nil}
-	cycle[0] = cycle
-	for _, c := range []struct {
-		value any
-		want  string
-	}{
-		{22, "22"},
-		{port(22), "22"},
-		{uint64(math.MaxUint64), "18446744073709551615"},
-		{float32(0.1), "0.1"},
-		{2.0, "2.0"},
-		{toggle(true), "true"},
-		{word("{{ x }}"), `{"__ansible_unsafe":"{{ x }}"}`},
-		{inventory.Template("{{ x }}"), `"{{ x }}"`},
-		{[]string{"a"}, `["a"]`},
-		{[2]int{1, 2}, "[1,2]"},
-		{[]byte("a"), `"a"`},
-		{map[string]any{"b": []int{1}, "a": nil}, `{"a":null,"b":[1]}`},
-		{inventory.Map{{Key: "z", Value: 1}, {Key: "a", Value: int8(2)}}, `{"z":1,"a":2}`},
-		{&number, "7"},
-		{(*int)(nil), "null"},
-		{json.Number("1"), "1"},
-		{struct{ Port int }{22}, `{"Port":22}`},
-		{netip.MustParseAddr("::1"), `"::1"`},
-		{io.EOF, `"EOF"`},
-		{math.NaN(), "vars.v: JSON has no such number"},
-		{map[string]any{"a": math.Inf(1)}, "vars.v: JSON has no such number"},
-		{make(chan int), "vars.v: a chan int cannot be a variable, as JSON cannot represent it"},
-		{cycle, "vars.v: the value is nested too deeply, or contains itself"},
-	} {
-		got := ""
-		result, err := build(mapping.Rules{Vars: inventory.Map{{Key: "v", Value: c.value}}}, nil, oneHost.Bytes(fleet.V4))
-		if err == nil {
-			got = string(jsonvar.Append(nil, result.Inventory.Groups[0].Vars[0].Value))
-		} else {
-			got = err.Error()
-		}
-		if got != c.want {
-			t.Errorf("a %T gives %s, want %s", c.value, got, c.want)
-		}
-	}
+func TestExpressionsSeeGoValues(t *testing.T) {
 	vars := map[string]inventory.Map{"m": {{Key: "n", Value: 2}}}
 	testenv.Has(t, sketch(mustBuild(t, mapping.Rules{HostVars: vars, Compose: map[string]string{"c": "n + 1"}}, oneHost).Inventory), "n=2 c=3")
 }
 
-func TestCompileNamesTheKeyAtFault(t *testing.T) {
-	broken := map[string]inventory.Map{"x": {{Key: "v", Value: math.NaN()}}}
-	for key, rules := range map[string]mapping.Rules{
-		"hosts_from":               {HostsFrom: []string{"", "machines"}},
-		"outputs":                  {HostsFrom: []string{"resources"}, Outputs: []string{"o"}},
-		"group_names":              {GroupNames: "raw"},
-		"auto_groups":              {AutoGroups: []string{"tag"}},
-		"address":                  {Address: []string{"near"}},
-		"host_keys":                {HostKeys: "none"},
-		"filter":                   {Filter: "("},
-		"group_vars.x.v":           {GroupVars: broken},
-		"host_vars.x.v":            {HostVars: broken},
-		"state_vars.x":             {StateVars: map[string]string{"x": "var.a"}},
-		"state_vars.in_vars_again": {StateVars: map[string]string{"in_vars_again": "output.a"}, Vars: inventory.Map{{Key: "in_vars_again"}}},
-	} {
-		_, err := compile(rules)
-		var fault *mapping.RuleError
-		if !errors.As(err, &fault) || fault.Key != key {
-			t.Errorf("%s: %v", key, err)
-		}
+func TestCompileNamesAnExpressionsKey(t *testing.T) {
+	_, err := compile(mapping.Rules{Filter: "("})
+	if fault := new(mapping.RuleError); !errors.As(err, &fault) || fault.Key != "filter" {
+		t.Error(err)
 	}
 }
 

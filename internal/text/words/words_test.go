@@ -13,6 +13,7 @@ func TestWords(t *testing.T) {
 	testenv.Equal(t, Line("é\x1b[0m\n"), `é\x1b[0m\n`)
 	testenv.Equal(t, Lines("a\tb\nc"), "a\\tb\nc")
 	testenv.Equal(t, Nearest("ADDRSS", []string{"arn", "address", "access"}), "address")
+	testenv.Equal(t, Of("-web_01.ウェブ"), "web 01 ウェブ")
 	testenv.Equal(t, Paint(true, Red, "a")+Paint(false, Red, "b"), "\x1b[31ma\x1b[0mb")
 }
 
