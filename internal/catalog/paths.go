@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -66,12 +67,30 @@ func descend(v tfstate.Value, path string, f func(tfstate.Value) bool) bool {
 		}
 		return true
 	}
-	next := v.Get(step)
-	if !next.Exists() && v.Kind() == tfstate.Object && v.Get("type").Exists() {
-		// A state wraps an attribute of no fixed type, and "show -json" does not.
-		return descend(v.Get("value"), path, f)
+	return descend(Within(v, step), rest, f)
+}
+
+// Within returns what a list or an object has at key, also if it is in the wrapper that Unwrapped removes.
+func Within(v tfstate.Value, key string) tfstate.Value {
+	if member := v.Get(key); member.Exists() {
+		return member
 	}
-	return descend(next, rest, f)
+	return Unwrapped(v).Get(key)
+}
+
+// Unwrapped takes an attribute of no fixed type out of the wrapper that a state has for it, and "show -json" has not.
+func Unwrapped(v tfstate.Value) tfstate.Value {
+	for key := range v.All() {
+		if key != "type" && key != "value" {
+			return v
+		}
+	}
+	kind := cmp.Or(v.Get("type").Text(), v.Get("type").Get("0").Text())
+	isType := slices.Contains([]string{"string", "number", "bool", "dynamic", "object", "tuple", "list", "map", "set"}, kind)
+	if isType && v.Get("value").Exists() {
+		return v.Get("value")
+	}
+	return v
 }
 
 // eachText calls f on the non-empty scalars at path, those in lists included, until f returns false.

@@ -88,7 +88,7 @@ func toJSON(v any, forHTML bool) string {
 		for _, r := range v {
 			if i := strings.IndexRune("\"\\\n\r\t\b\f", r); i >= 0 {
 				b.WriteString(`\` + `"\nrtbf`[i:i+1])
-			} else if r >= ' ' && r <= '\x7f' && (!forHTML || !strings.ContainsRune("<>&'", r)) {
+			} else if r >= ' ' && r <= '~' && (!forHTML || !strings.ContainsRune("<>&'", r)) {
 				b.WriteRune(r)
 			} else {
 				for _, unit := range utf16.AppendRune(nil, r) {

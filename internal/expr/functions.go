@@ -4,6 +4,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -73,7 +74,7 @@ func (c *compiler) lookup(t call) node {
 		texts = append(texts, text)
 	}
 	isEnv := len(texts) == 2 && (texts[0] == "env" || texts[0] == builtinPrefix+"env") && texts[1] != ""
-	if !isEnv || len(without(t.keys, "default")) > 0 {
+	if !isEnv || len(lists.Without(t.keys, []string{"default"})) > 0 {
 		return c.fail(unsupported("a lookup other than lookup('env', 'NAME')"))
 	}
 	fallback := constant("")
@@ -90,10 +91,6 @@ func (c *compiler) lookup(t call) node {
 		}
 		return fallback(r)
 	}
-}
-
-func without(keys []string, key string) []string {
-	return slices.DeleteFunc(slices.Clone(keys), func(other string) bool { return other == key })
 }
 
 // FromEnvironment evaluates a template that needs nothing but lookup('env', NAME).

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -189,9 +190,5 @@ func slice(_ *Evaluator, v []any) (any, error) {
 }
 
 func joined(items []any, separator string) string {
-	parts := make([]string, len(items))
-	for i, item := range items {
-		parts[i] = Text(item)
-	}
-	return strings.Join(parts, separator)
+	return strings.Join(lists.Map(items, Text), separator)
 }

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -85,11 +86,7 @@ func allMethods() map[string]function {
 			if !ok {
 				return nil, wrongType("a map method", v)
 			}
-			list := make([]any, len(m))
-			for i, f := range m {
-				list[i] = each(f)
-			}
-			return list, nil
+			return lists.Map(m, each), nil
 		})
 	}
 	return map[string]function{

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -68,11 +69,7 @@ func Repr(v any) string {
 	case inventory.Template:
 		return reprString(string(v))
 	case []any:
-		parts := make([]string, len(v))
-		for i, item := range v {
-			parts[i] = Repr(item)
-		}
-		return "[" + strings.Join(parts, ", ") + "]"
+		return "[" + strings.Join(lists.Map(v, Repr), ", ") + "]"
 	case inventory.Map:
 		parts := make([]string, len(v))
 		for i, f := range v {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/config/settings"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/style"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -27,11 +28,7 @@ var plugins = []*Plugin{&awsPlugin, &azurePlugin, &googlePlugin, &hetznerPlugin,
 
 // Names returns the plugins' short names.
 func Names() []string {
-	names := make([]string, len(plugins))
-	for i, p := range plugins {
-		names[i] = p.Name
-	}
-	return names
+	return lists.Map(plugins, func(p *Plugin) string { return p.Name })
 }
 
 // Find returns the plugin of a short or full name, or nil.
@@ -123,11 +120,7 @@ func (p *Plugin) dropIgnored(rules *mapping.Rules, o *options) {
 
 // withDashes spells a group's name as the plugins' predecessors did.
 func withDashes(name string) string {
-	parts := strings.Split(name, "-")
-	for i, part := range parts {
-		parts[i] = asWord(part)
-	}
-	return strings.Join(parts, "-")
+	return strings.Join(lists.Map(strings.Split(name, "-"), asWord), "-")
 }
 
 func newStyle(chosen mode, addressIsChosen bool) *style.Style {
@@ -189,11 +182,7 @@ func (a affix) name(plain string) string {
 }
 
 func (a affix) names(plain string) []string {
-	names := strings.Fields(plain)
-	for i, name := range names {
-		names[i] = a.name(name)
-	}
-	return names
+	return lists.Map(strings.Fields(plain), a.name)
 }
 
 func (a affix) vars(plain inventory.Map) inventory.Map {
@@ -207,13 +196,7 @@ func (a affix) vars(plain inventory.Map) inventory.Map {
 	return renamed
 }
 
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}
+func setOf(words string) map[string]bool { return lists.Set(strings.Fields(words)) }
 
 // allows reports whether a list is empty or holds the value.
 func allows(list []string, value string) bool { return len(list) == 0 || slices.Contains(list, value) }

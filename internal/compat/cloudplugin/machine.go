@@ -152,10 +152,7 @@ func (v view) at(path string) view {
 			v = v.member(step, v.resource.Get(step))
 			continue
 		}
-		if !v.value.Get(step).Exists() && v.value.Get("type").Exists() { // a state wraps an attribute of no fixed type
-			v.value = v.value.Get("value")
-		}
-		v = v.member(step, v.value.Get(step))
+		v = v.member(step, catalog.Within(v.value, step))
 	}
 	return v
 }

@@ -179,7 +179,10 @@ func (r *Reference) within(in *tfstate.Resource, state *tfstate.State, known *ca
 	}
 	attributes := inventory.Map{}
 	for _, a := range in.Attributes {
-		attributes = append(attributes, inventory.Field{Key: a.Name, Value: jsonvar.Parse(unwrapped(a.Value, state).JSON())})
+		if state.Format == tfstate.FormatState {
+			a.Value = catalog.Unwrapped(a.Value)
+		}
+		attributes = append(attributes, inventory.Field{Key: a.Name, Value: jsonvar.Parse(a.Value.JSON())})
 	}
 	slices.SortFunc(attributes, func(a, b inventory.Field) int { return cmp.Compare(a.Key, b.Key) })
 	filter := secret.Filter{Marked: func(path []string) bool { return len(path) > 0 && known.IsSecret(in, path) }}
@@ -195,24 +198,6 @@ func (r *Reference) within(in *tfstate.Resource, state *tfstate.State, known *ca
 			Hint("run terraform apply until it succeeds")
 	}
 	return found, nil
-}
-
-// unwrapped takes an attribute of no fixed type out of the wrapper that a state has for it, and "show -json" has not.
-func unwrapped(v tfstate.Value, state *tfstate.State) tfstate.Value {
-	if state.Format != tfstate.FormatState || v.Kind() != tfstate.Object {
-		return v
-	}
-	for key := range v.All() {
-		if key != "type" && key != "value" {
-			return v
-		}
-	}
-	kind := cmp.Or(v.Get("type").Text(), v.Get("type").Get("0").Text())
-	isType := slices.Contains([]string{"string", "number", "bool", "dynamic", "object", "tuple", "list", "map", "set"}, kind)
-	if isType && v.Get("value").Exists() {
-		return v.Get("value")
-	}
-	return v
 }
 
 // descend follows steps from the value at path. A secret on the way is named, and so released.

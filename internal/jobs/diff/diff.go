@@ -9,6 +9,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/plan"
 	"github.com/tf-inventory/tf-inventory/internal/text/natural"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
@@ -188,17 +189,14 @@ func CompareEnvironments(before, after *inventory.Inventory, oldRoles, newRoles 
 	return r
 }
 
-func without(list, others []string) []string {
-	return slices.DeleteFunc(slices.Clone(list), func(name string) bool { return slices.Contains(others, name) })
-}
-
 func (s *subject) change(values *comparer) Host {
 	h, old := Host{Name: s.name, Address: s.shownAddress()}, s.partner
 	if old == nil {
 		h.Change, h.Joined = Added, s.groups
 		return h
 	}
-	h.Joined, h.Left = without(s.groups, old.groups), without(old.groups, s.groups)
+	h.Joined = lists.Without(s.groups, old.groups)
+	h.Left = lists.Without(old.groups, s.groups)
 	h.Variables = values.variables(old, s)
 	switch {
 	case old.name != s.name:

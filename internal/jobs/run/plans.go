@@ -6,6 +6,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/build"
+	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/diff"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/plan"
@@ -96,10 +97,7 @@ func changes(was, willBe tfstate.Value) bool {
 
 // canonical spells a value alike, whether it is from a state or from a plan.
 func canonical(v tfstate.Value) string {
-	value := jsonvar.Parse(v.JSON())
-	if wrapper, _ := value.(inventory.Map); len(wrapper) == 2 && wrapper[0].Key == "type" && wrapper[1].Key == "value" {
-		value = wrapper[1].Value
-	}
+	value := jsonvar.Parse(catalog.Unwrapped(v).JSON())
 	return string(jsonvar.Append(nil, value))
 }
 

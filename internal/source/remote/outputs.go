@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"net/url"
-	"strconv"
 
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 )
@@ -36,29 +35,19 @@ func (o *organization) OpenOutputs(ctx context.Context, workspace string) (io.Re
 }
 
 func (o *organization) outputs(ctx context.Context, w resource) (map[string]output, error) {
+	all, err := o.getAll(ctx, url.Values{}, "workspaces", w.ID, "current-state-version-outputs")
+	if err != nil {
+		return nil, err
+	}
 	outputs := map[string]output{}
-	query := url.Values{}
-	var pages backend.Pages
-	for {
-		page, err := get[[]resource](ctx, o, query, "workspaces", w.ID, "current-state-version-outputs")
+	for _, listed := range all {
+		value, err := o.outputValue(ctx, listed)
 		if err != nil {
 			return nil, err
 		}
-		for _, listed := range page.Data {
-			value, err := o.outputValue(ctx, listed)
-			if err != nil {
-				return nil, err
-			}
-			outputs[listed.Attributes.Name] = output{value, listed.Attributes.Sensitive}
-		}
-		if page.Meta.Pagination.NextPage == 0 {
-			return outputs, nil
-		}
-		query.Set("page[number]", strconv.Itoa(page.Meta.Pagination.NextPage))
-		if err := pages.Next(query.Get("page[number]"), len(page.Data)); err != nil {
-			return nil, err
-		}
+		outputs[listed.Attributes.Name] = output{value, listed.Attributes.Sensitive}
 	}
+	return outputs, nil
 }
 
 // outputValue asks again for a sensitive output, as the list leaves its value out.

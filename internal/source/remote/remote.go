@@ -152,6 +152,26 @@ func get[T any](ctx context.Context, o *organization, query url.Values, path ...
 	return backend.Decode[document[T]](backend.Get(ctx, o.client, address.String(), o.header))
 }
 
+// getAll returns the resources of every page of a listing.
+func (o *organization) getAll(ctx context.Context, query url.Values, path ...string) ([]resource, error) {
+	var all []resource
+	var pages backend.Pages
+	for {
+		page, err := get[[]resource](ctx, o, query, path...)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, page.Data...)
+		if page.Meta.Pagination.NextPage == 0 {
+			return all, nil
+		}
+		query.Set("page[number]", strconv.Itoa(page.Meta.Pagination.NextPage))
+		if err := pages.Next(query.Get("page[number]"), len(page.Data)); err != nil {
+			return nil, err
+		}
+	}
+}
+
 func (o *organization) listQuery(ctx context.Context) (url.Values, error) {
 	query := url.Values{"page[size]": {"100"}}
 	if name := o.only + o.prefix; name != "" {
@@ -193,33 +213,25 @@ func (o *organization) list(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	workspaces, err := o.getAll(ctx, query, "organizations", o.name, "workspaces")
+	if errors.Is(err, backend.ErrNoState) { // the API's answer to a token without access, too
+		return nil, fmt.Errorf("there is no organization %s, or the token may not read it", o.name)
+	}
+	if err != nil {
+		return nil, err
+	}
 	var names []string
-	var pages backend.Pages
-	for {
-		page, err := get[[]resource](ctx, o, query, "organizations", o.name, "workspaces")
-		if errors.Is(err, backend.ErrNoState) { // the API's answer to a token without access, too
-			return nil, fmt.Errorf("there is no organization %s, or the token may not read it", o.name)
-		} else if err != nil {
-			return nil, err
-		}
-		for _, w := range page.Data {
-			if name, ours := strings.CutPrefix(w.Attributes.Name, o.prefix); ours && o.only == "" {
-				names = append(names, name)
-			} else if name == o.only {
-				names = append(names, o.DefaultWorkspace())
-			}
-		}
-		if page.Meta.Pagination.NextPage == 0 && len(names) == 0 { // the list leaves out what the token may not read
-			return nil, backend.ErrHidden
-		}
-		if page.Meta.Pagination.NextPage == 0 {
-			return names, nil
-		}
-		query.Set("page[number]", strconv.Itoa(page.Meta.Pagination.NextPage))
-		if err := pages.Next(query.Get("page[number]"), len(page.Data)); err != nil {
-			return nil, err
+	for _, w := range workspaces {
+		if name, ours := strings.CutPrefix(w.Attributes.Name, o.prefix); ours && o.only == "" {
+			names = append(names, name)
+		} else if name == o.only {
+			names = append(names, o.DefaultWorkspace())
 		}
 	}
+	if len(names) == 0 { // the list leaves out what the token may not read
+		return nil, backend.ErrHidden
+	}
+	return names, nil
 }
 
 func (o *organization) workspace(ctx context.Context, workspace string, query url.Values) (document[resource], error) {
