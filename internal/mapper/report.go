@@ -22,8 +22,7 @@ func report(d *draft.Draft, inv *inventory.Inventory, tell func(mapping.Decision
 		groups := view.Groups(h.Name)
 		// A later decision on one variable replaces an earlier one, so groups come first.
 		for _, note := range slices.Concat(inheritedNotes(d, h, groups), standingNotes(h, inv.Hosts[i], groups)) {
-			note.Source, note.Subject, note.Host = h.Origin.Source.Location, subject, h.Name
-			tell(note)
+			tell(mapping.Decision{Source: h.Origin.Source.Location, Subject: subject, Host: h.Name, About: note.About, Key: note.Key, Reason: note.Reason})
 		}
 	}
 }
@@ -89,12 +88,12 @@ func mergedReason(h *draft.Host) string {
 }
 
 // inheritedNotes speaks of the groups that hold h through a child, and of all its groups' variables.
-func inheritedNotes(d *draft.Draft, h *draft.Host, groups []*inventory.Group) []mapping.Decision {
-	var notes []mapping.Decision
+func inheritedNotes(d *draft.Draft, h *draft.Host, groups []*inventory.Group) []draft.Note {
+	var notes []draft.Note
 	for _, listed := range groups {
 		g := d.Group(listed.Name)
 		if g.Name != inventory.All && !h.IsIn(g) {
-			notes = append(notes, mapping.Decision{About: mapping.AboutGroup, Key: g.Name, Reason: "a child group"})
+			notes = append(notes, draft.Note{About: mapping.AboutGroup, Key: g.Name, Reason: "a child group"})
 		}
 		for _, f := range listed.Vars {
 			from := g.From(f.Key)
@@ -102,7 +101,7 @@ func inheritedNotes(d *draft.Draft, h *draft.Host, groups []*inventory.Group) []
 				from = cmp.Or(h.Facts.LoginFrom, from)
 			}
 			if from != "" {
-				notes = append(notes, mapping.Decision{About: mapping.AboutVariable, Key: f.Key, Reason: from + ", on the group " + g.Name})
+				notes = append(notes, draft.Note{About: mapping.AboutVariable, Key: f.Key, Reason: from + ", on the group " + g.Name})
 			}
 		}
 	}
@@ -110,8 +109,8 @@ func inheritedNotes(d *draft.Draft, h *draft.Host, groups []*inventory.Group) []
 }
 
 // standingNotes leaves out the notes on variables and groups that the host lost again.
-func standingNotes(h *draft.Host, listed *inventory.Host, groups []*inventory.Group) []mapping.Decision {
-	return slices.DeleteFunc(h.Notes, func(note mapping.Decision) bool {
+func standingNotes(h *draft.Host, listed *inventory.Host, groups []*inventory.Group) []draft.Note {
+	return slices.DeleteFunc(h.Notes, func(note draft.Note) bool {
 		switch note.About {
 		case mapping.AboutVariable:
 			_, isSet := listed.Vars.Get(note.Key)

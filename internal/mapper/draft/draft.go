@@ -65,7 +65,7 @@ func (d *Draft) Tracing() bool { return d.tracing }
 // Note records where a part of h came from. It touches nothing but h.
 func (d *Draft) Note(h *Host, about mapping.Aspect, key, reason string) {
 	if d.tracing {
-		h.Notes = append(h.Notes, mapping.Decision{About: about, Key: key, Reason: reason})
+		h.Notes = append(h.Notes, Note{about, key, reason})
 	}
 }
 

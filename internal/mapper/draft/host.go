@@ -49,9 +49,15 @@ type Host struct {
 	// Sensitive holds the paths in them of the values that came from secrets.
 	Sensitive [][]string
 
-	Notes []mapping.Decision
+	Notes []Note
 
 	memberships []membership
+}
+
+// A Note says where a part of a host came from. A host has many, so it holds only a part of a mapping.Decision.
+type Note struct {
+	About       mapping.Aspect
+	Key, Reason string
 }
 
 // Included reports whether the host is in the inventory, as far as is known.
