@@ -2,6 +2,7 @@ package diff
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -106,4 +107,31 @@ func TestTheIdentityOfAMachine(t *testing.T) {
 			t.Errorf("from %s to %s: %s", c.before, c.after, text)
 		}
 	}
+}
+
+func TestALargeListIsAbridgedOnlyIfItChanged(t *testing.T) {
+	side := func(value int64) *inventory.Inventory {
+		inv := &inventory.Inventory{}
+		vars := inventory.Map{
+			{Key: "changed", Value: slices.Repeat([]any{value}, 3000)},
+			{Key: "same", Value: slices.Repeat([]any{"x"}, large)},
+		}
+		for i := range 2000 {
+			inv.Hosts = append(inv.Hosts, &inventory.Host{Name: fmt.Sprint("h", i), Vars: vars})
+		}
+		return inv
+	}
+	hosts := Compare(side(1), side(2)).Hosts
+	testenv.Has(t, string(hosts[0].Variables[0].New), "[2,2,")
+	testenv.Equal(t, fmt.Sprintf("%s", hosts[1999].Variables), `[{changed "(abridged)" "(abridged)"}]`)
+}
+
+func TestAnEmptiedGroupHasNoFirstHost(t *testing.T) {
+	report := Compare(parsed(t, "[g]\na"), parsed(t, "a\n[g]"))
+	testenv.Equal(t, report.FirstHosts, "[]")
+}
+
+func TestANewFirstHostIsADifference(t *testing.T) {
+	report := Compare(parsed(t, "[g]\na x=1\nb"), parsed(t, "[g]\nb\na x=2"))
+	testenv.Equal(t, []any{kindsOf(report), report.FirstHosts, report.Empty()}, "[[a:changed] [{g a b}] false]")
 }

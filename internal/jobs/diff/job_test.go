@@ -58,3 +58,26 @@ func TestInputsReplaceOnlyTheirOwnState(t *testing.T) {
 		})
 	}
 }
+
+func TestAPlanStandsAloneOnlyIfNothingSaysWhereItBelongs(t *testing.T) {
+	db := fleet.Machine("db", "i-9", "10.0.0.9")
+	testenv.InTree(t, map[string]string{
+		"main.tf":           "",
+		"terraform.tfstate": fleet.Machines(fleet.Machine("web", "i-1", "10.0.0.1")),
+		"terraform.tfstate.d/prod/terraform.tfstate": fleet.Machines(fleet.Machine("web", "i-2", "10.0.0.2")),
+		"other.json": fleet.Plan(fleet.Change{Actions: "delete", Name: "db", Before: db}),
+	})
+	preview := func(settings, planFor string) string {
+		c, err := config.Parse([]byte("plugin: tf-inventory\n"+settings), "c.yml", nil, nil)
+		testenv.Check(t, err)
+		report, _, err := Job{Old: "other.json", PlanFor: planFor}.Run(t.Context(), c)
+		if err != nil {
+			return "error: " + err.Error()
+		}
+		return report.Text(false)
+	}
+	testenv.Equal(t, preview("", ""), "- db: removed\n1 removed.\n")
+	testenv.Has(t, preview("sources: [.]", ""), "error: other.json")
+	testenv.Has(t, preview("", "elsewhere"), "error: --plan-for")
+	testenv.Has(t, preview("workspace: prod", ""), "error: other.json")
+}

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/http"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/internal/source/cli"
+	"github.com/tf-inventory/tf-inventory/internal/stack"
 )
 
 // program stands in for Terraform, as a shell script.
@@ -127,4 +129,48 @@ func TestMachinesThatChangedOutsideTerraform(t *testing.T) {
 `)
 	testenv.Has(t, report.Text(false), "Drift in 3 resources")
 	testenv.Has(t, report.Text(false), "site.yml:1: Ansible would skip this play")
+}
+
+func TestAChangedMachineIsListedOnce(t *testing.T) {
+	web := fleet.Machine("web", "i-1", "10.0.0.1")
+	ended := maps.Clone(web)
+	ended["instance_state"] = "terminated"
+	testenv.InTree(t, map[string]string{"plan.json": fleet.Plan(fleet.Change{Actions: "drift", Name: "web", Before: web, After: ended})})
+	p, err := NewReport().Plan(t.Context(), program(t, "cat plan.json"), "dev", nil)
+	testenv.Check(t, err)
+	stacks := []stack.Stack{{Location: "app/terraform.tfstate", Dir: "app", Workspace: "dev", State: p.Saved}}
+
+	const gone = "app (dev): aws_instance.web: gone"
+	for name, c := range map[string]struct {
+		listed  Resource
+		isAdded bool
+	}{
+		"the plan replaces it":     {Resource{Source: "app", Workspace: "dev", Action: "replace"}, false},
+		"the plan only updates it": {Resource{Source: "app", Workspace: "dev", Action: "update"}, true},
+		"in another directory":     {Resource{Source: "net", Workspace: "dev", Action: "replace"}, true},
+		"in another workspace":     {Resource{Source: "app", Workspace: "prod", Action: "replace"}, true},
+	} {
+		r := NewReport()
+		c.listed.Address = "aws_instance.web"
+		r.add(c.listed)
+		r.addChangedMachines(&config.Config{}, stacks, 0, p)
+		if strings.Contains(r.Text(false), gone) != c.isAdded {
+			t.Errorf("%s: %s", name, r.Text(false))
+		}
+	}
+}
+
+func TestAnUpdateWithoutAttributesIsStillDrift(t *testing.T) {
+	r := NewReport()
+	r.add(Resource{Address: "a.web", Action: "update"})
+	r.Ignore([]string{"*.tags*"})
+	testenv.Equal(t, []any{r.Drift, r.Ignored}, "[true 0]")
+}
+
+func TestAnIgnoredResourceLeavesTheTasks(t *testing.T) {
+	r := NewReport()
+	r.add(Resource{Address: "a.web", Action: "delete"})
+	testenv.Check(t, r.addEvents("p.yml", []byte(`{"event": "changed", "host": "web", "task": "t"}`), nil, nil))
+	r.Ignore([]string{"*.*"})
+	testenv.Equal(t, []any{r.Drift, r.Ignored}, "[true 1]")
 }

@@ -40,19 +40,22 @@ func TestPlain(t *testing.T) {
 		job   Job
 		want  string
 	}{
-		"here":              {tree{"terraform.tfstate": state}, Job{}, "sources:\n  - .\n"},
-		"next door":         {tree{"infra/terraform.tfstate": state, "infra/main.tf": ""}, Job{}, "sources:\n  - infra\n"},
-		"several":           {tree{"e/a/terraform.tfstate": state, "e/b/terraform.tfstate": state}, Job{}, "tf-inventory init 'e/{env}'"},
-		"own machines":      {tree{"terraform.tfstate": untagged, "dev/terraform.tfstate": state}, Job{}, "sources:\n  - .\n"},
-		"nothing":           {nil, Job{}, "no Terraform directory here or nearby"},
-		"not applied":       {tree{"main.tf": ""}, Job{}, "It finds no hosts yet"},
-		"flags":             {tree{"terraform.tfstate": state}, Job{Flags: append(flag("lock", "no"), flag("vars", "a={{ b }}", "n=1")...)}, "lock: false\nvars: {a: \"{{ b }}\", n: \"1\"}\n"},
-		"a play":            {tree{"terraform.tfstate": state, "site.yml": "- hosts: webservers"}, Job{}, "# members:\n#   webservers: [\"web-*\"]\n"},
-		"a broken playbook": {tree{"terraform.tfstate": state, "site.yml": "- hosts: web\n  tasks: [a"}, Job{}, "Before your plays can run:\n  site.yml:"},
-		"taken":             {tree{"terraform.tfstate": state, ".tf-inventory.yml": ""}, Job{}, "already exists"},
-		"a credential":      {tree{"terraform.tfstate": state}, Job{Flags: flag("backend_config", "secret_key=x")}, "does not write credentials"},
-		"a signed URL":      {nil, Job{Sources: []string{"https://127.0.0.1:1/s?sig=x"}}, "does not write credentials"},
-		"a password":        {tree{"terraform.tfstate": state}, Job{Flags: flag("vars", "db_pwd=x")}, "db_pwd looks like one"},
+		"here":                     {tree{"terraform.tfstate": state}, Job{}, "sources:\n  - .\n"},
+		"next door":                {tree{"infra/terraform.tfstate": state, "infra/main.tf": ""}, Job{}, "sources:\n  - infra\n"},
+		"several":                  {tree{"e/a/terraform.tfstate": state, "e/b/terraform.tfstate": state}, Job{}, "tf-inventory init 'e/{env}'"},
+		"deeper than an empty one": {tree{"net/terraform.tfstate": fleet.Lines("aws_vpc.main"), "net/main.tf": "", "a/b/c/terraform.tfstate": state, "a/b/c/main.tf": ""}, Job{}, "a/b/c"},
+		"only an empty one":        {tree{"net/terraform.tfstate": fleet.Lines("aws_vpc.main"), "net/main.tf": ""}, Job{}, "It finds no hosts yet"},
+		"no machines here":         {tree{"terraform.tfstate": fleet.Lines("aws_vpc.main"), "main.tf": "", "app/terraform.tfstate": state}, Job{}, "sources:\n  - app\n"},
+		"own machines":             {tree{"terraform.tfstate": untagged, "dev/terraform.tfstate": state}, Job{}, "sources:\n  - .\n"},
+		"nothing":                  {nil, Job{}, "no Terraform directory here or nearby"},
+		"not applied":              {tree{"main.tf": ""}, Job{}, "It finds no hosts yet"},
+		"flags":                    {tree{"terraform.tfstate": state}, Job{Flags: append(flag("lock", "no"), flag("vars", "a={{ b }}", "n=1")...)}, "lock: false\nvars: {a: \"{{ b }}\", n: \"1\"}\n"},
+		"a play":                   {tree{"terraform.tfstate": state, "site.yml": "- hosts: webservers"}, Job{}, "# members:\n#   webservers: [\"web-*\"]\n"},
+		"a broken playbook":        {tree{"terraform.tfstate": state, "site.yml": "- hosts: web\n  tasks: [a"}, Job{}, "Before your plays can run:\n  site.yml:"},
+		"taken":                    {tree{"terraform.tfstate": state, ".tf-inventory.yml": ""}, Job{}, "already exists"},
+		"a credential":             {tree{"terraform.tfstate": state}, Job{Flags: flag("backend_config", "secret_key=x")}, "does not write credentials"},
+		"a signed URL":             {nil, Job{Sources: []string{"https://127.0.0.1:1/s?sig=x"}}, "does not write credentials"},
+		"a password":               {tree{"terraform.tfstate": state}, Job{Flags: flag("vars", "db_pwd=x")}, "db_pwd looks like one"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			files := tree{".git/HEAD": ""}
@@ -134,6 +137,20 @@ func TestASecretInAnyFormIsWrittenNowhere(t *testing.T) {
 		}
 		if strings.Contains(seen, "MARKER") {
 			t.Fatalf("%s = %q leaks:\n%s", form.name, value, seen)
+		}
+	}
+}
+
+func TestInitMentionsOnlyAnInventoryThatIsThere(t *testing.T) {
+	for _, isThere := range []bool{true, false} {
+		files := map[string]string{".git/HEAD": "", "terraform.tfstate": state}
+		if isThere {
+			files["aws_ec2.yml"] = "plugin: amazon.aws.aws_ec2"
+		}
+		testenv.InTree(t, files)
+		report := written(t, Job{})
+		if strings.Contains(report, "There is already an inventory") != isThere {
+			t.Error(report)
 		}
 	}
 }
