@@ -67,15 +67,13 @@ func descend(v tfstate.Value, path string, f func(tfstate.Value) bool) bool {
 		}
 		return true
 	}
-	return descend(Within(v, step), rest, f)
-}
-
-// Within returns what a list or an object has at key, also if it is in the wrapper that Unwrapped removes.
-func Within(v tfstate.Value, key string) tfstate.Value {
-	if member := v.Get(key); member.Exists() {
-		return member
+	if next := v.Get(step); next.Exists() {
+		return descend(next, rest, f)
 	}
-	return Unwrapped(v).Get(key)
+	if inner := Unwrapped(v); inner != v { // it may be an object as text
+		return descend(inner, path, f)
+	}
+	return true
 }
 
 // Unwrapped takes an attribute of no fixed type out of the wrapper that a state has for it, and "show -json" has not.

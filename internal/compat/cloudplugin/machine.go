@@ -152,7 +152,10 @@ func (v view) at(path string) view {
 			v = v.member(step, v.resource.Get(step))
 			continue
 		}
-		v = v.member(step, catalog.Within(v.value, step))
+		if !v.value.Get(step).Exists() {
+			v.value = catalog.Unwrapped(v.value)
+		}
+		v = v.member(step, v.value.Get(step))
 	}
 	return v
 }
