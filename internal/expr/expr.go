@@ -108,7 +108,10 @@ func CompileTemplate(source string) (*Expr, error) {
 	return Compile(strings.Join(parts, " ~ "))
 }
 
-var plainKey = lazy.Regexp(`^[A-Za-z_]\w*$`)
+var identifier = lazy.Regexp(`^[A-Za-z_]\w*$`)
+
+// IsIdentifier reports whether text can be a variable's name.
+func IsIdentifier(text string) bool { return identifier().MatchString(text) }
 
 // Step spells a key or an index as it follows an expression.
 func Step(key string) string {
@@ -116,7 +119,7 @@ func Step(key string) string {
 		return "[" + key + "]"
 	}
 	isMethod := key == "items" || key == "keys" || key == "values" || key == "get"
-	if plainKey().MatchString(key) && !isMethod {
+	if IsIdentifier(key) && !isMethod {
 		return "." + key
 	}
 	return "[" + Repr(key) + "]"

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -177,7 +178,7 @@ func (c *chooser) propose(goal *target, part []*machine) []*selector {
 	case hasHeirs(part) && whole != nil:
 		selectors = append(selectors, c.rest(whole, part))
 	}
-	if !isWhole && !goal.startsEmpty && identifier().MatchString(goal.group.Name) { // groups would change any other name
+	if !isWhole && !goal.startsEmpty && expr.IsIdentifier(goal.group.Name) { // groups would change any other name
 		selectors = append(selectors, c.globs.hiddenNames(part)...)
 	}
 	return selectors

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/config"
+	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -30,7 +31,7 @@ func indexOutputs(t *trial) *outputs {
 	for _, s := range t.stacks {
 		for _, o := range s.State.Outputs {
 			value := jsonvar.Parse(o.Value.JSON())
-			isPlainName := identifier().MatchString(strings.ReplaceAll(o.Name, "-", "_"))
+			isPlainName := expr.IsIdentifier(strings.ReplaceAll(o.Name, "-", "_"))
 			if o.Sensitive || couldBeChance(value) || states[o.Name] > 1 || !isPlainName {
 				continue
 			}

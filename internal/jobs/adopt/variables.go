@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/config"
+	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -186,7 +187,7 @@ func (v *variables) writeGroupVars(t *trial, old *oldInventory, refs *references
 		if _, isGiven := given.Get(f.Key); isGiven {
 			continue
 		}
-		if output := ofAll.output(f.Value); output != "" && identifier().MatchString(f.Key) {
+		if output := ofAll.output(f.Value); output != "" && expr.IsIdentifier(f.Key) {
 			t.config.Add("state_vars", config.Entry{Key: f.Key, Value: "output." + output})
 		} else {
 			shared = append(shared, f)

@@ -9,7 +9,6 @@ import (
 )
 
 var (
-	identifier = lazy.Regexp(`^[A-Za-z_]\w*$`)
 	ipv4Like   = lazy.Regexp(`\d+\.\d+\.\d+\.\d+`)
 	digits     = lazy.Regexp(`\d+`)
 	lastNumber = lazy.Regexp(`^(.*?)(\d+)(\D*)$`)

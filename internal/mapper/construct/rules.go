@@ -16,7 +16,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
-// A Program is compiled rules. It does not change, so builds may share it.
+// A Program is compiled rules. It does not change, but its results share the values of its variables.
 type Program struct {
 	rules *options.Options
 

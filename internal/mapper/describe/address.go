@@ -57,7 +57,7 @@ func chooseAddress(d *draft.Draft, h *draft.Host, o *options.Options) {
 
 // sshPort returns the port that the machine itself listens on, as far as is known before the rules.
 func sshPort(h *draft.Host, o *options.Options) int64 {
-	port, err := strconv.ParseInt(cmp.Or(h.Written.Text("ansible_port"), o.Vars.Text("ansible_port")), 10, 32)
+	port, err := strconv.ParseInt(cmp.Or(h.Written.Text("ansible_port"), o.Port), 10, 32)
 	if err != nil {
 		return 22
 	}

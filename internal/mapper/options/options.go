@@ -35,6 +35,7 @@ type Options struct {
 	// Check makes these of the rules.
 	Catalog          *catalog.Catalog
 	Preference       address.Preference // nil unless the user gave one
+	Port             string             // the ansible_port that the config sets for all hosts
 	WantedAttributes claim.Selection
 	WantedOutputs    claim.Selection
 	References       []StateVar
@@ -70,6 +71,7 @@ func Check(o Options) (*Options, error) {
 	if len(o.Outputs) > 0 && len(o.HostsFrom) > 0 && !slices.Contains(o.HostsFrom, "outputs") {
 		return nil, Blame("outputs", errors.New(`it names outputs, but "hosts_from" does not include outputs`))
 	}
+	o.Port = o.Vars.Text("ansible_port")
 	o.WantedAttributes = claim.Select(o.Attributes)
 	o.WantedOutputs = claim.Select(o.OutputVars)
 

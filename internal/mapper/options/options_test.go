@@ -199,3 +199,10 @@ func TestATypeCanBeAddedOrRemoved(t *testing.T) {
 		t.Error("resource_types did not reach the catalogue")
 	}
 }
+
+func TestAFaultNamesItsKeyAndKeepsItsCause(t *testing.T) {
+	err := Blame("groups.web", io.EOF)
+	if err.Error() != "groups.web: EOF" || !errors.Is(err, io.EOF) {
+		t.Error(err)
+	}
+}

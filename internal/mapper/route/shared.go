@@ -29,8 +29,11 @@ func (r *router) checkEndpoints() {
 	}
 	var betweenStates []string
 	for _, hosts := range lists.Partition(r.mayShareAddress(), endpointOf) {
+		if len(hosts) < 2 { // as behind one router, on ports of their own
+			continue
+		}
 		at := endpointOf(hosts[0])
-		if len(hosts) < 2 || at == (endpoint{}) {
+		if at == (endpoint{}) {
 			continue
 		}
 		byState := lists.Partition(hosts, func(h host) *claim.Source { return h.Origin.Source })
