@@ -63,7 +63,7 @@ linters:
             - {pkg: github.com/tf-inventory/tf-inventory/inventory, desc: sources know nothing of hosts}
             - {pkg: github.com/tf-inventory/tf-inventory/internal/config, desc: config is above}
         below-jobs:
-          files: ['**/internal/build/**', '**/internal/config/**', '**/internal/compat/**', '**/internal/ansible/**', '**/internal/plan/**', '!$test']
+          files: ['**/internal/build/**', '**/internal/config/**', '**/internal/compat/**', '**/internal/ansible/**', '**/internal/plan/**', '**/internal/fingerprint/**', '**/internal/record/**', '!$test']
           deny:
             - {pkg: github.com/tf-inventory/tf-inventory/internal/jobs, desc: jobs are above}
         jobs:

@@ -59,7 +59,7 @@ members: {web: ["web-*"], balancers: [lb]}
 			sh.Write("drain.yml", `- hosts: web
   gather_facts: false
   tasks:
-    - raw: echo drained {{ inventory_hostname }} >>{{ playbook_dir }}/log
+    - raw: echo drained {{ inventory_hostname }} of {{ tf_changes.removed | join(',') }} >>{{ playbook_dir }}/log
 `)
 			sh.Write("site.yml", `- hosts: localhost
   gather_facts: false
@@ -68,11 +68,11 @@ members: {web: ["web-*"], balancers: [lb]}
 - hosts: web
   gather_subset: ["!all", "!min", platform]
   tasks:
-    - raw: test ! -e {{ playbook_dir }}/broken && echo configured {{ inventory_hostname }} >>{{ playbook_dir }}/log
+    - raw: test ! -e {{ lookup('env', 'HOME') }}/broken && echo configured {{ inventory_hostname }} >>{{ playbook_dir }}/log
 - hosts: balancers
   gather_facts: false
   tasks:
-    - raw: echo balancing {{ groups.web | map('extract', hostvars, ['ansible_facts', 'system']) | join(',') }} >>{{ playbook_dir }}/log
+    - raw: echo balancing {{ groups.web | map('extract', hostvars, ['ansible_facts', 'system']) | select('defined') | join(',') }} >>{{ playbook_dir }}/log
 `)
 			logged := func(code int, line, want string, texts ...string) {
 				t.Helper()
@@ -80,23 +80,22 @@ members: {web: ["web-*"], balancers: [lb]}
 				sh.Expect(code, line, texts...)
 				testenv.Equal(t, strings.TrimSpace(sh.Run("sort log")), want)
 			}
-			const configure = "tf-inventory run --since last.json --save last.json --also balancers site.yml"
-			logged(0, "tf-inventory run --save last.json site.yml", "balancing Linux,Linux\nconfigured web-1\nconfigured web-2\nhello inventory")
+			logged(0, configure, "balancing Linux,Linux\nconfigured web-1\nconfigured web-2\nhello inventory", "first run")
 
 			nodes("app", map[string]string{"web-1": "1", "web-3": "1"})
 			sh.Run("terraform -chdir=app plan -out tfplan && terraform -chdir=app show -json tfplan >plan.json")
 			sh.Expect(2, "tf-inventory check --plan plan.json site.yml", "host_vars/web-2.yml: unused-vars-file").Lacks(t, "play-without-hosts")
 			logged(1, "tf-inventory run --since plan.json site.yml", "", "has not been applied")
-			logged(0, "tf-inventory run --removed-by plan.json drain.yml", "drained web-2", "removed: web-2")
-			sh.Run("terraform -chdir=app apply tfplan && touch broken")
+			logged(0, "tf-inventory run --removed-by plan.json drain.yml", "drained web-2 of web-2", "removed: web-2")
+			sh.Run("terraform -chdir=app apply tfplan && touch ~/broken")
 			logged(1, "tf-inventory run --removed-by plan.json drain.yml", "", "out of date")
 
 			servers["web-3"].stop()
-			logged(1, configure+" --timeout 2s", "", "web-3: ", "through 127.0.0.1")
+			logged(4, configure+" --timeout 2s", "balancing Linux\nhello inventory", "web-3 was not ready within 2s")
 			servers["web-3"].start()
-			logged(2, configure+" --no-facts", "hello inventory")
-			sh.Run("rm broken")
-			logged(0, configure, "balancing Linux,Linux\nconfigured web-3\nhello inventory", "added: web-3", "named by --also: lb")
+			logged(2, configure, "balancing Linux,Linux\nhello inventory", "reads web-3, which failed: lb")
+			sh.Run("rm ~/broken")
+			logged(0, configure, "balancing Linux,Linux\nconfigured web-3\nhello inventory", "added: web-3", "not finished in an earlier run: lb")
 			logged(0, configure, "", "nothing to do")
 			testenv.Equal(t, sh.Run("ls $TMPDIR"), "")
 		})
@@ -113,6 +112,18 @@ func TestRunPassesSignalsOn(t *testing.T) {
 	sh.Run("kill -TERM $(cat pid)")
 	testenv.Check(t, wait())
 	testenv.Equal(t, sh.Run("cat code; ls last.json $TMPDIR/* 2>/dev/null; true"), "143\n")
+}
+
+func TestRunUnderNohupOutlivesAHangUp(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t, "ansible-playbook")
+	writeState(sh, ec2("a", "i-1", "127.0.0.1", ""))
+	sh.Write("site.yml", "- hosts: a\n  gather_facts: false\n  tasks:\n    - raw: touch started && sleep 2\n")
+	wait, _ := start(sh, "nohup tf-inventory run --var ansible_connection=local --save last.json site.yml & echo $! >pid; wait $!; echo $? >code")
+	testenv.Eventually(t, "the play", func() bool { return sh.Try("test -e started").Code == 0 })
+	sh.Run("kill -HUP $(cat pid)")
+	testenv.Check(t, wait())
+	testenv.Equal(t, sh.Run("cat code; ls last.json"), "0\nlast.json\n")
 }
 
 // A block is one machine in a Terraform config.

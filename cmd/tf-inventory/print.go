@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -41,14 +40,6 @@ func tell(text string) { fmt.Fprintln(os.Stderr, "tf-inventory:", words.Lines(te
 func warn(warnings []string) {
 	for _, warning := range warnings {
 		tell("warning: " + words.Line(warning))
-	}
-}
-
-// showStatus overwrites the last line of a terminal.
-func showStatus(line string) {
-	width, _, err := term.GetSize(int(os.Stderr.Fd()))
-	if err == nil {
-		fmt.Fprintf(os.Stderr, "\r%-*.*s\r", cmp.Or(width, 80)-1, cmp.Or(width, 80)-1, line)
 	}
 }
 

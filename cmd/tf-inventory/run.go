@@ -13,30 +13,31 @@ import (
 )
 
 var runCommand = command{
-	name: "run", arguments: "PLAYBOOK... [-- ANSIBLE_ARGS]", summary: "run playbooks on the hosts that changed, once they answer",
+	name: "run", arguments: "PLAYBOOK... [-- ANSIBLE_ARGS]", summary: "run playbooks on the hosts that a change can reach",
 	help: `
-Wait for the state's lock, stop if a play matches no host, select hosts, wait until
-they answer, and run ansible-playbook limited to them. Without --since or
---removed-by, all hosts are selected. The exit code is Ansible's.
+Run ansible-playbook once, limited to the hosts that a change in the state or in the
+project can reach. It waits for the state's lock and for new machines, and stops if a
+play matches no host. Without --since or --removed-by, all hosts are selected.
+The exit code is Ansible's.
 
 Examples:
-  tf-inventory run --save last.json site.yml -- --become
-  tf-inventory run --removed-by plan.json drain.yml
-  tf-inventory run --since last.json --save last.json --also lb site.yml`,
+  tf-inventory run --since last.json --save last.json site.yml -- --become
+  tf-inventory run --since last.json --dry-run site.yml
+  tf-inventory run --removed-by plan.json drain.yml`,
 	define: defineRun, usesAnsiblesConfig: true,
 }
 
 func defineRun(flags *pflag.FlagSet) action {
 	job := run.Job{Tell: tell, Waiting: probe.Job{Status: showStatus}}
-	flags.StringVar(&job.Since, "since", "", "select the hosts added, replaced or changed since `OLD`, which is anything that diff accepts")
+	flags.StringVar(&job.Since, "since", "", "select the hosts that a change since `OLD` can reach: a record, or anything that diff accepts")
 	flags.StringVar(&job.RemovedBy, "removed-by", "", "select the hosts that `PLAN` will destroy or replace")
 	only := choiceFlag(flags, "only", "keep these `KINDS`: added, removed, renamed, replaced, changed", diff.Kinds...)
 	flags.StringArrayVar(&job.Also, "also", nil, "select the hosts of `PATTERN` too, whenever anything differs")
-	flags.StringVar(&job.Save, "save", "", "after success, write the inventory to `FILE`, for the next --since")
+	flags.StringVar(&job.Save, "save", "", "record in `FILE` what each host was configured from, for the next --since")
 	flags.StringVar(&job.PlanFor, "plan-for", "", planForHelp)
 	flags.BoolVar(&job.DryRun, "dry-run", false, "print the selected hosts, and run nothing")
-	flags.BoolVar(&job.NoWait, "no-wait", false, "do not wait for the hosts to answer")
-	flags.BoolVar(&job.NoFacts, "no-facts", false, "do not gather the facts of the hosts outside the selection")
+	flags.BoolVar(&job.NoWait, "no-wait", false, "do not wait for new machines")
+	flags.BoolVar(&job.NoFacts, "no-facts", false, "do not gather the facts of the unselected hosts that the plays read")
 	timeoutFlag(flags, &job.Waiting.Timeout)
 
 	return func(ctx context.Context, call invocation) error {

@@ -16,13 +16,24 @@ type ExitError struct{ Code int }
 
 func (e *ExitError) Error() string { return fmt.Sprint("exit status ", e.Code) }
 
+// Asking for a signal would stop ignoring it, here and in every child.
+var ignoresHangUp = signal.Ignored(syscall.SIGHUP)
+
+// NotifyOfEnd relays the signals that ask this process to end. Under nohup, a hang-up is not one of them.
+func NotifyOfEnd(signals chan<- os.Signal) {
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !ignoresHangUp {
+		signal.Notify(signals, syscall.SIGHUP)
+	}
+}
+
 // Foreground runs a program with this one's terminal, and passes signals on to it. This one then ends only after it.
 func Foreground(ctx context.Context, env []string, name string, args ...string) error {
 	cmd := exec.Command(name, args...)
 	cmd.Env = append(os.Environ(), env...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	signals := make(chan os.Signal, 4)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	NotifyOfEnd(signals)
 	defer signal.Stop(signals)
 	if err := Commit(ctx, cmd.Start); err != nil {
 		return err

@@ -20,6 +20,12 @@ func Resolve(dir, name string) string {
 	return filepath.Join(dir, name)
 }
 
+// Absolute returns a path from the root. It fails only if the working directory is gone, and then returns "".
+func Absolute(path string) string {
+	path, _ = filepath.Abs(path)
+	return path
+}
+
 // Exists reports whether a path leads to something.
 func Exists(path string) bool {
 	_, err := os.Stat(path)

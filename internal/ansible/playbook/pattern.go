@@ -90,17 +90,46 @@ func (m *Matcher) Hosts(patterns ...[]string) []string {
 	return hosts
 }
 
+// First returns the host on which a play with this pattern starts, or "".
+func (m *Matcher) First(terms []string) string {
+	selected := m.selection(terms)
+	for _, term := range unionsIn(terms) {
+		hosts := []string{term}
+		if _, isHost := m.places[term]; !isHost {
+			hosts = m.subscripted(term)
+		}
+		for _, host := range hosts {
+			if selected.Bit(m.place(host)) == 1 {
+				return m.names[m.place(host)]
+			}
+		}
+	}
+	return ""
+}
+
 // Any reports whether a pattern selects a host.
 func (m *Matcher) Any(terms ...string) bool { return m.selection(terms).Sign() != 0 }
 
+func unionsIn(terms []string) []string {
+	unions := lists.Filter(terms, func(term string) bool { return term[0] != '&' && term[0] != '!' })
+	if len(unions) == 0 {
+		return []string{inventory.All}
+	}
+	return unions
+}
+
+// place takes a host that is not listed for the implicit localhost.
+func (m *Matcher) place(host string) int {
+	if place, isListed := m.places[host]; isListed {
+		return place
+	}
+	return len(m.names) - 1
+}
+
 // selection applies unions first, then intersections and exclusions.
 func (m *Matcher) selection(terms []string) *big.Int {
-	unions := slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return term[0] == '&' || term[0] == '!' })
-	if len(unions) == 0 {
-		unions = []string{inventory.All}
-	}
 	selected := new(big.Int)
-	for _, term := range unions {
+	for _, term := range unionsIn(terms) {
 		if place, isHost := m.places[term]; isHost { // a host comes before a group of its name
 			selected.SetBit(selected, place, 1)
 			continue
@@ -125,11 +154,7 @@ func (m *Matcher) set(term string) *big.Int {
 	}
 	set = new(big.Int)
 	for _, host := range m.subscripted(term) {
-		place, isListed := m.places[host]
-		if !isListed {
-			place = len(m.names) - 1
-		}
-		set.SetBit(set, place, 1)
+		set.SetBit(set, m.place(host), 1)
 	}
 	m.sets[term] = set
 	return set
@@ -166,7 +191,7 @@ func (m *Matcher) list(name string) []string {
 	}
 	groups := matching(m.groups, name)
 	for _, group := range groups {
-		hosts = append(hosts, m.members(group)...)
+		hosts = append(hosts, m.Members(group)...)
 	}
 	if len(groups) == 0 || strings.ContainsAny(name, "~.?*[") {
 		hosts = append(hosts, matching(m.hosts, name)...)
@@ -178,7 +203,8 @@ func (m *Matcher) list(name string) []string {
 	return hosts
 }
 
-func (m *Matcher) members(group string) []string {
+// Members returns the hosts of a group, in the order of groups[NAME].
+func (m *Matcher) Members(group string) []string {
 	all := m.names[:len(m.names)-1]
 	switch group {
 	case inventory.All:

@@ -2,14 +2,11 @@ package playbook
 
 import (
 	"fmt"
-	"strings"
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
-	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
 // Play is a play's place and its hosts line.
@@ -18,8 +15,14 @@ type Play struct {
 	Line    int
 	Pattern string
 	Terms   []string // of the pattern
+	Node    *yaml.Node
+}
 
-	node *yaml.Node
+// An Import is a line of a playbook that imports another.
+type Import struct {
+	File string
+	Node *yaml.Node
+	Name *yaml.Node // of the other playbook
 }
 
 func (p Play) String() string { return fmt.Sprintf("%s:%d: hosts: %s", p.File, p.Line, p.Pattern) }
@@ -40,46 +43,10 @@ func Patterns(plays []Play) [][]string {
 
 // GathersFacts reports whether the play may start by gathering facts.
 func (p Play) GathersFacts(byDefault bool) bool {
-	keyword := yamlfile.Get(p.node, "gather_facts")
+	keyword := yamlfile.Get(p.Node, "gather_facts")
 	if keyword == nil {
 		return byDefault
 	}
 	gathers, isPlain := yamlfile.Bool(keyword.Value)
 	return gathers || !isPlain
-}
-
-// Gatherer returns a play that connects as this one does, and only gathers facts. dir is where the play's paths start.
-func (p Play) Gatherer(dir string) inventory.Map {
-	gatherer := inventory.Map{{Key: "name", Value: "Facts of the hosts outside the selection"}, {Key: "gather_facts", Value: true}}
-	for _, key := range strings.Fields(`hosts connection remote_user port become become_user become_method become_flags
-		environment gather_subset gather_timeout fact_path ignore_unreachable module_defaults vars vars_files`) {
-		n := yamlfile.Get(p.node, key)
-		if n == nil {
-			continue
-		}
-		value, err := yamlfile.Value(n)
-		if key == "vars" {
-			value, err = readableVars(n), nil
-		}
-		if err != nil {
-			continue
-		}
-		if key == "vars_files" {
-			value = jsonvar.ReplaceText(value, func(path string) any { return files.Resolve(dir, path) })
-		}
-		gatherer.Set(key, value)
-	}
-	return gatherer
-}
-
-// readableVars leaves out those that only Ansible can decrypt.
-func readableVars(n *yaml.Node) inventory.Map {
-	vars := inventory.Map{}
-	pairs, _ := yamlfile.Pairs(n)
-	for _, pair := range pairs {
-		if value, err := yamlfile.Value(pair.Value); err == nil {
-			vars.Set(pair.Key.Value, value)
-		}
-	}
-	return vars
 }

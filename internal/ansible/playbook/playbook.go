@@ -24,8 +24,9 @@ import (
 
 // Book is the plays of some playbooks, those that they import included.
 type Book struct {
-	Plays []Play
-	Files []string // the playbooks that ReadAll found
+	Plays   []Play
+	Imports []Import
+	Files   []string // the playbooks that ReadAll found
 	// Unreadable has an error for each file that ReadAll took for a playbook, and could not read.
 	Unreadable []error
 	// Collections are the directories in which to look for a playbook of a collection.
@@ -98,6 +99,7 @@ func (b *Book) add(path string, play *yaml.Node) error {
 	if imported != nil {
 		absolute, _ := filepath.Abs(path)
 		b.importers[absolute] = true
+		b.Imports = append(b.Imports, Import{path, play, imported})
 		return b.follow(path, imported.Value)
 	}
 	hosts := yamlfile.Get(play, "hosts")
@@ -109,7 +111,7 @@ func (b *Book) add(path string, play *yaml.Node) error {
 	if len(terms) == 0 {
 		return yamlfile.In(path, yamlfile.Errorf(play, "this play has no hosts line, so Ansible refuses the playbook"))
 	}
-	b.Plays = append(b.Plays, Play{File: path, Line: hosts.Line, Pattern: strings.Join(patterns, ","), Terms: terms, node: play})
+	b.Plays = append(b.Plays, Play{File: path, Line: hosts.Line, Pattern: strings.Join(patterns, ","), Terms: terms, Node: play})
 	return b.findMakers(scope{playbookDir: filepath.Dir(path), file: path}, play)
 }
 
@@ -189,6 +191,14 @@ func (b *Book) ReadAll(dirs []string) {
 				b.readIfPlaybook(filepath.Join(dir, entry.Name()))
 			}
 		}
+	}
+}
+
+// ReadMatching adds the playbooks that a glob matches.
+func (b *Book) ReadMatching(glob string) {
+	paths, _ := filepath.Glob(glob)
+	for _, path := range lists.Filter(paths, files.IsRegular) {
+		b.readIfPlaybook(path)
 	}
 }
 

@@ -67,7 +67,7 @@ func isForeign(name string) bool {
 // nextDoor returns the Ansible half of a project whose Terraform half is the working directory.
 func nextDoor() []string {
 	var folders []string
-	if files.Exists("../.git") || files.Exists("../"+setup.ConfigName) || isNamedFor(absolute("."), "terraform", "tofu", "infra", "tf") {
+	if files.Exists("../.git") || files.Exists("../"+setup.ConfigName) || isNamedFor(files.Absolute("."), "terraform", "tofu", "infra", "tf") {
 		folders = append(folders, "..")
 	}
 	entries, _ := os.ReadDir("..")
@@ -143,9 +143,4 @@ func looksLikeInventory(path string) bool {
 func hasHosts(path string) bool {
 	inv, err := static.Load(path)
 	return err == nil && len(inv.Hosts) > 0
-}
-
-func absolute(path string) string {
-	path, _ = filepath.Abs(path)
-	return path
 }

@@ -130,10 +130,7 @@ func variablesIn(dir string, inv *inventory.Inventory) []string {
 
 // loadedWith returns the sources that Ansible's config names, if they include the config or its folder.
 func (p *Project) loadedWith(config string) []string {
-	sources := p.Ansible.Inventories()
-	if slices.ContainsFunc(sources, func(source string) bool {
-		return files.Same(source, config) || files.Same(source, filepath.Dir(config))
-	}) {
+	if sources := p.Ansible.Inventories(); includes(sources, config) {
 		return sources
 	}
 	return nil
@@ -168,8 +165,14 @@ func (p *Project) WithCompanions(config string, inv *inventory.Inventory) (whole
 func Join(inventories ...*inventory.Inventory) *inventory.Inventory {
 	whole := &inventory.Inventory{}
 	groups := map[string]*inventory.Group{}
+	isListed := map[string]bool{}
 	for _, inv := range inventories {
-		whole.Hosts = append(whole.Hosts, inv.Hosts...)
+		for _, h := range inv.Hosts {
+			if !isListed[h.Name] {
+				isListed[h.Name] = true
+				whole.Hosts = append(whole.Hosts, h)
+			}
+		}
 		for _, g := range inv.Groups {
 			if groups[g.Name] == nil {
 				groups[g.Name] = &inventory.Group{Name: g.Name}
@@ -185,17 +188,5 @@ func Join(inventories ...*inventory.Inventory) *inventory.Inventory {
 func (p *Project) isNamed(file string) bool { return slices.Contains(p.Ansible.Inventories(), file) }
 
 func (p *Project) companions(config string) []string {
-	var paths []string
-	for _, source := range p.loadedWith(config) {
-		info, err := os.Stat(source)
-		switch {
-		case err != nil:
-			continue
-		case info.IsDir():
-			paths = append(paths, static.FilesIn(source)...)
-		default:
-			paths = append(paths, source)
-		}
-	}
-	return slices.DeleteFunc(paths, func(file string) bool { return files.Same(file, config) })
+	return slices.DeleteFunc(filesOf(p.loadedWith(config)), func(file string) bool { return files.Same(file, config) })
 }

@@ -1,8 +1,6 @@
 package runner
 
 import (
-	"cmp"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,25 +10,34 @@ import (
 // Limit returns the option that keeps a play from the excluded hosts, within the user's own limit, which may be nil.
 // A list of the other hosts would skip plays on localhost and on hosts from add_host, and could overflow a command line.
 func (r *Runner) Limit(usersTerms, excluded []string) ([]string, error) {
-	terms := usersTerms
-	if len(excluded) > 0 {
-		if len(terms) == 0 {
-			terms = []string{"all", "localhost"}
-		}
-		f, err := os.CreateTemp(r.Dir, "limit-")
-		if err != nil {
-			return nil, err
-		}
-		_, err = f.WriteString("!~" + anyOf(slices.Sorted(slices.Values(excluded))) + `\Z` + "\n")
-		if err := cmp.Or(err, f.Close()); err != nil {
-			return nil, err
-		}
-		terms = append(slices.Clip(terms), "@"+f.Name())
+	if len(excluded) == 0 {
+		return limitOption(usersTerms), nil
 	}
+	if len(usersTerms) == 0 {
+		usersTerms = []string{"all", "localhost"}
+	}
+	path, err := r.Write("limit", []byte("!"+patternOf(excluded)))
+	return limitOption(append(slices.Clip(usersTerms), "@"+path)), err
+}
+
+// LimitTo returns the option that keeps a play to some hosts. It is for an inventory whose other hosts are not all known.
+func (r *Runner) LimitTo(hosts []string) ([]string, error) {
+	path, err := r.Write("limit", []byte(patternOf(hosts)))
+	if slices.Contains(hosts, "localhost") { // an expression cannot match the implicit one
+		return limitOption([]string{"localhost", "@" + path}), err
+	}
+	return limitOption([]string{"@" + path}), err
+}
+
+func limitOption(terms []string) []string {
 	if len(terms) == 0 {
-		return nil, nil
+		return nil
 	}
-	return []string{"--limit", strings.Join(terms, ",") + ","}, nil // without a comma, Ansible splits at colons
+	return []string{"--limit", strings.Join(terms, ",") + ","} // without a comma, Ansible splits at colons
+}
+
+func patternOf(hosts []string) string {
+	return "~" + anyOf(slices.Sorted(slices.Values(hosts))) + `\Z` + "\n"
 }
 
 // anyOf returns a regular expression for sorted names, with their common starts shared. Python would try a plain list name by name.

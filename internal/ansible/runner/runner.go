@@ -34,7 +34,8 @@ var snapshotPlugin []byte
 type Run struct {
 	Config    string // empty if there is none
 	Overrides []config.Override
-	Inventory string // the path after -i
+	Inventory string   // the path that the private plugin answers for
+	Sources   []string // those after -i
 }
 
 const runVariable = "_TF_INVENTORY_RUN"
@@ -54,24 +55,30 @@ type Runner struct {
 	Close   func()
 }
 
-// New saves an inventory, for Ansible to take as that of a config.
-func New(c *config.Config, inv *inventory.Inventory) (*Runner, error) {
-	if _, err := exec.LookPath(Program); err != nil {
+// InventoryPath returns the path by which Ansible loads a config's hosts. Without a config, its directory still gives the group_vars.
+func InventoryPath(c *config.Config) string {
+	path, _ := filepath.Abs(cmp.Or(c.File, config.ExecutableName))
+	return path
+}
+
+// New saves an inventory, for Ansible to take as that of a config. sources are all that Ansible loads, with the config or its directory.
+func New(c *config.Config, inv *inventory.Inventory, sources []string) (*Runner, error) {
+	_, err := exec.LookPath(Program)
+	if err != nil {
 		return nil, hint.Errorf("%s is not on PATH", Program).Hint("install Ansible, or add its directory to PATH")
 	}
-	// Without a config, the directory of this path still gives the group_vars.
-	path, err := filepath.Abs(cmp.Or(c.File, config.ExecutableName))
-	if err != nil {
-		return nil, err
-	}
-	run := Run{Overrides: c.Overrides, Inventory: path}
+	path := InventoryPath(c)
+	run := Run{Overrides: c.Overrides, Inventory: path, Sources: sources}
 	if c.File != "" {
 		run.Config = path
 	}
 	described, _ := json.Marshal(run) // it has only text
 
-	r := &Runner{Ansible: setup.Load(), Args: []string{"-i", path}}
-	if r.Dir, r.Close, err = child.TempDir(""); err != nil {
+	r := &Runner{Ansible: setup.Load()}
+	for _, source := range sources {
+		r.Args = append(r.Args, "-i", source)
+	}
+	if r.Dir, r.Close, err = child.TempDir(tempParent()); err != nil {
 		return nil, err
 	}
 	r.Env = []string{
@@ -92,6 +99,15 @@ func New(c *config.Config, inv *inventory.Inventory) (*Runner, error) {
 		return nil, err
 	}
 	return r, nil
+}
+
+// tempParent avoids the characters at which Ansible splits a limit or a list of directories, or that it expands.
+func tempParent() string {
+	dir, _ := filepath.Abs(os.TempDir())
+	if strings.ContainsAny(dir, ",:$") {
+		return "/tmp"
+	}
+	return dir
 }
 
 // Write adds a private file, and returns its path.

@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -9,19 +8,37 @@ import (
 	"testing"
 
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
-func TestSplit(t *testing.T) {
+func TestParseOptions(t *testing.T) {
 	for line, want := range map[string]string{
-		"-l a --limit b --limit=c --lim d -le -l=f": "[--limit=a --limit=b --limit=c --limit=d --limit=e --limit=f] []",
-		"-vvl a -bCK -vCt x":                        "[--limit=a --check --check --tags=x] [-vv -bK -v]",
-		"-ulimited -e l=1 -elimit --extra-vars=-l":  "[] [-ulimited -e l=1 -elimit --extra-vars=-l]",
-		"--inventory-file a --inv b -ic":            "[--inventory=a --inventory=b --inventory=c] []",
-		"--list-h --ste --sta x --che --fl":         "[--list-hosts --step --start-at-task=x --check --flush-cache] []",
-		"--li a --ssh-extra-args=-l --ve --diff":    "[] [--li a --ssh-extra-args=-l --ve --diff]",
+		"-l a --limit b --limit=c --lim d -le -l=f": "--limit=a --limit=b --limit=c --limit=d --limit=e --limit=f",
+		"-vvl a -bCK -vCt x":                        "--verbose --verbose --limit=a --become --check --ask-become-pass --verbose --check --tags=x",
+		"-ulimited -e l=1 -elimit --extra-vars=-l":  "--user=limited --extra-vars=l=1 --extra-vars=limit --extra-vars=-l",
+		"--inventory-file a --inv b -ic":            "--inventory=a --inventory=b --inventory=c",
+		"--list-h --ste --sta x --che --fl":         "--list-hosts --step --start-at-task=x --check --flush-cache",
+		"--become --key-file k --new --newer=1":     "--become --private-key=k --new --newer=1",
+		"--check second.yml":                        "second.yml is among Ansible's arguments, where it would be a playbook",
+		"-- second.yml":                             "second.yml is among Ansible's arguments, where it would be a playbook",
+		"-e a=1 password=2":                         "password=... is not an option of ansible-playbook",
+		"--li a":                                    "it is not known whether Ansible's --li takes a value",
+		"-vZ":                                       "-Z is not an option of ansible-playbook",
+		"--limit":                                   "Ansible's --limit requires a value",
 	} {
-		options, rest := Split(strings.Fields(line))
-		testenv.Equal(t, fmt.Sprint(Join(options), rest), want)
+		options, err := ParseOptions(strings.Fields(line))
+		got := strings.Join(options.Words(), " ")
+		if err != nil {
+			got = hint.Cause(err)
+		}
+		testenv.Equal(t, got, want)
+	}
+}
+
+func TestThePrivateDirectoryHasNoSeparator(t *testing.T) {
+	for dir, want := range map[string]string{"/var/tmp": "/var/tmp", "/a,b": "/tmp", "/a:b": "/tmp"} {
+		t.Setenv("TMPDIR", dir)
+		testenv.Equal(t, tempParent(), want)
 	}
 }
 

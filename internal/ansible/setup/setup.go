@@ -233,6 +233,27 @@ func (c Config) PluginPaths(kind string) []string {
 	return []string{filepath.Join(c.Home(), "plugins", kind), "/usr/share/ansible/plugins/" + kind}
 }
 
+// RolePaths returns the directories in which Ansible looks for roles, after the one beside the playbook.
+func (c Config) RolePaths() []string {
+	if paths := c.paths("ANSIBLE_ROLES_PATH", "defaults.roles_path", ":"); paths != nil {
+		return paths
+	}
+	return []string{filepath.Join(c.Home(), "roles"), "/usr/share/ansible/roles", "/etc/ansible/roles"}
+}
+
+// ModulePaths returns the directories of the user's own modules, and of the code that they share.
+func (c Config) ModulePaths() []string {
+	return slices.Concat(
+		c.paths("ANSIBLE_LIBRARY", "defaults.library", ":"),
+		c.paths("ANSIBLE_MODULE_UTILS", "defaults.module_utils", ":"),
+		c.PluginPaths("modules"),
+		c.PluginPaths("module_utils"),
+	)
+}
+
+// Settings returns those of the file, by "section.key".
+func (c Config) Settings() map[string]string { return maps.Clone(c.settings) }
+
 // Enables reports whether Ansible tries any of these inventory plugins, as it does script and auto by default.
 func (c Config) Enables(names ...string) bool {
 	for name := range strings.SplitSeq(c.EnabledPlugins(), ",") {

@@ -5,12 +5,10 @@ package main
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
-	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 )
 
 const (
@@ -159,36 +157,4 @@ func selection() {
 	}
 	c := measure(5**rounds, []string{*binary, "envs/{env}/*", "--select", "env=e7"}, named)
 	row("select of 5 among 500 states, over naming the 5", c[0].ms, c[1].ms, "ms", 2)
-}
-
-func pipeline() {
-	state := generate(plainState, 10_000)
-	site := file("site.yml", "- hosts: all\n  gather_facts: false\n  tasks: [ping: ]\n")
-	large := file("large.yml", "plugin: tf-inventory\nsources: ["+state+"]\n")
-	check(exec.Command(*binary, large, "--out", filepath.Join(work, "large.json")).Run())
-	c := measure(*rounds, []string{*binary, "run", "--config", large, "--dry-run", "--since", "large.json", site}, []string{*binary, large})
-	row("10,000 hosts: run --since --dry-run over a listing", c[0].ms, c[1].ms, "ms", 3)
-
-	playbook, err := testenv.Find("ansible-playbook")
-	if err != nil {
-		return
-	}
-	check(os.Setenv("PATH", strings.Join([]string{filepath.Dir(*binary), filepath.Dir(playbook), os.Getenv("PATH")}, ":")))
-	var machines []fleet.Object
-	for i := range 300 {
-		machines = append(machines, fleet.Machine(fmt.Sprint("h", i), fmt.Sprint("i-", i), fleet.PrivateIP(i)))
-	}
-	small := file("small", "#!"+*binary+"\nplugin: tf-inventory\nsources: [small.tfstate]\n"+
-		"vars: {ansible_connection: local, ansible_python_interpreter: '{{ ansible_playbook_python }}'}\n")
-	oldFile("small.tfstate", fleet.Machines(machines...))
-	check(exec.Command(*binary, small, "--out", filepath.Join(work, "small.json")).Run())
-	for _, m := range machines[:3] {
-		m["id"] = fmt.Sprint("new", m["id"])
-	}
-	oldFile("small.tfstate", fleet.Machines(machines...))
-	run := []string{*binary, "run", "--config", small, "--since", "small.json", "--no-facts", site}
-	c = measure(*rounds, run, []string{playbook, "-i", small, "--limit", "h0,h1,h2", site})
-	row("3 of 300 local hosts: run --since --no-facts over --limit", c[0].ms, c[1].ms, "ms", 1.15)
-	c = measure(1, run, []string{playbook, "-i", small, site})
-	row("3 of 300 local hosts: run --since --no-facts over a full run", c[0].ms, c[1].ms, "ms", 1)
 }

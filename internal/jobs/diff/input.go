@@ -33,6 +33,7 @@ import (
 // An Input is what an argument of diff names: an inventory, plans, or states.
 type Input struct {
 	Plans []*plan.Plan
+	Saved []byte // the text of a saved inventory
 
 	// inventory returns a saved or a static one. It is nil for any other input.
 	inventory func() (*inventory.Inventory, error)
@@ -97,6 +98,7 @@ func (in *Input) readFile(ctx context.Context, path string) error {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	if IsSavedInventory(text) {
+		in.Saved = text
 		in.inventory = sync.OnceValues(func() (*inventory.Inventory, error) { return savedInventory(path, text) })
 		go func() { _, _ = in.inventory() }() // on another core, while the states are read
 		return nil

@@ -34,7 +34,7 @@ func (r *Report) Check(ctx context.Context, built *build.Outcome, path string, a
 	if err := check.Refuse(check.PlaysWithoutHosts(book, built.Inventory, built.Config)); err != nil {
 		return err
 	}
-	ansible, err := runner.New(built.Config, built.Inventory)
+	ansible, err := runner.New(built.Config, built.Inventory, []string{runner.InventoryPath(built.Config)})
 	if err != nil {
 		return err
 	}

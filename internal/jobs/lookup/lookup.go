@@ -71,7 +71,7 @@ func Run(ctx context.Context, argument string) ([]byte, error) {
 // findConfig follows the run that started Ansible, if its inventory is meant.
 func (r *Request) findConfig() error {
 	if run, isSet := runner.Inherited(); isSet {
-		isMeant := files.Same(r.Config, run.Config) || (r.Config == "" && slices.Equal(r.Sources, []string{run.Inventory}))
+		isMeant := files.Same(r.Config, run.Config) || (r.Config == "" && slices.Equal(r.Sources, run.Sources))
 		if isMeant {
 			r.Config, r.Overrides = run.Config, run.Overrides
 			return nil

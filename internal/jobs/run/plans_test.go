@@ -44,10 +44,10 @@ func cacheOutput(address string) fleet.Object {
 	if address == "" {
 		return fleet.Object{}
 	}
-	return fleet.Object{"cache": fleet.Object{"value": record(address)}}
+	return fleet.Object{"cache": fleet.Object{"value": cacheRecord(address)}}
 }
 
-func record(address string) fleet.Object {
+func cacheRecord(address string) fleet.Object {
 	return fleet.Object{"ansible_host": address}
 }
 
@@ -56,9 +56,9 @@ func planOfCache(t *testing.T, actions, before, after string) string {
 	holder := fleet.Object{"address": "terraform_data.cache", "mode": "managed", "type": "terraform_data", "name": "cache"}
 	holder["values"] = fleet.Object{"id": "d-1", "input": before}
 	holder["change"] = fleet.Object{"actions": strings.Split(actions, ","), "before": holder["values"], "after": holder["values"]}
-	outputChange := fleet.Object{"actions": []string{"update"}, "before": record(before), "after": record(after)}
+	outputChange := fleet.Object{"actions": []string{"update"}, "before": cacheRecord(before), "after": cacheRecord(after)}
 	if after == "" {
-		outputChange = fleet.Object{"actions": []string{"delete"}, "before": record(before)}
+		outputChange = fleet.Object{"actions": []string{"delete"}, "before": cacheRecord(before)}
 	}
 
 	var plan fleet.Object

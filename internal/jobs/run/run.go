@@ -1,28 +1,29 @@
-// Package run is the Ansible half of a pipeline: it selects the hosts that changed, waits for them, and plays on those alone.
+// Package run is the Ansible half of a pipeline. It leaves every machine as a full run would, and plays only on the hosts that a change can reach.
+//
+// It reads the state and what to compare it with (comparison.go), selects the hosts whose fingerprints differ (selection.go),
+// starts Ansible once with a limit (play.go), and records the hosts on which every play ran to its end (save.go).
 package run
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/playbook"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/project"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/runner"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/scan"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
-	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
 	"github.com/tf-inventory/tf-inventory/internal/build"
 	"github.com/tf-inventory/tf-inventory/internal/config"
+	"github.com/tf-inventory/tf-inventory/internal/fingerprint"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/check"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/diff"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/probe"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
-	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
 // A Job is what the user asked for.
@@ -40,172 +41,160 @@ type Job struct {
 	Tell func(line string) // reports to the user, on stderr
 }
 
+// A run is a job with what it has found out so far.
+type run struct {
+	*Job
+	options runner.Options
+	ansible setup.Config
+	book    *playbook.Book
+
+	comparison
+	inventories *project.Inventories
+	project     *scan.Project
+	graph       *fingerprint.Graph
+	fingerprints
+	selection
+}
+
 // Run returns the selected hosts, by name. If Ansible fails, the error is a *child.ExitError.
 func (j *Job) Run(ctx context.Context, c *config.Config) ([]string, error) {
-	options, rest := runner.Split(j.Args)
-	if err := j.checkOptions(options); err != nil {
+	r := &run{Job: j, ansible: setup.Load()}
+	var err error
+	if r.options, err = runner.ParseOptions(j.Args); err != nil {
 		return nil, err
 	}
-	book, err := playbook.ReadBook(setup.Load(), j.Playbooks)
+	if err := r.checkOptions(); err != nil {
+		return nil, err
+	}
+	if r.book, err = playbook.ReadBook(r.ansible, j.Playbooks); err != nil {
+		return nil, err
+	}
+	// The lock comes before the state, so that a run that had to wait works from the latest one.
+	unlock, err := r.lockRecord(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s, err := j.selectHosts(ctx, j.Waiting.Config(c))
+	defer unlock()
+
+	err = r.compare(ctx, j.Waiting.Config(c))
 	j.Waiting.Status("")
 	if err != nil {
 		return nil, err
 	}
-	for _, warning := range s.built.Warnings {
+	for _, warning := range r.built.Warnings {
 		j.Tell("warning: " + warning)
 	}
-	if err := checkPlays(book, s.built, options); err != nil {
+	if err := r.readProject(ctx); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(s.addAlso(j.Also), s.narrow(options), j.checkTarget(s.built)); err != nil {
+	if err := r.selectHosts(); err != nil {
 		return nil, err
 	}
-	selected := s.selected()
-	j.Tell(s.summary(selected))
-	if len(selected) > 0 && !j.DryRun {
-		if err := j.play(ctx, s, book, options, rest); err != nil {
-			return nil, err
-		}
+	j.Tell(r.summary())
+	if !j.DryRun {
+		err = r.playAndSave(ctx)
 	}
-	return slices.Sorted(slices.Values(selected)), j.save(ctx, s.built)
+	return slices.Sorted(maps.Keys(r.selected)), err
 }
 
-func has(options []runner.Option, names ...string) bool {
-	return slices.ContainsFunc(options, func(o runner.Option) bool { return slices.Contains(names, o.Name) })
-}
+// isUsersChoice reports whether the user chose the hosts by their kind of change, so that none is added.
+func (j *Job) isUsersChoice() bool { return j.RemovedBy != "" || len(j.Only) > 0 }
 
-// dryOptions make Ansible run no task.
-var dryOptions = []string{"syntax-check", "list-hosts", "list-tasks", "list-tags", "help", "version"}
-
-func (j *Job) checkOptions(options []runner.Option) error {
-	selects := j.Since != "" || j.RemovedBy != ""
+func (r *run) checkOptions() error {
+	selects := r.Since != "" || r.RemovedBy != ""
 	switch {
-	case len(j.Playbooks) == 0:
+	case len(r.Playbooks) == 0:
 		return hint.Errorf("run requires a playbook").Hint("see tf-inventory run --help")
-	case j.Since != "" && j.RemovedBy != "":
+	case r.Since != "" && r.RemovedBy != "":
 		return hint.Errorf("--since and --removed-by cannot be combined").Hint("run with --removed-by before the apply, and with --since after it")
-	case !selects && (len(j.Only)+len(j.Also) > 0 || j.PlanFor != ""):
+	case !selects && (len(r.Only)+len(r.Also) > 0 || r.PlanFor != ""):
 		return errors.New("--only, --also and --plan-for need --since or --removed-by")
-	case j.Since != "" && slices.Contains(j.Only, diff.Removed):
+	case r.Since != "" && slices.Contains(r.Only, diff.Removed):
 		return hint.Errorf("--only removed cannot be combined with --since, as those hosts are gone").Hint("run with --removed-by before the apply")
-	case selects && has(options, "inventory"):
-		return hint.Errorf("another -i cannot be combined with a selection, as the plays would run on all its hosts").Hint(`put its hosts under "static_hosts"`)
-	}
-	return j.checkSave(options)
-}
-
-// checkSave refuses to record hosts as done that were not, or not wholly.
-func (j *Job) checkSave(options []runner.Option) error {
-	var reason string
-	switch {
-	case j.Save == "":
-		// Nothing is saved, so nothing conflicts.
-	case j.RemovedBy != "":
-		reason = "removed-by"
-	case len(j.Only) > 0:
-		reason = "only"
-	case j.DryRun:
-		reason = "dry-run"
-	}
-	for _, o := range options {
-		if j.Save != "" && o.Name != "inventory" && o.Name != "flush-cache" {
-			reason = cmp.Or(reason, o.Name)
-		}
-	}
-	if reason == "" {
+	case r.Save == "":
 		return nil
 	}
-	return hint.Errorf("--save cannot be combined with --%s, as the next run would skip what this one leaves undone", reason).Hint("omit one of them")
-}
-
-// checkPlays counts the hosts of further inventories too. Where one is not static, it cannot tell.
-func checkPlays(book *playbook.Book, built *build.Outcome, options []runner.Option) error {
-	inventories := []*inventory.Inventory{built.Inventory}
-	for _, o := range options {
-		if o.Name != "inventory" {
-			continue
-		}
-		further, err := static.Load(o.Value)
-		if err != nil {
-			return nil //nolint:nilerr // only Ansible can read it
-		}
-		inventories = append(inventories, further.Inventory)
-	}
-	if len(built.Inventory.Hosts) == 0 { // allow_empty says that there may be nothing to do
+	var conflict string
+	switch partial := r.options.With(runner.Narrows, runner.Tries, runner.Lists); {
+	case r.RemovedBy != "":
+		conflict = "removed-by"
+	case r.DryRun:
+		conflict = "dry-run"
+	case len(partial) > 0:
+		conflict = partial[0].Name
+	default:
 		return nil
 	}
-	return check.Refuse(check.PlaysWithoutHosts(book, project.Join(inventories...), built.Config))
+	return hint.Errorf("--save cannot be combined with --%s, as the next run would skip what this one leaves undone", conflict).Hint("omit one of them")
 }
 
-// checkTarget fails before the plays, not after them.
-func (j *Job) checkTarget(built *build.Outcome) error {
-	if j.Save == "" {
-		return nil
-	}
-	target, err := built.Target(j.Save)
+// readProject finds the other inventories, and what each play uses.
+func (r *run) readProject(ctx context.Context) (err error) {
+	c := r.built.Config
+	r.inventories, err = project.LoadInventories(r.ansible, runner.InventoryPath(c), r.built.Inventory, r.options.Values("inventory"))
 	if err != nil {
-		return fmt.Errorf("--save: %w", err)
+		return err
 	}
-	if old, _ := os.ReadFile(target); len(bytes.TrimSpace(old)) > 0 && !diff.IsSavedInventory(old) {
-		return hint.Errorf("--save: %s is not a saved inventory", j.Save).Hint("choose another file")
+	// allow_empty says that there may be nothing to do, and only Ansible knows the hosts of a dynamic inventory.
+	if len(r.built.Inventory.Hosts) > 0 && len(r.inventories.Dynamic) == 0 {
+		if err := check.Refuse(check.PlaysWithoutHosts(r.book, r.inventories.Whole, c)); err != nil {
+			return err
+		}
 	}
+	getter := &build.Getter{Config: c, Detail: build.Whole}
+	r.project = scan.Request{
+		Book:             r.book,
+		Ansible:          r.ansible,
+		Inventory:        r.built.Inventory,
+		Static:           r.inventories.Static,
+		Dynamic:          r.inventories.Dynamic,
+		InventorySources: r.inventories.Sources,
+		Arguments:        r.options.With(runner.Configures, runner.Narrows).Words(),
+		ExtraVars:        r.options.Values("extra-vars"),
+		ModulePaths:      r.options.Values("module-path"),
+		Ignored:          []string{r.Since, r.Save, r.RemovedBy},
+		Lookup: func(reference string) ([]byte, error) {
+			found, err := getter.Get(ctx, reference)
+			return jsonvar.Plain(found.Value), err
+		},
+	}.Run()
+	r.graph = fingerprint.New(r.project, r.inventories.Whole, r.dynamic())
 	return nil
 }
 
-func (j *Job) play(ctx context.Context, s *selection, book *playbook.Book, options []runner.Option, rest []string) error {
-	ansible, err := runner.New(s.built.Config, s.built.Inventory)
+func (r *run) dynamic() fingerprint.Dynamic {
+	if len(r.inventories.Dynamic) == 0 {
+		return fingerprint.Dynamic{}
+	}
+	return fingerprint.Dynamic{File: r.inventories.Dynamic[0], Regroups: r.inventories.Regroups}
+}
+
+func (r *run) playAndSave(ctx context.Context) error {
+	if !r.startsAnsible() {
+		return r.save(ctx, nil)
+	}
+	ansible, err := runner.New(r.built.Config, r.built.Inventory, r.inventories.Sources)
 	if err != nil {
 		return err
 	}
 	defer ansible.Close()
-	limit, err := s.limit(ansible)
+	args, err := r.arguments(ansible)
 	if err != nil {
 		return err
 	}
-	runsTasks := !has(options, dryOptions...)
-	if runsTasks && !j.NoWait {
-		if err := j.Waiting.Await(ctx, s.built, s.played(book), book.Dirs()...); err != nil {
-			return err
-		}
+	if len(r.options.With(runner.Lists)) > 0 {
+		return ansible.Play(ctx, args...)
 	}
-	args := runner.Join(options, "limit")
-	if runsTasks && !j.NoFacts && s.isPartial {
-		gathered, err := j.gatherFacts(ctx, ansible, s, book, rest)
-		if err != nil {
-			return err
-		}
-		if gathered {
-			args = runner.Join(options, "limit", "flush-cache")
-		}
-	}
-	return ansible.Play(ctx, slices.Concat(limit, args, j.playbookPaths(), rest)...)
-}
-
-// playbookPaths keeps a name that starts with a dash from passing for an option.
-func (j *Job) playbookPaths() []string {
-	paths := slices.Clone(j.Playbooks)
-	for i, path := range paths {
-		if strings.HasPrefix(path, "-") {
-			paths[i] = "./" + path
-		}
-	}
-	return paths
-}
-
-func (j *Job) save(ctx context.Context, built *build.Outcome) error {
-	if j.Save == "" {
-		return nil
-	}
-	var listing bytes.Buffer
-	if err := built.Inventory.WriteJSON(&listing); err != nil {
+	r.awaitHostsWithoutShell(ctx)
+	// A change that fails halfway is then repaired, even if it is reverted first.
+	if err := r.save(ctx, nil); err != nil {
 		return err
 	}
-	if err := built.Save(ctx, j.Save, listing.Bytes()); err != nil {
-		return fmt.Errorf("--save: %w", err)
+	report, failure := ansible.Run(ctx, r.ansibleJob(), r.Waiting.Status, args...)
+	undone := r.findUndone(report)
+	r.reportOutcome(report, undone)
+	if err := r.save(context.WithoutCancel(ctx), r.doneBut(undone)); err != nil {
+		return fmt.Errorf("the plays have run, but %w", err)
 	}
-	return nil
+	return exitError(report, failure)
 }

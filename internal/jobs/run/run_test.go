@@ -3,9 +3,13 @@
 package run
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -22,32 +26,59 @@ var (
 	web3 = fleet.Machine("web-3", "i-4", "10.0.0.4")
 )
 
-// The mock logs its arguments and its limit, and connects to nothing.
+// The mock logs its arguments and its limit, reports as the callback would, and connects to nothing.
 const mockAnsible = `#!/bin/sh
-echo "$* cache=${ANSIBLE_CACHE_PLUGIN:-none}" | sed "s|$TMPDIR/[^/]*/||g; s|$PWD/||g; s|limit-[0-9]*|FILE|" >>log
-for word; do case $word in *@*) file=${word##*@}; cat "${file%,}" >>log;; esac; done
+PRIVATE=${ANSIBLE_CALLBACK_PLUGINS%%/callback:*}
+echo "$*" | sed "s|$PRIVATE/||g; s|$PWD/||g" >>"$MOCK/log"
+cat "$PRIVATE/limit" >>"$MOCK/log" 2>/dev/null
+eval "$BEFORE"
+cp "$MOCK/events" "$PRIVATE/events.json"
 exit ${CODE:-0}
 `
 
+func inProjectOf(t *testing.T, project tree) {
+	testenv.InTree(t, project)
+	mock := t.TempDir()
+	testenv.Check(t, os.WriteFile(mock+"/ansible-playbook", []byte(mockAnsible), 0o700))
+	testenv.Check(t, os.Mkdir(mock+"/tmp", 0o700))
+	t.Setenv("MOCK", mock)
+	t.Setenv("PATH", mock+":"+os.Getenv("PATH"))
+	t.Setenv("TMPDIR", mock+"/tmp")
+	ansibleReports(t, "")
+}
+
+// ansibleReports takes a line for each event, with its name and its values. Without any, one play ends with no failure.
+func ansibleReports(t *testing.T, lines string) {
+	var events []byte
+	for line := range strings.Lines(strings.TrimSpace(cmp.Or(lines, "playbook all\nplay"))) {
+		words := strings.Fields(line)
+		event, err := json.Marshal(map[string]any{"event": strings.ReplaceAll(words[0], "_", " "), "values": words[1:]})
+		testenv.Check(t, err)
+		events = append(append(events, event...), '\n')
+	}
+	write(t, os.Getenv("MOCK")+"/events", string(events))
+}
+
+// ansibleLog returns how the mock was called since the last time.
+func ansibleLog() string {
+	defer os.Remove(os.Getenv("MOCK") + "/log")
+	return read(os.Getenv("MOCK") + "/log")
+}
+
 // inProject has saved last.json with lb-1, web-1 and web-2, and now has these machines.
 func inProject(t *testing.T, machines ...fleet.Object) {
-	testenv.InTree(t, map[string]string{
+	inProjectOf(t, tree{
 		"terraform.tfstate": fleet.Machines(lb, web1, web2),
 		"c.yml":             "plugin: tf-inventory\nmembers: {web: ['web-*'], lb: ['lb-*']}\n",
 		"site.yml":          "- hosts: web\n- hosts: lb\n  gather_facts: false\n",
-		"bin/.keep":         "",
-		"tmp/.keep":         "",
 	})
-	here, _ := os.Getwd()
-	testenv.Check(t, os.WriteFile("bin/ansible-playbook", []byte(mockAnsible), 0o700))
-	t.Setenv("PATH", here+"/bin:"+os.Getenv("PATH"))
-	t.Setenv("TMPDIR", here+"/tmp")
 	testenv.Has(t, outcome(t, Job{Save: "last.json"}), "[lb-1 web-1 web-2] <nil>")
 	write(t, "terraform.tfstate", fleet.Machines(machines...))
-	write(t, "log", "")
+	ansibleLog()
 }
 
 func write(t *testing.T, name, text string) {
+	testenv.Check(t, os.MkdirAll(filepath.Dir(name), 0o700))
 	testenv.Check(t, os.WriteFile(name, []byte(text), 0o600))
 }
 
@@ -56,23 +87,29 @@ func read(name string) string {
 	return string(text)
 }
 
-func outcome(t *testing.T, j Job) string {
+func runJob(t *testing.T, j Job) (selected []string, told string, err error) {
 	c, err := config.Load("c.yml", nil)
 	testenv.Check(t, err)
-	var told []string
+	var lines []string
 	if j.Playbooks == nil {
 		j.Playbooks = []string{"site.yml"}
 	}
-	j.NoWait = true
-	j.Tell = func(line string) { told = append(told, line) }
-	j.Waiting = probe.Job{Timeout: time.Minute, Status: func(string) {}}
-	selected, err := j.Run(t.Context(), c)
-	return fmt.Sprintln(selected, err, told)
+	j.Tell = func(line string) { lines = append(lines, line) }
+	if j.Waiting.Status == nil {
+		j.Waiting = probe.Job{Timeout: time.Minute, Status: func(string) {}}
+	}
+	selected, err = j.Run(t.Context(), c)
+	return selected, strings.Join(lines, "\n"), err
+}
+
+func outcome(t *testing.T, j Job) string {
+	selected, told, err := runJob(t, j)
+	return fmt.Sprintln(selected, err, "["+told+"]")
 }
 
 func TestSelecting(t *testing.T) {
 	inProject(t, lb, fleet.Machine("web-2", "i-9", "10.0.0.3"), web3)
-	write(t, "limit", "web-3\n")
+	write(t, "limit", "web-3\n# web-2\n")
 	write(t, "empty", "\n")
 	write(t, "typo.yml", "- hosts: wbe\n")
 	write(t, "more.ini", "[wbe]\nfar\n")
@@ -94,9 +131,12 @@ func TestSelecting(t *testing.T) {
 		"a limit beside":     {since(Job{Args: []string{"-llb"}}), "[] <nil> [nothing to do"},
 		"an empty limit":     {since(Job{Args: []string{"--limit", ""}}), "matches no host"},
 		"an empty file":      {since(Job{Args: []string{"--limit", "@empty"}}), "matches no host"},
-		"a further -i":       {since(Job{Args: []string{"-i", "more.ini"}}), "another -i"},
+		"a further -i":       {since(Job{Args: []string{"-i", "more.ini"}}), "added: web-3, far\n"},
+		"a limit there":      {since(Job{Args: []string{"-i", "more.ini", "-l", "far"}}), "[far] <nil>"},
+		"a typo there":       {since(Job{Args: []string{"-i", "more.ini", "-l", "fra"}}), "matches no host"},
+		"a late playbook":    {since(Job{Args: []string{"--check", "typo.yml"}}), "typo.yml is among Ansible's arguments"},
 		"only removed":       {since(Job{Only: []string{"removed"}}), "those hosts are gone"},
-		"no baseline":        {Job{Since: "none.json"}, "omit --since"},
+		"no baseline":        {Job{Since: "none.json"}, "give the same file to --since and --save"},
 		"a play":             {Job{Playbooks: []string{"typo.yml"}}, "typo.yml:1: Ansible would skip"},
 		"a play elsewhere":   {Job{Playbooks: []string{"typo.yml"}, DryRun: true, Args: []string{"-i", "more.ini"}}, "<nil>"},
 		"no playbook":        {Job{Playbooks: []string{}}, "requires a playbook"},
@@ -106,37 +146,44 @@ func TestSelecting(t *testing.T) {
 		"save a trial":       {Job{Save: "s", Args: []string{"-vC"}}, "cannot be combined with --check"},
 		"save some tags":     {Job{Save: "s", Args: []string{"--skip-t", "x"}}, "cannot be combined with --skip-tags"},
 		"save a dry run":     {since(Job{Save: "s"}), "cannot be combined with --dry-run"},
-		"save some kinds":    {Job{Since: "last.json", Save: "s", Only: []string{"added"}}, "cannot be combined with --only"},
 		"save a drain":       {Job{RemovedBy: "p", Save: "s"}, "cannot be combined with --removed-by"},
 		"save over a state":  {Job{Save: "terraform.tfstate"}, "name of a Terraform state"},
 		"save over the play": {Job{Save: "site.yml"}, "is not a saved inventory"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			testenv.Has(t, outcome(t, c.job), c.want)
-			testenv.Equal(t, read("log"), "")
+			testenv.Equal(t, ansibleLog(), "")
 		})
 	}
 }
 
-func TestAFailureIsRetried(t *testing.T) {
+func TestAnsibleIsStartedOnceWithALimit(t *testing.T) {
 	inProject(t, lb, web1, web2, web3)
-	job := Job{Since: "last.json", Save: "last.json", Args: []string{"--flush-cache", "-e", "a=b"}}
-	t.Setenv("CODE", "2")
-	job.NoFacts = true
-	testenv.Has(t, outcome(t, job), "exit status 2")
-	t.Setenv("CODE", "0")
-	job.NoFacts = false
-	write(t, "log", "")
+	job := Job{Since: "last.json", Save: "last.json", Args: []string{"--flush-cache", "-v"}}
 	testenv.Has(t, outcome(t, job), "[web-3] <nil>")
-	testenv.Equal(t, read("log"), `-i c.yml --limit all,@FILE, gather-0/facts.yml -e a=b cache=jsonfile
-!~(?:lb-1|web-3)\Z
--i c.yml --limit all,localhost,@FILE, site.yml -e a=b cache=jsonfile
+	testenv.Equal(t, ansibleLog(), `-i c.yml --limit all,localhost,@limit, --extra-vars=@changes.json --flush-cache --verbose site.yml
 !~(?:lb-1|web-(?:1|2))\Z
 `)
-	write(t, "log", "")
 	testenv.Has(t, outcome(t, job), "[] <nil> [nothing to do")
-	left, _ := os.ReadDir("tmp")
-	testenv.Equal(t, fmt.Sprint(len(left), read("log")), "1")
+	testenv.Equal(t, ansibleLog(), "")
+	left, _ := os.ReadDir(os.Getenv("TMPDIR"))
+	testenv.Equal(t, left, "[]")
+}
+
+// A limit by exclusion would let a drain reach every host of a dynamic inventory.
+func TestTheUsersChoiceKeepsOutDynamicHosts(t *testing.T) {
+	inProject(t, lb, web1, web2, web3)
+	write(t, "cloud.yml", "plugin: amazon.aws.aws_ec2")
+	testenv.Has(t, outcome(t, Job{Since: "last.json", Only: []string{"added"}, Args: []string{"-i", "cloud.yml"}}), "[web-3] <nil>")
+	testenv.Equal(t, ansibleLog(), "-i c.yml -i cloud.yml --limit @limit, --extra-vars=@changes.json site.yml\n~web-3\\Z\n")
+}
+
+func TestAStateOrAListingSelectsReadersToo(t *testing.T) {
+	inProject(t, lb, web1, web2, web3)
+	write(t, "old.tfstate", fleet.Machines(lb, web1, web2))
+	write(t, "site.yml", "- {hosts: web, tasks: [{ping: , run_once: true}]}\n- {hosts: lb, tasks: [debug: var=groups.web]}\n")
+	testenv.Has(t, outcome(t, Job{Since: "old.tfstate", DryRun: true}),
+		"hosts\n  added: web-3\n  reads web: lb-1\n  runs the run_once tasks of site.yml:1: web-1]")
 }
 
 func TestPlans(t *testing.T) {

@@ -1,0 +1,4 @@
+- hosts: webservers:dbservers
+  gather_facts: false
+  tasks:
+    - debug:
