@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"strings"
@@ -127,6 +128,7 @@ func readDuringApply(sh *testenv.Shell, s store, apply, workspace string) {
 	applied, _ := start(sh, apply+" -var generation=2 -var hold=true")
 	testenv.Eventually(sh.T, "the apply", func() bool { return exists(sh.Path("started")) })
 	sh.Expect(1, "tf-inventory", "is locked", "lock_timeout", "lock: false")
+	sh.Expect(1, "tf-inventory --via-cli", "lock")
 	sh.Expect(1, "tf-inventory wait --timeout 1s", "is locked")
 	if !s.oneWorkspace {
 		expectHosts(sh, "tf-inventory --workspace default", "default-1")
@@ -222,4 +224,55 @@ func TestEncryptedState(t *testing.T) {
 		expectHosts(sh, "tf-inventory terraform.tfstate", "default-1")
 		sh.Expect(1, "rm ../bin/tofu && tf-inventory", "tofu is not on PATH")
 	})
+}
+
+func TestATerragruntUnitIsNotReadDuringAnApply(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t, "terraform", "terragrunt")
+	s := startHTTP(t, sh)
+	sh = sh.With(s.env...).With("TG_TF_PATH=terraform")
+	sh.Write("module/main.tf", strings.Replace(slowConfig, "touch started; until [ -e release ]", "cd "+sh.Dir+"; touch started; until [ -e release ]", 1))
+	sh.Write("unit/terragrunt.hcl", fmt.Sprintf(`terraform { source = "../module" }
+remote_state {
+  backend  = "http"
+  generate = { path = "backend.tf", if_exists = "overwrite" }
+  config   = {
+%s
+  }
+}`, s.arguments))
+	unit := sh.In("unit")
+	unit.Run("terragrunt apply -auto-approve")
+	applied, _ := start(unit, "terragrunt apply -auto-approve -var generation=2 -var hold=true")
+	testenv.Eventually(t, "the apply", func() bool { return exists(sh.Path("started")) })
+	sh.Expect(1, "tf-inventory unit", "is locked")
+	sh.Run("touch release")
+	testenv.Check(t, applied())
+	expectHosts(sh, "tf-inventory unit", "default-2")
+}
+
+var applies = flag.Int("applies", 5, "how many applies to run beside a stream of reads")
+
+// An apply that starts within the moment in which a reader has the lock fails, so that is counted and not ruled out.
+func TestReadsBesideAppliesLeaveNoLock(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t, "terraform")
+	s := startHTTP(t, sh)
+	sh = sh.With(s.env...)
+	sh.Write("main.tf", fmt.Sprintf("terraform {\n backend \"http\" {\n%s\n }\n}\n", s.arguments)+slowConfig)
+	sh.Run("terraform init && terraform apply -auto-approve")
+	sh.Write("together.sh", "for i in $(seq 20); do (tf-inventory >/dev/null && echo ok) & done; wait")
+	testenv.Equal(t, sh.Run("sh together.sh"), strings.Repeat("ok\n", 20))
+
+	sh.Write("reads.sh", "until [ -e done ]; do tf-inventory >/dev/null 2>&1; echo $? >>reads; sleep 0.1; done")
+	read, _ := start(sh, "sh reads.sh")
+	failures := 0
+	for i := range *applies {
+		if sh.Try(fmt.Sprint("terraform apply -auto-approve -var generation=", i+2)).Code != 0 {
+			failures++
+		}
+	}
+	sh.Run("touch done")
+	testenv.Check(t, read())
+	t.Logf("%d of %d applies failed beside %d reads", failures, *applies, strings.Count(sh.Read("reads"), "\n"))
+	sh.Run("terraform apply -auto-approve")
 }

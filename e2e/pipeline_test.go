@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -175,13 +174,7 @@ func TestAPreviewNamesWhatTheApplyDoes(t *testing.T) {
 			sh := newShell(t, program)
 			writeState(sh.In("other"), ec2("other", "i-1", "127.0.0.1", ""))
 			sh.Write(".tf-inventory.yml", "plugin: tf-inventory\nsources: [., other]\nresource_types: {terraform_data: {name: input.host, dns: input.address}}\n")
-			changes := func(line string) string {
-				var report struct {
-					Hosts []struct{ Name, Change string }
-				}
-				testenv.Check(t, json.Unmarshal([]byte(sh.Run("tf-inventory diff --format json "+line)), &report))
-				return fmt.Sprint(report.Hosts)
-			}
+			changes := func(line string) string { return changesIn(sh, line) }
 			random := rand.New(rand.NewPCG(uint64(seed), 8))
 			blocks := map[string]block{}
 			for round := range 8 {

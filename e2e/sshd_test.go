@@ -49,7 +49,6 @@ AuthorizedKeysFile "%[2]s/client key.pub"
 StrictModes no
 PasswordAuthentication no
 KbdInteractiveAuthentication no
-PerSourcePenalties no
 Subsystem sftp internal-sftp
 `, s.port, s.sh.Dir))
 	s.rekey()

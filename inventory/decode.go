@@ -51,9 +51,15 @@ func ParseJSON(data []byte) (*Inventory, error) {
 			}
 		}
 	}
-	for _, f := range jsonvar.Member[Map](jsonvar.Member[Map](document, "_meta"), "hostvars") {
+	meta := jsonvar.Member[Map](document, "_meta")
+	var marks [][]string
+	for _, path := range jsonvar.Member[[]any](meta, "sensitive") {
+		marks = append(marks, names(path))
+	}
+	for _, f := range jsonvar.Member[Map](meta, "hostvars") {
 		if h := hosts[f.Key]; h != nil {
 			h.Vars, _ = f.Value.(Map)
+			h.Sensitive = slices.Clip(marks)
 		}
 	}
 	inv.Hosts = slices.SortedFunc(maps.Values(hosts), func(a, b *Host) int { return natural.Compare(a.Name, b.Name) })

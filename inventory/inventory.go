@@ -5,7 +5,11 @@
 // Every plain string that could be taken for one is written as unsafe text.
 package inventory
 
-import "github.com/tf-inventory/tf-inventory/internal/jsonvar"
+import (
+	"slices"
+
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+)
 
 // All is the group that holds every host.
 const All = "all"
@@ -62,3 +66,16 @@ type (
 	// Template is text that Ansible may evaluate.
 	Template = jsonvar.Template
 )
+
+// SensitivePaths returns the paths that any host or group marks, sorted.
+func (inv *Inventory) SensitivePaths() [][]string {
+	var paths [][]string
+	for _, h := range inv.Hosts {
+		paths = append(paths, h.Sensitive...)
+	}
+	for _, g := range inv.Groups {
+		paths = append(paths, g.Sensitive...)
+	}
+	slices.SortFunc(paths, slices.Compare)
+	return slices.CompactFunc(paths, slices.Equal)
+}

@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"bufio"
+	"encoding/json"
 	"io"
 	"slices"
 	"sync"
@@ -14,7 +15,12 @@ func (inv *Inventory) WriteJSON(w io.Writer) error {
 	out := bufio.NewWriterSize(w, 64<<10) // it keeps its first error for Flush
 	out.WriteString(`{"_meta":{"hostvars":{`)
 	writeHosts(out, inv.Hosts)
-	out.WriteString("}}")
+	out.WriteString("}")
+	if paths := inv.SensitivePaths(); paths != nil { // for diff, which may have nothing but this file
+		text, _ := json.Marshal(paths) // text cannot fail
+		out.WriteString(`,"sensitive":` + string(text))
+	}
+	out.WriteString("}")
 	for _, g := range inv.withAllFirst() {
 		writeGroup(out, g)
 	}

@@ -10,6 +10,8 @@ type filter struct {
 	// Instances list their attributes in one order, so the last instance's
 	// answers usually serve without a look-up.
 	last []answer
+
+	unknowns *filter // the same, for the after_unknown of a plan
 }
 
 type answer struct {
@@ -20,10 +22,7 @@ type answer struct {
 
 func (d *decoder) filter(header Resource) *filter {
 	if d.keep.Whole != nil && d.keepsWhole(header) {
-		if d.whole == nil {
-			d.whole = &filter{answers: map[string]answer{}}
-		}
-		return d.whole
+		return d.wholeFilter()
 	}
 	f := d.filters[header.Type]
 	if f == nil {
@@ -31,6 +30,13 @@ func (d *decoder) filter(header Resource) *filter {
 		d.filters[header.Type] = f
 	}
 	return f
+}
+
+func (d *decoder) wholeFilter() *filter {
+	if d.whole == nil {
+		d.whole = &filter{answers: map[string]answer{}}
+	}
+	return d.whole
 }
 
 // keepsWhole shows the callback a header that is reused, so that asking allocates nothing.

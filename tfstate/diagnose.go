@@ -37,9 +37,28 @@ func diagnose(err error, head []byte) error {
 			break
 		}
 	}
+	if syntax.cause == moreAfterEnd {
+		syntax.cause = whatFollows(syntax.near)
+	}
 	syntax.near = nil
 	return syntax
 }
+
+const cleanOutput = "save only standard output, without 2>&1, and turn off the messages of any wrapper. Or give the Terraform directory as the source"
+
+// whatFollows names the text after the end of a document.
+func whatFollows(text []byte) string {
+	switch {
+	case text[0] == '{' || text[0] == '[' && !logLine().Match(text):
+		return moreAfterEnd
+	case bytes.Contains(text, []byte("╷")) || bytes.Contains(text, []byte("Warning")):
+		return "a warning of Terraform's follows the JSON" + hint.Next +
+			"remove the warning's cause, as Terraform 1.15.1 prints warnings to standard output. Otherwise, " + cleanOutput
+	}
+	return "text that is not JSON, such as a log line, follows the JSON" + hint.Next + cleanOutput
+}
+
+var logLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\[([A-Za-z]+\]|\d+[-:/])`) })
 
 // A sign is text that shows what a file is.
 type sign struct {
@@ -68,12 +87,17 @@ var signs = sync.OnceValue(func() []sign {
 		{atStart, re(`^(age-encryption\.org|-----BEGIN AGE)`), encryptedBy("age", "age --decrypt FILE")},
 		{atStart, re(`^[^{]*ENC\[AES256_GCM`), encryptedBy("SOPS", "sops decrypt FILE")},
 		{atStart, re(`^\s*<[!?a-zA-Z]`), "it is a web page, perhaps a login page, and not a state" + hint.Next + "check the address and the credentials"},
+		{atStart, re(`^\s*\{\s*"@(level|message|module)"`), "it is the log that plan -json or apply -json prints, and not a plan" + hint.Next +
+			"run terraform plan -out tfplan, and save the output of terraform show -json tfplan"},
+		{atStart, re(`^[^\n{]*STDOUT[^\n{]*\{`), "Terragrunt has put its log's prefix before each line" + hint.Next + "set TG_TF_FORWARD_STDOUT=true"},
+		{atFault, re("^```"), "it has a Markdown fence" + hint.Next + "remove that line"},
+		{atStart, re(`^\s*([^\s{["/#]|\[[A-Za-z]+\]|\[\d+[-:/])(?s:.*)\n(\x1b\[0m)?(\{\s*"[^"\n]*"\s*:|\[\s*["{])`),
+			"a log line or a warning comes before the JSON, as Terragrunt and version managers print them" + hint.Next + cleanOutput},
 		{atStart, re(`(?m)^(# \S+:|\x1b\[\d+m.*)$`), "it is Terraform's human-readable output" + hint.Next + "add -json to the command"},
 		{atStart, re(`(?m)^((resource|data|module|provider|variable|output) +"|(terraform|locals) *\{)`),
 			"it is Terraform configuration (HCL), not state" + hint.Next + "give its directory as the source"},
 		{atStart, re(`^\s*("?[\w-]+"? = |(tolist|tomap|toset)\(|\{\s+"[^"]*" = |\[\s+(\{\s+"[^"]*" = |("[^"]*",\s+)+\]))`),
 			`it looks like "terraform output" without -json` + hint.Next + `add -json to the command`},
-		{atFault, re("^```"), "it has a Markdown fence" + hint.Next + "remove that line"},
 		{atFault, re(`^(//|/\*|#)`), "JSON has no comments" + hint.Next + "remove this one"},
 		{atFault, re(`^[\]}]`), "not valid JSON: unexpected comma or bracket"},
 	}

@@ -21,6 +21,10 @@ type Keep struct {
 	// Whole, if set, chooses resources of which every attribute stays. It is shown
 	// a resource's Type, and its Name and Module if the document has given them by then.
 	Whole func(header *Resource) bool
+	// Sensitive also keeps the attributes that the state marks sensitive, so that their copies can be recognised.
+	Sensitive bool
+	// Plans reads the changes of a plan too, into State.Plans, and lets further plans follow it.
+	Plans bool
 }
 
 // Read reads one document from r, which must hold nothing else. A nil keep keeps
@@ -33,19 +37,38 @@ func Read(r io.Reader, keep *Keep) (*State, error) {
 	}
 	head = slices.Clone(head)
 
-	d := &decoder{keep: *cmp.Or(keep, &Keep{}), filters: map[string]*filter{}}
 	s := newScanner(in)
+	state, err := readDocument(s, *cmp.Or(keep, &Keep{}))
+	for err == nil && s.peek() == '{' {
+		var next *State
+		if next, err = readDocument(s, *keep); err == nil && next.Plans == nil {
+			err = hint.Errorf("a document that is not a plan follows a plan").Hint("save only the output of show -json")
+		}
+		if err == nil {
+			state.Plans = append(state.Plans, next.Plans...)
+		}
+	}
+	if err = cmp.Or(s.err, err); err != nil {
+		return nil, diagnose(err, head)
+	}
+	return state, nil
+}
+
+const moreAfterEnd = "there is more after the end of the JSON" + hint.Next + "give each document as its own source"
+
+func readDocument(s *scanner, keep Keep) (*State, error) {
+	d := &decoder{keep: keep, filters: map[string]*filter{}}
 	var bare Value
 	if s.peek() == '{' {
 		d.document(s)
 	} else {
 		bare = d.take(s)
 	}
-	if s.peek(); s.pos < len(s.buf) {
-		s.fail("there is more after the end of the JSON" + hint.Next + "give each document as its own source")
+	if next := s.peek(); s.pos < len(s.buf) && (next != '{' || !keep.Plans || !d.isPlan()) {
+		s.fail(moreAfterEnd)
 	}
 	if s.err != nil {
-		return nil, diagnose(s.err, head)
+		return nil, s.err
 	}
 	if bare.Exists() {
 		return &State{Format: FormatValue, Outputs: []Output{{Value: bare}}}, nil
@@ -54,8 +77,11 @@ func Read(r io.Reader, keep *Keep) (*State, error) {
 		return nil, err
 	}
 	d.state.setAsideDeposed()
-	d.state.sort()
+	d.state.Sort()
 	d.listDropped()
+	if d.state.Format == FormatPlan {
+		d.finishPlan()
+	}
 	return &d.state, nil
 }
 
@@ -84,6 +110,8 @@ type decoder struct {
 	filters map[string]*filter
 	spare   []Attribute // the block that attribute lists are cut from
 	state   State
+	plan    Plan
+	marked  map[string]*filter // see withMarked
 
 	top      Resource // the top-level members that were set aside
 	streamed []string // those that were not
@@ -116,6 +144,10 @@ func (d *decoder) version() (int, error) {
 
 func (d *decoder) isShow() bool { return d.header("format_version").Kind() == String }
 
+func (d *decoder) isPlan() bool {
+	return d.isShow() && d.has("planned_values", "prior_state", "resource_changes", "output_changes", "errored")
+}
+
 func (d *decoder) isState() bool {
 	return d.header("version").Kind() == Number || d.header("lineage").Kind() == String
 }
@@ -130,7 +162,9 @@ func (d *decoder) section(name string) func(*scanner) {
 			return d.showValues
 		case "prior_state":
 			return d.priorState
-		case "planned_values", "resource_changes", "resource_drift", "configuration":
+		case "planned_values", "resource_changes", "resource_drift":
+			return d.planSection(name)
+		case "configuration", "variables", "relevant_attributes", "checks":
 			return (*scanner).skip
 		}
 	case d.isState() && version <= 4:
@@ -174,7 +208,7 @@ func (d *decoder) finish() error {
 			return hint.Errorf("its format_version is not one that this release reads (%s)", tfjson.StateFormatVersionConstraints).Hint("upgrade tf-inventory")
 		}
 		d.state.Format = FormatShow
-		if d.has("planned_values", "prior_state", "resource_changes", "output_changes") {
+		if d.isPlan() {
 			d.state.Format = FormatPlan
 		}
 	case len(d.streamed) > 0, d.isState() && d.has("resources", "modules", "serial", "lineage"):
@@ -196,9 +230,6 @@ func (d *decoder) finish() error {
 		if read := d.section(member.Name); read != nil {
 			d.again(member.Value, read)
 		}
-	}
-	if d.state.Format == FormatPlan {
-		d.restoreOutputs()
 	}
 	return d.err
 }

@@ -27,6 +27,7 @@ type scanner struct {
 	buf   []byte
 	pos   int
 	mark  int // the window keeps everything from here on; -1 for nothing
+	held  int // likewise, for a whole resource, within which mark comes and goes
 	depth int
 	err   error
 
@@ -34,11 +35,11 @@ type scanner struct {
 }
 
 func newScanner(src io.Reader) *scanner {
-	return &scanner{src: src, buf: make([]byte, 0, firstWindow), mark: -1}
+	return &scanner{src: src, buf: make([]byte, 0, firstWindow), mark: -1, held: -1}
 }
 
 // rescan returns a scanner over a value that was captured earlier.
-func rescan(v Value) *scanner { return &scanner{buf: []byte(v.raw), mark: -1} }
+func rescan(v Value) *scanner { return &scanner{buf: []byte(v.raw), mark: -1, held: -1} }
 
 // syntaxError is a place where the input stops being JSON.
 type syntaxError struct {
@@ -77,7 +78,7 @@ func (s *scanner) reject(cause string) {
 }
 
 func (s *scanner) stop(err error) {
-	s.err, s.src, s.buf, s.pos, s.mark = err, nil, nil, 0, -1
+	s.err, s.src, s.buf, s.pos, s.mark, s.held = err, nil, nil, 0, -1, -1
 }
 
 // advance moves the window's position in the file past done.
@@ -117,9 +118,12 @@ func (s *scanner) fill() bool {
 // slide drops what has been consumed, and widens the window if need be.
 func (s *scanner) slide() {
 	from := s.pos
-	if s.mark >= 0 {
-		from, s.mark = s.mark, 0
+	for _, kept := range []int{s.mark, s.held} {
+		if kept >= 0 {
+			from = min(from, kept)
+		}
 	}
+	s.mark, s.held = max(s.mark-from, -1), max(s.held-from, -1)
 	s.advance(s.buf[:from])
 	kept, room := s.buf[from:], s.buf[:0]
 	if cap(s.buf) < fullWindow || len(kept) > cap(s.buf)/2 {

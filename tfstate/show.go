@@ -54,6 +54,8 @@ func (d *decoder) showModule(s *scanner) {
 func (d *decoder) showResource(s *scanner) {
 	var r Resource
 	var early Value // values that came before their type
+	var attributes span
+	d.hold(s)
 	for key := range s.members("a resource") {
 		switch string(key) {
 		case "index":
@@ -66,12 +68,10 @@ func (d *decoder) showResource(s *scanner) {
 			if r.Type == "" {
 				early = new(store).take(s)
 			} else {
-				r.Attributes = d.attributes(s, d.filter(r))
+				r.Attributes, attributes = d.spannedAttributes(s, d.filter(r))
 			}
 		case "sensitive_values":
-			if raw := s.raw(); bytes.Contains(raw, []byte("true")) {
-				r.Sensitive = markedPaths(Value{string(raw)}, nil)
-			}
+			r.Sensitive = marks(s)
 		default:
 			d.headerField(s, key, &r)
 		}
@@ -79,9 +79,21 @@ func (d *decoder) showResource(s *scanner) {
 	if r.Type == "" || r.Name == "" {
 		s.reject(nameless)
 	} else if early.Exists() {
-		d.again(early, func(s *scanner) { r.Attributes = d.attributes(s, d.filter(r)) })
+		d.again(early, func(s *scanner) { r.Attributes = d.attributes(s, d.withMarked(d.filter(r), r.Sensitive)) })
+	} else if r.Sensitive != nil {
+		d.addMarked(s, &r, d.filter(r), attributes)
 	}
+	s.held = -1
 	d.add(r)
+}
+
+// marks reads a mirror of the attributes.
+func marks(s *scanner) [][]string {
+	raw := s.raw()
+	if !bytes.Contains(raw, []byte("true")) {
+		return nil
+	}
+	return markedPaths(Value{string(raw)}, nil)
 }
 
 // markedPaths lists the places that hold true in a mirror of the attributes.

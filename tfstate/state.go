@@ -40,6 +40,9 @@ type State struct {
 
 	// Dropped names, for each resource type, the attributes that were not kept.
 	Dropped map[string][]string
+
+	// Plans has each plan of the input, if Keep asks for that. The rest of the State is the first one's.
+	Plans []*Plan
 }
 
 // Unfinished returns the tainted and the deposed objects, which an apply that failed leaves behind.
@@ -164,9 +167,9 @@ func (s *State) setAsideDeposed() {
 	}
 }
 
-// sort makes the State independent of the order in which it was written.
-func (s *State) sort() {
-	slices.SortFunc(s.Outputs, func(a, b Output) int { return cmp.Compare(a.Name, b.Name) })
+// Sort makes the State independent of the order in which it was written.
+func (s *State) Sort() {
+	s.sortOutputs()
 	slices.SortFunc(s.Resources, func(a, b Resource) int {
 		switch {
 		case a.Module != b.Module:
@@ -184,4 +187,8 @@ func (s *State) sort() {
 		}
 		return cmp.Compare(a.Key.raw, b.Key.raw)
 	})
+}
+
+func (s *State) sortOutputs() {
+	slices.SortFunc(s.Outputs, func(a, b Output) int { return cmp.Compare(a.Name, b.Name) })
 }

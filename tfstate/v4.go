@@ -55,12 +55,14 @@ func (d *decoder) instances(s *scanner, header Resource) {
 	f := d.filter(header)
 	s.elements(`"instances"`, func() {
 		var r Resource
+		var attributes span
+		d.hold(s)
 		for key := range s.members("an instance") {
 			switch string(key) {
 			case "index_key":
 				r.Key = d.take(s)
 			case "attributes":
-				r.Attributes = d.attributes(s, f)
+				r.Attributes, attributes = d.spannedAttributes(s, f)
 			case "attributes_flat": // not refreshed since its upgrade from version 3
 				r.Attributes = d.flatAttributes(s, f)
 			case "sensitive_attributes":
@@ -73,6 +75,8 @@ func (d *decoder) instances(s *scanner, header Resource) {
 				s.skip()
 			}
 		}
+		d.addMarked(s, &r, f, attributes)
+		s.held = -1
 		d.add(r)
 	})
 }

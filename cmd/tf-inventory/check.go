@@ -25,8 +25,8 @@ Examples:
 
 func defineCheck(flags *pflag.FlagSet) action {
 	var job check.Job
-	flags.StringVar(&job.Plan, "plan", "", "check the inventory that `PLAN` would leave")
-	flags.StringVar(&job.PlanFor, "plan-for", "", planForHelp)
+	flags.StringArrayVar(&job.Plans, "plan", nil, "check the inventory that `PLAN` would leave; repeat it for several")
+	flags.StringArrayVar(&job.PlanFor, "plan-for", nil, planForHelp)
 	flags.StringArrayVar(&job.Ignored, "ignore", nil, "leave out the findings of `ID[:GLOB]`; may be repeated")
 	format := choiceFlag(flags, "format", "the `FORMAT`: text, json or github", check.Formats...)
 	flags.BoolVar(&job.Offline, "offline", false, "validate the config, or each one named, without reading a state")

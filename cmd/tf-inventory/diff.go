@@ -29,10 +29,10 @@ Examples:
 const planForHelp = "the `SOURCE` that a plan or an older state belongs to, if that is ambiguous"
 
 func defineDiff(flags *pflag.FlagSet) action {
-	format := choiceFlag(flags, "format", "the `FORMAT`: text, json, or limit for ansible-playbook --limit", "text", "json", "limit")
+	format := choiceFlag(flags, "format", "the `FORMAT`: text, json, markdown, or limit for ansible-playbook --limit", "text", "json", "markdown", "limit")
 	only := choiceFlag(flags, "only", "keep these `KINDS`: added, removed, renamed, replaced, changed", diff.Kinds...)
 	exitCode := flags.Bool("exit-code", false, "exit 2 if there are differences")
-	planFor := flags.String("plan-for", "", planForHelp)
+	planFor := flags.StringArray("plan-for", nil, planForHelp)
 
 	return func(ctx context.Context, call invocation) error {
 		if len(call.args) == 0 || len(call.args) > 2 {
@@ -52,7 +52,9 @@ func defineDiff(flags *pflag.FlagSet) action {
 		text := report.Text(colour())
 		switch format.String() {
 		case "json":
-			text, err = report.JSON()
+			text = report.JSON()
+		case "markdown":
+			text = report.Markdown(warnings)
 		case "limit":
 			text, err = report.Limit(only.given)
 		}

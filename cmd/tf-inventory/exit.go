@@ -9,9 +9,11 @@ import (
 	"runtime/debug"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/caller"
 	"github.com/tf-inventory/tf-inventory/internal/child"
+	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 )
 
@@ -45,6 +47,13 @@ func supervise(job func(context.Context) error) int {
 		return exitCode(<-done)
 	}
 	child.AwaitCleanup() // and nothing else, as the job may be stuck in a read
+	select {
+	case err := <-done:
+		if errors.As(err, new(*backend.LockLeftError)) { // the user must learn of that
+			return exitCode(err)
+		}
+	case <-time.After(100 * time.Millisecond):
+	}
 	return exitCode(errInterrupted)
 }
 

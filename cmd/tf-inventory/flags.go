@@ -94,3 +94,15 @@ func withTwoDashes(args []string, flags *pflag.FlagSet) []string {
 	}
 	return args
 }
+
+// parse refuses a second file for a flag that takes one, as the first would be dropped.
+func parse(flags *pflag.FlagSet, args []string) error {
+	return flags.ParseAll(withTwoDashes(args, flags), func(flag *pflag.Flag, value string) error {
+		argument, _ := pflag.UnquoteUsage(flag)
+		takesOneFile := flag.Value.Type() == "string" && (argument == "FILE" || argument == "OLD")
+		if takesOneFile && flag.Changed && flag.Value.String() != value {
+			return fmt.Errorf("--%s is given twice, and takes one file", flag.Name)
+		}
+		return flags.Set(flag.Name, value)
+	})
+}

@@ -52,7 +52,7 @@ func dispatch(ctx context.Context, program string, args []string) error {
 	}
 	call.command, args = chooseCommand(args)
 	flags, run := call.command.flags()
-	if err := flags.Parse(withTwoDashes(args, flags)); err != nil {
+	if err := parse(flags, args); err != nil {
 		return call.command.withAdviceOnFlags(flags, err)
 	}
 	if help, _ := flags.GetBool("help"); help {

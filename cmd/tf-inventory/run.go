@@ -29,12 +29,12 @@ Examples:
 
 func defineRun(flags *pflag.FlagSet) action {
 	job := run.Job{Tell: tell, Waiting: probe.Job{Status: showStatus}}
-	flags.StringVar(&job.Since, "since", "", "select the hosts that a change since `OLD` can reach: a record, or anything that diff accepts")
-	flags.StringVar(&job.RemovedBy, "removed-by", "", "select the hosts that `PLAN` will destroy or replace")
+	flags.StringArrayVar(&job.Since, "since", nil, "select the hosts that a change since `OLD` can reach: a record, or anything that diff accepts")
+	flags.StringArrayVar(&job.RemovedBy, "removed-by", nil, "select the hosts that `PLAN` will destroy or replace; repeat it for several")
 	only := choiceFlag(flags, "only", "keep these `KINDS`: added, removed, renamed, replaced, changed", diff.Kinds...)
 	flags.StringArrayVar(&job.Also, "also", nil, "select the hosts of `PATTERN` too, whenever anything differs")
 	flags.StringVar(&job.Save, "save", "", "record in `FILE` what each host was configured from, for the next --since")
-	flags.StringVar(&job.PlanFor, "plan-for", "", planForHelp)
+	flags.StringArrayVar(&job.PlanFor, "plan-for", nil, planForHelp)
 	flags.BoolVar(&job.DryRun, "dry-run", false, "print the selected hosts, and run nothing")
 	flags.BoolVar(&job.NoWait, "no-wait", false, "do not wait for new machines")
 	flags.BoolVar(&job.NoFacts, "no-facts", false, "do not gather the facts of the unselected hosts that the plays read")

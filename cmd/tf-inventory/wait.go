@@ -7,6 +7,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/build"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/probe"
+	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 )
 
@@ -37,7 +38,7 @@ func defineWait(flags *pflag.FlagSet) action {
 		if err != nil {
 			return err
 		}
-		warn(built.Warnings)
+		warn(append(built.Warnings, stack.UncheckedLocks(built.Stacks)...))
 		if err := job.Await(ctx, built, built.Inventory.Hosts); err != nil {
 			return err
 		}

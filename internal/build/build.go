@@ -6,9 +6,11 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/sshconfig"
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/mapper"
@@ -16,15 +18,17 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
+	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
 // Detail says how much of each state to keep.
-type Detail bool
+type Detail uint8
 
-// Lean keeps the attributes that the rules need, and Whole keeps all.
+// Plans may be added to either of the others.
 const (
-	Lean  Detail = false
-	Whole Detail = true
+	Lean  Detail = 0 // the attributes that the rules need
+	Whole Detail = 1
+	Plans Detail = 2 // also the changes of a plan, and what tells which state it is of and which addresses it ends
 )
 
 // Inventory builds the inventory that Ansible may use. Any refusal is an error.
@@ -52,8 +56,8 @@ func Read(ctx context.Context, c *config.Config, detail Detail) ([]stack.Stack, 
 }
 
 // ReadForPlan is Read for a plan, whose state need not exist yet if it is the only one, or the one that planFor names.
-func ReadForPlan(ctx context.Context, c *config.Config, planFor string) ([]stack.Stack, error) {
-	return read(ctx, c, Whole, func(s *stack.Stack, isOnly bool) bool { return isOnly || s.IsCalled(planFor) })
+func ReadForPlan(ctx context.Context, c *config.Config, detail Detail, planFor []string) ([]stack.Stack, error) {
+	return read(ctx, c, detail, func(s *stack.Stack, isOnly bool) bool { return isOnly || slices.ContainsFunc(planFor, s.IsCalled) })
 }
 
 func read(ctx context.Context, c *config.Config, detail Detail, pending func(*stack.Stack, bool) bool) ([]stack.Stack, error) {
@@ -62,8 +66,13 @@ func read(ctx context.Context, c *config.Config, detail Detail, pending func(*st
 		return nil, err
 	}
 	needs := source.Needs{OutputsOnly: m.OutputsOnly(), AllowEmpty: c.Rules.AllowEmpty, BareValues: len(c.Rules.Outputs) == 1, Pending: pending}
-	if detail == Lean {
+	switch detail {
+	case Lean:
 		needs.Keep = m.Keep()
+	case Lean | Plans:
+		needs.Keep = m.KeepForPlans()
+	case Whole | Plans:
+		needs.Keep = &tfstate.Keep{Plans: true}
 	}
 	stacks, err := source.Load(ctx, Sources(c), c.Options, needs)
 	if err != nil || !strings.EqualFold(c.Rules.Pools, "live") || m.OutputsOnly() {
@@ -82,19 +91,32 @@ func Sources(c *config.Config) []source.Spec {
 
 // Map builds the inventory of stacks, even one that is refused. tell, which may be nil, is told every decision.
 func Map(c *config.Config, stacks []stack.Stack, tell func(mapping.Decision)) (*Outcome, error) {
-	surroundings := setup.Endpoints
+	return mapStacks(c, stacks, surroundings(c), tell, false)
+}
+
+// MapProfiled is Map, and gives the hosts' profiles even without tell.
+func MapProfiled(c *config.Config, stacks []stack.Stack, tell func(mapping.Decision)) (*Outcome, error) {
+	return mapStacks(c, stacks, surroundings(c), tell, true)
+}
+
+func surroundings(c *config.Config) inventory.Surroundings {
 	if c.Rules.Bastion != "" || c.Rules.HostKeys != "" {
-		surroundings = setup.Surroundings
+		return setup.Surroundings(c.Dir(), ".")
 	}
-	return MapWith(c, stacks, surroundings(c.Dir(), "."), tell)
+	return setup.Endpoints(c.Dir(), ".")
 }
 
 // MapWith is Map for a caller who has read what Ansible finds outside the inventory.
 func MapWith(c *config.Config, stacks []stack.Stack, around inventory.Surroundings, tell func(mapping.Decision)) (*Outcome, error) {
+	return mapStacks(c, stacks, around, tell, false)
+}
+
+func mapStacks(c *config.Config, stacks []stack.Stack, around inventory.Surroundings, tell func(mapping.Decision), hasProfiles bool) (*Outcome, error) {
 	m, err := compile(c, around)
 	if err != nil {
 		return nil, err
 	}
+	m.GivesProfiles = hasProfiles
 	built := &Outcome{Config: c, Stacks: stacks}
 	built.Result, err = m.Build(stacks, tell)
 	refused, isRefused := errors.AsType[*mapping.RefusedError](err)
@@ -123,6 +145,7 @@ func compile(c *config.Config, around inventory.Surroundings) (*mapper.Mapper, e
 	given := c.ForMapper()
 	given.Surroundings = around
 	given.Locate = func(s *stack.Stack, path string) (string, bool) { return locate(c, s, path) }
+	given.IsStrict = sshconfig.StrictChecker(context.Background())
 	m, err := mapper.Compile(given)
 	return m, c.Origins.Locate(err)
 }

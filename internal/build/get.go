@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/files"
@@ -25,11 +26,24 @@ type Getter struct {
 	Config *config.Config
 	Detail Detail
 
-	stacks []stack.Stack
+	stacks  []stack.Stack
+	failure error // of the last read
+	retryAt time.Time
 }
 
 // Forget makes the next Get read the sources again.
-func (g *Getter) Forget() { g.stacks = nil }
+func (g *Getter) Forget() { g.stacks, g.retryAt = nil, time.Time{} }
+
+// read remembers a failure for several times as long as it took, or each host's lookup would wait for the same timeout.
+func (g *Getter) read(ctx context.Context, c *config.Config) error {
+	const patience = 10
+	if start := time.Now(); !start.Before(g.retryAt) {
+		if g.stacks, g.failure = Read(ctx, c, g.Detail); g.failure != nil && time.Since(start) > time.Second/10 {
+			g.retryAt = time.Now().Add(patience * time.Since(start))
+		}
+	}
+	return g.failure
+}
 
 // Get returns the value that a reference names.
 func (g *Getter) Get(ctx context.Context, text string) (reference.Value, error) {
@@ -48,7 +62,7 @@ func (g *Getter) Get(ctx context.Context, text string) (reference.Value, error) 
 		}
 	})
 	if !g.canReuse(ref) {
-		if g.stacks, err = Read(ctx, c, g.Detail); err != nil {
+		if err := g.read(ctx, c); err != nil {
 			return reference.Value{}, err
 		}
 	}

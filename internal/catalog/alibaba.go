@@ -8,7 +8,8 @@ func alibaba() Provider {
 		Title: "Alibaba Cloud",
 		Machines: map[string]*Machine{
 			"alicloud_instance": {
-				Name: Paths{"instance_name", "host_name"}, Zone: Paths{"availability_zone"}, Tags: Paths{"tags"},
+				Reinstall: Paths{"image_id"},
+				Name:      Paths{"instance_name", "host_name"}, Zone: Paths{"availability_zone"}, Tags: Paths{"tags"},
 				Addresses: Addresses{Public: Paths{"public_ip"}, Private: Paths{"private_ip", "primary_ip_address"}, IP: Paths{"ipv6_addresses"}},
 				Stopped:   stopped, Windows: Match{"os_type": {"windows"}},
 				Joins: []Join{elastic},
@@ -17,7 +18,7 @@ func alibaba() Provider {
 				Name: Paths{"instance_name", "host_name"}, Zone: Paths{"ens_region_id"}, Tags: Paths{"tags"},
 				Addresses: Addresses{Private: Paths{"private_ip_address"}}, Stopped: stopped,
 			},
-			"alicloud_simple_application_server_instance": {Name: Paths{"instance_name"}, Stopped: stopped},
+			"alicloud_simple_application_server_instance": {Name: Paths{"instance_name"}, Reinstall: Paths{"image_id"}, Stopped: stopped},
 		},
 		Pools: map[string]*Pool{
 			"alicloud_ess_scaling_group":       sized("desired_capacity", "min_size"),

@@ -191,7 +191,7 @@ func TestDocs(t *testing.T) {
 				{"Name", code(m.Name)}, {"Public", code(m.Public)}, {"Private", code(m.Private)}, {"By range", code(m.IP)},
 				{"Static", code(m.Static)}, {"Reported", code(m.Reported)}, {"Later interfaces", code(m.Spare)}, {"DNS", code(m.DNS)},
 				{"Cloud-init or Ignition", spell(m.Boot)}, {"Also reads", code(m.Reads)}, {"Joins", code(slices.Compact(joined))}, {"Tags", code(m.Tags)}, {"Zone", code(m.Zone)},
-				{"SSH user", code(m.Login)}, {"Changes on a rebuild", code(m.InstanceUID)}, {"Stopped if", m.Stopped.String()},
+				{"SSH user", code(m.Login)}, {"Changes on a rebuild", code(m.InstanceUID)}, {"Reinstalled by a change of", code(m.Reinstall)}, {"Stopped if", m.Stopped.String()},
 				{"Terminated if", m.Terminated.String()}, {"Template if", m.Template.String()}, {"Windows if", m.Windows.String()},
 				{"Also secret", code(m.Secret)}, {"Only if", m.Only.String()},
 				{"User data", spell(s.userData)}, {"Authorised keys", spell(s.keys)}, {"Image", spell(slices.Concat(s.account, s.image))},

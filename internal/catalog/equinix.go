@@ -2,7 +2,8 @@ package catalog
 
 func equinix() Provider {
 	device := &Machine{
-		Name: Paths{"hostname"}, Zone: Paths{"metro", "deployed_facility"}, Tags: Paths{"tags"},
+		Reinstall: Paths{"operating_system"},
+		Name:      Paths{"hostname"}, Zone: Paths{"metro", "deployed_facility"}, Tags: Paths{"tags"},
 		Addresses: Addresses{
 			Public: Paths{"access_public_ipv4"}, Private: Paths{"access_private_ipv4"}, IP: Paths{"access_public_ipv6", "network.*.address"},
 		},

@@ -44,6 +44,7 @@ type Extras struct {
 
 	// Identity is the part of tf that shows a rebuild which the id does not.
 	Identity inventory.Field
+	Image    string // where another one means a reinstall
 	// Current is the resource with the addresses that were attached to it, if its own are out of date.
 	Current *tfstate.Resource
 
@@ -52,10 +53,11 @@ type Extras struct {
 	Warning     string
 }
 
-// The keys of Identity. A machine is another one if its instance_uid or its id differs, but the same if its boot_disk is.
+// The keys of tf that identify a machine. It is another one if its image, its instance_uid or its id differs, but the same if its boot_disk is.
 const (
 	InstanceUIDKey = "instance_uid"
 	BootDiskKey    = "boot_disk"
+	ImageKey       = "image"
 )
 
 func (f *Facts) extras() *Extras {
@@ -186,6 +188,9 @@ func (f *Facts) identify(m *Machine, r *tfstate.Resource) {
 		f.InstanceUID, _ = m.idPaths().First(r)
 	}
 	f.InstanceUID = cmp.Or(f.InstanceUID, f.ID)
+	if image := m.open(m.Reinstall[:min(len(m.Reinstall), 1)], r); image != "" {
+		f.extras().Image = image
+	}
 }
 
 // IsLogin reports whether text can name an account. It goes on ssh's command line.

@@ -8,7 +8,8 @@ func huawei() Provider {
 		}
 	}
 	instance := &Machine{
-		Name: Paths{"name"}, Zone: Paths{"availability_zone", "region"}, Tags: Paths{"tags"},
+		Reinstall: Paths{"image_id", "image_name"},
+		Name:      Paths{"name"}, Zone: Paths{"availability_zone", "region"}, Tags: Paths{"tags"},
 		Addresses: Addresses{
 			Public: Paths{"public_ip"}, Private: Paths{"access_ip_v4", "network.*.fixed_ip_v4"},
 			IP: Paths{"access_ip_v6", "network.*.fixed_ip_v6"},
@@ -22,7 +23,8 @@ func huawei() Provider {
 			"huaweicloud_compute_instance": instance,
 			"huaweicloud_iec_server":       {Name: Paths{"name"}, Addresses: Addresses{Public: Paths{"public_ip"}, Private: Paths{"nics.*.address"}}, Stopped: Match{"status": {"shutoff"}}},
 			"huaweicloud_bms_instance": {
-				Name: Paths{"name"}, Zone: Paths{"availability_zone", "region"}, Tags: Paths{"tags"},
+				Reinstall: Paths{"image_id"},
+				Name:      Paths{"name"}, Zone: Paths{"availability_zone", "region"}, Tags: Paths{"tags"},
 				Addresses: Addresses{Public: Paths{"public_ip"}, Private: Paths{"nics.*.ip_address"}},
 				Stopped:   Match{"status": {"shutoff"}}, Windows: Match{"image_name": {"windows*"}},
 				Joins: []Join{byPort("nics.*.port_id")},

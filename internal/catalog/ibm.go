@@ -17,6 +17,8 @@ func ibm() Provider {
 			attached("instance", "address", "ibm_is_instance_network_interface_floating_ip"),
 		},
 	}
+	vpcMetal := *vpc
+	vpcMetal.Reinstall = Paths{"image"}
 	classic := func(public, private string) *Machine {
 		return &Machine{
 			Name: Paths{"hostname", "name"}, Zone: Paths{"datacenter"}, Tags: Paths{"tags"},
@@ -29,7 +31,7 @@ func ibm() Provider {
 	return Provider{
 		Title: "IBM Cloud and SoftLayer",
 		Machines: map[string]*Machine{
-			"ibm_is_instance": vpc, "ibm_is_bare_metal_server": vpc,
+			"ibm_is_instance": vpc, "ibm_is_bare_metal_server": &vpcMetal,
 			"ibm_pi_instance": {
 				Name: Paths{"pi_instance_name"}, Tags: Paths{"pi_user_tags"},
 				Addresses: Addresses{Public: Paths{"pi_network.*.external_ip"}, Private: Paths{"pi_network.*.ip_address"}},

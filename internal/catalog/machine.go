@@ -18,9 +18,11 @@ type Machine struct {
 	InstanceUID Paths // what changes when the machine is rebuilt, where the ID need not
 	// BootDisk is the id of the disk that has the system, where that outlasts the ID, or is replaced without it.
 	BootDisk Paths
-	Zone     Paths
-	Login    Paths
-	Tags     Paths // each a list, a map, a list of key and value blocks, or a string with ; or ,
+	// Reinstall are the attributes whose change wipes the machine under its old ID. The first is its image.
+	Reinstall Paths
+	Zone      Paths
+	Login     Paths
+	Tags      Paths // each a list, a map, a list of key and value blocks, or a string with ; or ,
 
 	Addresses
 	// Static is the configured address of the first interface. It beats the
@@ -69,7 +71,7 @@ type Match map[string][]string
 
 // paths returns what is read of the machine itself.
 func (m *Machine) paths() Paths {
-	return slices.Concat(m.Name, m.idPaths(), m.InstanceUID, m.BootDisk, m.Zone, m.Login, m.Tags, m.Public, m.Private, m.IP, m.DNS, m.Static,
+	return slices.Concat(m.Name, m.idPaths(), m.InstanceUID, m.BootDisk, m.Reinstall, m.Zone, m.Login, m.Tags, m.Public, m.Private, m.IP, m.DNS, m.Static,
 		m.Reported, m.Spare, m.Reads, m.Only.paths(), m.Stopped.paths(), m.Terminated.paths(), m.Template.paths(), m.Windows.paths())
 }
 

@@ -4,7 +4,8 @@ func oci() Provider {
 	public := Addresses{Public: Paths{"ip_address"}}
 	reserved := []Join{{Types: []string{"oci_core_public_ip"}, Ours: Paths{"id", "private_ips.*.id"}, Theirs: Paths{"private_ip_id"}, Addresses: public}}
 	instance := &Machine{
-		Name: Paths{"display_name"}, Zone: Paths{"availability_domain", "region"}, Tags: Paths{"freeform_tags"},
+		Reinstall: Paths{"source_details.0.source_id"},
+		Name:      Paths{"display_name"}, Zone: Paths{"availability_domain", "region"}, Tags: Paths{"freeform_tags"},
 		Addresses: Addresses{
 			Public: Paths{"public_ip"}, Private: Paths{"private_ip", "create_vnic_details.0.private_ip"},
 			IP: Paths{"create_vnic_details.0.ipv6address_ipv6subnet_cidr_pair_details.*.ipv6address"},

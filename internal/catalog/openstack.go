@@ -2,6 +2,7 @@ package catalog
 
 func openStack() Provider {
 	instance := nova("openstack", "_v2")
+	instance.Reinstall = Paths{"image_id", "image_name", "personality"}
 	instance.Joins = append(instance.Joins, attached("instance_id", "address", "openstack_compute_floatingip_v2"))
 	rules := Join{Types: []string{"openstack_networking_portforwarding_v2"}, Ours: Paths{"network.*.port"}, Theirs: Paths{"internal_port_id"}}
 	onPort := rules

@@ -5,7 +5,8 @@ func ovh() Provider {
 		Title: "OVHcloud",
 		Machines: map[string]*Machine{
 			"ovh_vps": {
-				Name: Paths{"display_name", "name"}, ID: Paths{"service_name", "id"}, Zone: Paths{"zone"},
+				Reinstall: Paths{"image_id"},
+				Name:      Paths{"display_name", "name"}, ID: Paths{"service_name", "id"}, Zone: Paths{"zone"},
 				Stopped: Match{"state": {"stopped", "stopping"}},
 				// Only the data source has addresses. The service's name is one in DNS.
 				Addresses: Addresses{DNS: Paths{"service_name"}},
@@ -14,7 +15,8 @@ func ovh() Provider {
 				}},
 			},
 			"ovh_dedicated_server": {
-				Name: Paths{"display_name", "name"}, ID: Paths{"service_name", "id"}, Zone: Paths{"availability_zone"},
+				Reinstall: Paths{"os"},
+				Name:      Paths{"display_name", "name"}, ID: Paths{"service_name", "id"}, Zone: Paths{"availability_zone"},
 				Addresses: Addresses{Public: Paths{"ip"}},
 				Stopped:   Match{"power_state": {"poweroff"}}, Secret: Paths{"customizations"},
 			},
@@ -24,7 +26,8 @@ func ovh() Provider {
 				Stopped:   Match{"status": {"shutoff", "shelved*"}},
 			},
 			"ovh_cloud_instance": {
-				Name: Paths{"name"}, Zone: Paths{"availability_zone", "region"},
+				Reinstall: Paths{"image_id"},
+				Name:      Paths{"name"}, Zone: Paths{"availability_zone", "region"},
 				Addresses: Addresses{IP: Paths{"current_state.networks.*.addresses.*.ip"}},
 				Stopped:   Match{"power_state": {"shutoff", "shelved"}},
 			},

@@ -29,7 +29,8 @@ func scaleway() Provider {
 				Joins:     []Join{attached("server", "ip", "scaleway_ip")},
 			},
 			"scaleway_baremetal_server": {
-				Name: Paths{"name", "hostname"}, Zone: Paths{"zone"}, Login: Paths{"user"}, Tags: Paths{"tags"},
+				Reinstall: Paths{"os"},
+				Name:      Paths{"name", "hostname"}, Zone: Paths{"zone"}, Login: Paths{"user"}, Tags: Paths{"tags"},
 				Addresses: Addresses{Public: Paths{"ips.*.address"}, Private: Paths{"private_ips.*.address"}},
 				Windows:   Match{"os_name": {"windows*"}},
 				Joins:     []Join{attached("server_id", "ip_address", "scaleway_flexible_ip").secondary()},

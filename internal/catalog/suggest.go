@@ -44,7 +44,7 @@ func Suggest(r *tfstate.Resource) Suggestion {
 		}
 	}
 	for _, a := range r.Attributes {
-		search(a.Name, a.Value)
+		search(a.Name, Unwrapped(a.Value)) // a plan has no wrapper
 	}
 	for i, field := range []string{"public_ip", "private_ip", "ipv6"} {
 		if path := found[[]address.Kind{address.Public, address.Private, address.IPv6}[i]]; path != "" {

@@ -27,7 +27,7 @@ func (f *Facts) AddTag(t Tag) {
 	}
 	t.Secret = t.Secret || secret.Text(t.Key) || secret.Text(t.Value)
 	if !t.Bare {
-		t.Secret = t.Secret || secret.Name(t.Key)
+		t.Secret = t.Secret || secret.Field(t.Key, t.Value)
 	} else if end := strings.IndexAny(t.Key, "=:"); end > 0 {
 		t.Secret = t.Secret || secret.Name(t.Key[:end])
 	}

@@ -9,9 +9,11 @@ func vultr() Provider {
 		Secret: Paths{"kvm", "kvm_url", "app_variables"},
 		Joins:  []Join{attached("instance_id", "subnet", "vultr_reserved_ip").secondary()},
 	}
+	metal := *server
+	metal.Reinstall = Paths{"os_id", "app_id"}
 	return Provider{
 		Title:     "Vultr",
-		Machines:  map[string]*Machine{"vultr_instance": server, "vultr_server": server, "vultr_bare_metal_server": server},
+		Machines:  map[string]*Machine{"vultr_instance": server, "vultr_server": server, "vultr_bare_metal_server": &metal},
 		NodePools: []string{"vultr_kubernetes", "vultr_kubernetes_node_pools"},
 	}
 }

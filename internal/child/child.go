@@ -45,10 +45,19 @@ func Hold() (release func()) {
 	return func() { holds.Add(-1) }
 }
 
-// AwaitCleanup returns once nothing is held, or after a few seconds.
+var unfinished atomic.Int64
+
+// Finish is Hold for a step that must not be cut short, and that has a time limit of its own.
+func Finish() (done func()) {
+	unfinished.Add(1)
+	return func() { unfinished.Add(-1) }
+}
+
+// AwaitCleanup returns once nothing is held, or after a few seconds. It waits for a step from Finish however long that takes.
 func AwaitCleanup() {
-	for deadline := time.Now().Add(3 * grace); time.Now().Before(deadline); {
-		if time.Sleep(10 * time.Millisecond); holds.Load() == 0 {
+	for deadline := time.Now().Add(3 * grace); ; {
+		time.Sleep(10 * time.Millisecond)
+		if unfinished.Load() == 0 && (holds.Load() == 0 || time.Now().After(deadline)) {
 			return
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -95,11 +97,32 @@ func appendEscaped(b []byte, s string) []byte {
 			b = append(b, '\\', byte(r))
 		case r == '\n':
 			b = append(b, `\n`...)
-		case r < ' ' || (r > '~' && r < 0xa0):
-			b = fmt.Appendf(b, `\u%04x`, r)
+		case !unicode.IsGraphic(r):
+			b = appendCodeUnits(b, r)
 		default:
 			b = utf8.AppendRune(b, r)
 		}
 	}
 	return b
+}
+
+func appendCodeUnits(b []byte, r rune) []byte {
+	for _, unit := range utf16.AppendRune(nil, r) {
+		b = fmt.Appendf(b, `\u%04x`, unit)
+	}
+	return b
+}
+
+// Report returns a value of text, numbers and switches as indented JSON that cannot steer a terminal.
+func Report(value any) string {
+	text, _ := json.MarshalIndent(value, "", "  ")
+	safe := make([]byte, 0, len(text)+1)
+	for _, r := range string(text) {
+		if r == '\n' || unicode.IsGraphic(r) {
+			safe = utf8.AppendRune(safe, r)
+		} else {
+			safe = appendCodeUnits(safe, r)
+		}
+	}
+	return string(append(safe, '\n'))
 }

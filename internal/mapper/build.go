@@ -46,8 +46,13 @@ func (m *Mapper) Build(stacks []stack.Stack, tell func(mapping.Decision)) (*mapp
 	audit.States(d, claims, m.options)
 	warnOfUnused(d)
 	result := &mapping.Result{Inventory: inv, Warnings: d.Warnings, Unaddressed: unaddressed(d)}
+	for _, s := range stacks {
+		result.Warnings = append(result.Warnings, s.Warnings...)
+	}
 	if tell != nil {
 		report(d, inv, tell)
+	}
+	if tell != nil || m.GivesProfiles {
 		result.Profiles = profiles(d)
 	}
 	if reasons := append(stack.Refusals(stacks), d.Refusals()...); len(reasons) > 0 {

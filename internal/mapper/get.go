@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/tf-inventory/tf-inventory/internal/hosts/reference"
+	"github.com/tf-inventory/tf-inventory/internal/sensitive"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
@@ -16,8 +17,9 @@ func (m *Mapper) Get(stacks []stack.Stack, ref *reference.Reference) (reference.
 	var states []*tfstate.State
 	var holder *reference.Index
 	var holders []string
+	secrets := sensitive.Copies(stacks)
 	for _, s := range stacks {
-		index := reference.NewIndex(m.Visible(s.State), nil)
+		index := reference.NewIndex(m.Visible(s.State), nil, secrets)
 		states = append(states, index.State)
 		if ref.IsIn(index) {
 			holder = index

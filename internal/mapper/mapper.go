@@ -10,11 +10,14 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/hosts/rendered"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/construct"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
+	"github.com/tf-inventory/tf-inventory/internal/sensitive"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
 // A Mapper applies one set of rules. It holds nothing of any build.
 type Mapper struct {
+	GivesProfiles bool // even if nobody is told the decisions
+
 	options   *options.Options
 	program   *construct.Program
 	stateVars reference.Set
@@ -36,7 +39,18 @@ func Compile(given options.Options) (*Mapper, error) {
 
 // Keep says which attributes Build needs.
 func (m *Mapper) Keep() *tfstate.Keep {
-	return &tfstate.Keep{Attribute: m.keepsAttribute, Whole: m.stateVars.KeepsWhole}
+	return &tfstate.Keep{Attribute: m.keepsAttribute, Whole: m.stateVars.KeepsWhole, Sensitive: true}
+}
+
+// KeepForPlans is Keep for a plan and the states that it is compared with. Any resource
+// may hold the address of a host from an output, and only a machine's are in known places.
+func (m *Mapper) KeepForPlans() *tfstate.Keep {
+	keep := m.Keep()
+	keep.Plans = true
+	keep.Attribute = func(resourceType, attribute string) bool {
+		return attribute == "id" || m.options.Catalog.Machine(resourceType) == nil || m.keepsAttribute(resourceType, attribute)
+	}
+	return keep
 }
 
 func (m *Mapper) keepsAttribute(resourceType, attribute string) bool {
@@ -49,6 +63,8 @@ func (m *Mapper) keepsAttribute(resourceType, attribute string) bool {
 		known.Suspects(resourceType) ||
 		declared.ReadsOfPlaybook(resourceType, attribute) ||
 		rendered.Reads(resourceType, attribute) ||
+		(resourceType == "terraform_data" && attribute == "input") || // for the hint in noHosts
+		sensitive.Reads(resourceType, attribute) ||
 		(isNamed && known.Machine(resourceType) != nil) ||
 		m.stateVars.Keeps(resourceType, attribute) ||
 		known.Keep(resourceType, attribute)

@@ -2,7 +2,9 @@ package mapper
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
@@ -50,12 +52,16 @@ func lacksMachines(s *tfstate.State) string {
 		return "it is empty, with no resources and no outputs: destroyed, or never applied"
 	}
 	var types []string
-	for _, r := range s.Resources {
+	remedy := `"resource_types" defines a type`
+	for i, r := range slices.Backward(s.Resources) {
+		if suggestion := catalog.Suggest(&s.Resources[i]); len(suggestion.Addresses) > 0 && r.Type == "terraform_data" {
+			remedy = `if it stands for a machine, set "resource_types: {` + suggestion.Line + `}"`
+		}
 		if r.Data {
 			types = append(types, "data."+r.Type)
 		} else {
 			types = append(types, r.Type)
 		}
 	}
-	return "it has no machine of a known type, only " + words.List(lists.Distinct(types), 8) + ` ("resource_types" defines a type)`
+	return "it has no machine of a known type, only " + words.List(lists.Distinct(types), 8) + " (" + remedy + ")"
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/describe"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
+	"github.com/tf-inventory/tf-inventory/internal/sensitive"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
@@ -32,6 +33,10 @@ func (m *Mapper) sources(stacks []stack.Stack) ([]*claim.Source, error) {
 		for _, out := range sources[i].Outputs {
 			outputNames = append(outputNames, out.Name)
 		}
+	}
+	secrets := sensitive.Copies(stacks) // of all, as one state can read another's outputs
+	for _, s := range sources {
+		s.Secrets = secrets
 	}
 	isBlank := len(outputNames) == 0 && !slices.ContainsFunc(sources, func(s *claim.Source) bool { return len(s.State.Resources) > 0 })
 	if isBlank && m.options.AllowEmpty { // before the first apply, or after a destroy

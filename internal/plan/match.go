@@ -98,14 +98,17 @@ func choose(name string, stacks []stack.Stack, found []int, planFor string) (int
 	for _, i := range found {
 		candidates = append(candidates, all[i])
 	}
-	const remedy = "name its source with --plan-for SOURCE, or SOURCE@WORKSPACE"
+	remedy := "name its source with --plan-for SOURCE, or SOURCE@WORKSPACE"
+	if len(found) == 0 && slices.ContainsFunc(stacks, func(s stack.Stack) bool { return s.Narrowed }) {
+		remedy = "select or the workspace leaves some states out. Choose the one that it is of with --select or --workspace"
+	}
 	switch {
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) > 1:
-		return 0, hint.Errorf("%s could belong to any of these states: %s", name, words.List(candidates, 5)).Hint(remedy)
+		return 0, hint.Errorf("%s could belong to any of these states: %s", name, words.List(candidates, 5)).Hint("%s", remedy)
 	case planFor != "":
 		return 0, fmt.Errorf("--plan-for: %s is not one of the sources: %s", planFor, words.List(all, 5))
 	}
-	return 0, hint.Errorf("%s shares no resource with %s", name, words.List(all, 5)).Hint(remedy)
+	return 0, hint.Errorf("%s shares no resource with %s", name, words.List(all, 5)).Hint("%s", remedy)
 }

@@ -1,15 +1,13 @@
-// Package plan reads the JSON of a saved plan, and gives the states before and after it.
+// Package plan gives the states before and after a saved plan. Package tfstate reads its JSON.
 package plan
 
 import (
+	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 
 	tfjson "github.com/hashicorp/terraform-json"
-	"github.com/tidwall/gjson"
 
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -19,14 +17,15 @@ import (
 type Plan struct {
 	Name string // for messages
 
-	Saved     *tfstate.State // as Terraform last saved it
-	Refreshed *tfstate.State // that, with what has changed outside Terraform
-	Planned   *tfstate.State // with a placeholder for each unknown value
+	Saved   *tfstate.State // as Terraform last saved it
+	Planned *tfstate.State // with a placeholder for each unknown value
 
-	Changes     []Change
+	Changes     []Change // of the managed resources, unless nothing happens to them
 	HasDrift    bool
 	HasUnknowns bool
 	Unknown     []string // the outputs that it cannot foresee
+
+	document *tfstate.Plan
 }
 
 // A Change is what happens to a managed resource. One that is replaced is created, and destroyed or forgotten.
@@ -35,136 +34,148 @@ type Change struct {
 	SavedAddress string // the same, unless it moves
 
 	IsCreated, IsDestroyed, IsForgotten bool
+
+	// Before is refreshed, and has all its attributes if the resource is destroyed or forgotten. After has placeholders.
+	Before, After *tfstate.Resource
 }
 
-// Parse reads the output of terraform show -json. No error quotes it, as it holds secrets.
+// Parse reads the output of terraform show -json, with all attributes.
 func Parse(name string, text []byte) (*Plan, error) {
-	var document tfjson.Plan
-	document.UseJSONNumber(true)
-	if json.Unmarshal(text, &document) != nil {
+	state, err := tfstate.Read(bytes.NewReader(text), &tfstate.Keep{Plans: true})
+	if err != nil || len(state.Plans) != 1 {
 		return nil, fmt.Errorf("%s: it is not a plan that this release reads", name)
 	}
-	if gjson.GetBytes(text, "errored").Bool() {
+	return New(name, state.Plans[0])
+}
+
+// New works out a plan's states.
+func New(name string, document *tfstate.Plan) (*Plan, error) {
+	if document.Errored {
 		return nil, hint.Errorf("%s: terraform plan failed, so this plan has only some of its changes", name).Hint("correct the error, and plan again")
 	}
-	isIrrelevant := func(c *tfjson.ResourceChange) bool {
-		return c == nil || c.Change == nil || c.DeposedKey != "" || c.Mode == "ephemeral"
+	p := &Plan{Name: name, HasDrift: len(document.Drift) > 0, document: document}
+	saved := resourcesOf(document.Prior)
+	for _, c := range document.Drift {
+		if c.HasBefore {
+			saved[c.Before.Address()] = &c.Before
+		}
 	}
-	document.ResourceChanges = slices.DeleteFunc(document.ResourceChanges, isIrrelevant)
-	document.ResourceDrift = slices.DeleteFunc(document.ResourceDrift, isIrrelevant)
-
-	p := &Plan{Name: name, Changes: changesOf(&document), HasDrift: len(document.ResourceDrift) > 0}
-	var errs [3]error
-	p.Saved, errs[0] = saved(&document).state()
-	p.Refreshed, errs[1] = refreshed(&document).state()
-	p.Planned, errs[2] = p.planned(&document).state()
-	if err := cmp.Or(errs[:]...); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
+	p.Saved = p.undone(saved)
+	p.Planned = p.applied()
 	return p, nil
 }
 
-func changesOf(document *tfjson.Plan) []Change {
-	var changes []Change
-	for _, c := range document.ResourceChanges {
-		if c.Mode == tfjson.DataResourceMode {
-			continue
-		}
-		changes = append(changes, Change{
-			Address:      c.Address,
-			SavedAddress: cmp.Or(c.PreviousAddress, c.Address),
-			IsCreated:    slices.Contains(c.Change.Actions, tfjson.ActionCreate) || c.Change.Importing != nil,
-			IsDestroyed:  slices.Contains(c.Change.Actions, tfjson.ActionDelete),
-			IsForgotten:  slices.Contains(c.Change.Actions, tfjson.ActionForget),
-		})
+// Refreshed returns Saved with what has changed outside Terraform.
+func (p *Plan) Refreshed() *tfstate.State { return p.undone(resourcesOf(p.document.Prior)) }
+
+// resources are those of a state while it is put together, by address.
+type resources map[string]*tfstate.Resource
+
+func resourcesOf(state *tfstate.State) resources {
+	all := make(resources, len(state.Resources))
+	all.add(state)
+	return all
+}
+
+func (all resources) add(state *tfstate.State) {
+	for i := range state.Resources {
+		all[state.Resources[i].Address()] = &state.Resources[i]
 	}
-	return changes
 }
 
-// prior returns prior_state, which Terraform has already refreshed, moved, imported into and given the new outputs.
-func prior(document *tfjson.Plan) *snapshot {
-	s := &snapshot{resources: map[string]resource{}, outputs: map[string]*tfjson.StateOutput{}}
-	if document.PriorState != nil {
-		s.add(document.PriorState.Values)
-	}
-	return s
-}
-
-// refreshed is the prior state without what the plan itself does.
-func refreshed(document *tfjson.Plan) *snapshot {
-	s := prior(document)
-	s.undo(document)
-	return s
-}
-
-func saved(document *tfjson.Plan) *snapshot {
-	s := prior(document)
-	for _, c := range document.ResourceDrift {
-		if c.Change.Before != nil {
-			s.set(c, c.Change.Before, c.Change.BeforeSensitive)
+func (p *Plan) state(all resources, outputs []tfstate.Output) *tfstate.State {
+	state := &tfstate.State{Format: tfstate.FormatShow, Outputs: outputs, Dropped: p.document.Prior.Dropped}
+	state.Resources = make([]tfstate.Resource, 0, len(all))
+	// In the prior state's order, which leaves little to sort.
+	for i := range p.document.Prior.Resources {
+		address := p.document.Prior.Resources[i].Address()
+		if r := all[address]; r != nil {
+			state.Resources = append(state.Resources, *r)
+			delete(all, address)
 		}
 	}
-	s.undo(document)
-	return s
+	for _, r := range all {
+		state.Resources = append(state.Resources, *r)
+	}
+	state.Sort()
+	return state
 }
 
-// undo takes back the imports, the moves and the changes to outputs.
-func (s *snapshot) undo(document *tfjson.Plan) {
-	moved := map[string]resource{}
+// undone takes back the imports and the moves.
+func (p *Plan) undone(all resources) *tfstate.State {
+	var moved []*tfstate.Resource
 	// A refresh-only plan lists its moves as drift.
-	for _, c := range slices.Concat(document.ResourceChanges, document.ResourceDrift) {
-		r, exists := s.resources[c.Address]
-		switch {
-		case c.Change.Importing != nil:
-			delete(s.resources, c.Address)
-		case exists && c.PreviousAddress != "":
-			delete(s.resources, c.Address)
-			moved[c.PreviousAddress] = r.at(c.PreviousAddress)
-		}
-	}
-	maps.Copy(s.resources, moved)
-	for name, change := range document.OutputChanges {
-		if change == nil {
+	for _, c := range slices.Concat(p.document.Changes, p.document.Drift) {
+		if !c.Importing && c.PreviousAddress == "" {
 			continue
 		}
-		delete(s.outputs, name)
-		if change.Before != nil {
-			s.outputs[name] = &tfjson.StateOutput{Value: change.Before, Sensitive: change.BeforeSensitive == true}
+		address := c.After.Address()
+		if r := all[address]; r != nil && !c.Importing {
+			moved = append(moved, movedTo(*r, c.PreviousAddress))
 		}
+		delete(all, address)
 	}
+	for _, r := range moved {
+		all[r.Address()] = r
+	}
+	return p.state(all, p.document.SavedOutputs)
 }
 
-// planned also notes what is unknown.
-func (p *Plan) planned(document *tfjson.Plan) *snapshot {
-	s := prior(document)
+// applied also notes the changes, and what is unknown.
+func (p *Plan) applied() *tfstate.State {
+	all := resourcesOf(p.document.Prior)
+	for _, c := range p.document.Changes {
+		if c.PreviousAddress != "" {
+			delete(all, savedAddress(c))
+		}
+	}
+	all.add(p.document.Planned)
 	var f filler
-	for _, c := range document.ResourceChanges {
-		delete(s.resources, c.PreviousAddress)
-	}
-	s.add(document.PlannedValues)
-	for _, c := range document.ResourceChanges {
-		if c.Change.Actions.Delete() || c.Change.Actions.Forget() {
-			delete(s.resources, c.Address)
-			continue
+	for _, c := range p.document.Changes {
+		has := func(action tfjson.Action) bool { return slices.Contains(c.Actions, string(action)) }
+		address := c.After.Address()
+		all[address] = f.fillResource(c)
+		if !c.After.Data && (!has(tfjson.ActionNoop) || c.Importing || c.PreviousAddress != "") {
+			p.Changes = append(p.Changes, Change{
+				Address: address, SavedAddress: savedAddress(c), Before: &c.Before, After: all[address],
+				IsCreated: has(tfjson.ActionCreate) || c.Importing, IsDestroyed: has(tfjson.ActionDelete), IsForgotten: has(tfjson.ActionForget),
+			})
 		}
-		s.set(c, f.fill(c.Change.After, c.Change.AfterUnknown, c.Change.Before), c.Change.AfterSensitive)
-	}
-	for _, name := range slices.Sorted(maps.Keys(document.OutputChanges)) {
-		change := document.OutputChanges[name]
-		if change == nil {
-			continue
+		if (has(tfjson.ActionDelete) || has(tfjson.ActionForget)) && !has(tfjson.ActionCreate) {
+			delete(all, address)
 		}
-		if change.Actions.Delete() {
-			delete(s.outputs, name)
+	}
+	outputs := p.plannedOutputs(&f, all)
+	p.HasUnknowns = f.unknowns > 0
+	return p.state(all, outputs)
+}
+
+func savedAddress(c *tfstate.Change) string {
+	return movedTo(c.After, c.PreviousAddress).Address()
+}
+
+func (p *Plan) plannedOutputs(f *filler, planned resources) []tfstate.Output {
+	byName := map[string]tfstate.Output{}
+	for _, out := range slices.Concat(p.document.Prior.Outputs, p.document.Planned.Outputs) {
+		byName[out.Name] = out
+	}
+	for name, change := range p.document.OutputChanges.All() {
+		if change.Get("actions").Get("0").Text() == string(tfjson.ActionDelete) && !change.Get("actions").Get("1").Exists() {
+			delete(byName, name)
 			continue
 		}
 		known := f.unknowns
-		isSensitive := change.AfterSensitive == true || (s.outputs[name] != nil && s.outputs[name].Sensitive)
-		s.outputs[name] = &tfjson.StateOutput{Value: f.fill(change.After, change.AfterUnknown, change.Before), Sensitive: isSensitive}
+		isSensitive := change.Get("after_sensitive").Text() == "true" || byName[name].Sensitive
+		value := f.fillOutput(change.Get("after"), change.Get("after_unknown"), change.Get("before"), planned)
+		byName[name] = tfstate.Output{Name: name, Value: cmp.Or(value, tfstate.ValueOf(nil)), Sensitive: isSensitive}
 		if f.unknowns > known && !isSensitive {
 			p.Unknown = append(p.Unknown, name)
 		}
 	}
-	p.HasUnknowns = f.unknowns > 0
-	return s
+	slices.Sort(p.Unknown)
+	var outputs []tfstate.Output
+	for _, out := range byName {
+		outputs = append(outputs, out)
+	}
+	return outputs
 }

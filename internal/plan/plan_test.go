@@ -80,13 +80,13 @@ func TestDriftIsUndone(t *testing.T) {
 	)))
 	testenv.Check(t, err)
 	testenv.Equal(t, outline(p.Saved, p.Saved), `aws_instance.b["x"]=i-1 aws_instance.gone=i-2`)
-	testenv.Equal(t, outline(p.Refreshed, p.Saved), `aws_instance.b["x"]=i-1`)
-	testenv.Equal(t, p.Saved.Resources[0].Get("private_ip").Text()+" "+p.Refreshed.Resources[0].Get("private_ip").Text(), "10.0.0.1 10.0.0.2")
+	testenv.Equal(t, outline(p.Refreshed(), p.Saved), `aws_instance.b["x"]=i-1`)
+	testenv.Equal(t, p.Saved.Resources[0].Get("private_ip").Text()+" "+p.Refreshed().Resources[0].Get("private_ip").Text(), "10.0.0.1 10.0.0.2")
 }
 
 func TestAMoveOutOfAModuleIsUndone(t *testing.T) {
-	moved := resource{}.at(`module.a["x.y"].module.b.aws_instance.web[3]`)
-	testenv.Equal(t, []any{moved.module, moved.Type, moved.Name, moved.Index}, `[module.a["x.y"].module.b aws_instance web 3]`)
+	moved := movedTo(tfstate.Resource{}, `module.a["x.y"].module.b.aws_instance.web[3]`)
+	testenv.Equal(t, []any{moved.Module, moved.Type, moved.Name, moved.Key.Text()}, `[module.a["x.y"].module.b aws_instance web 3]`)
 }
 
 func TestBadPlans(t *testing.T) {

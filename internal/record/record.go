@@ -11,6 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/tf-inventory/tf-inventory/internal/ansible/hostkeys"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -21,6 +22,7 @@ type Record struct {
 	Salt         string
 	Seals        map[string]string // see Seal
 	Fingerprints map[string]Fingerprint
+	HostKeys     hostkeys.Keys
 }
 
 // New returns a record of no hosts.
@@ -36,6 +38,7 @@ type stored struct {
 	Seals       map[string]string     `json:"seals,omitempty"`
 	Sets        []map[string]string   `json:"sets"`
 	Hosts       map[string]storedHost `json:"hosts"`
+	HostKeys    hostkeys.Keys         `json:"host_keys,omitempty"`
 }
 
 type storedHost struct {
@@ -54,14 +57,14 @@ func Parse(text []byte) (*Record, error) {
 	}
 	damaged := hint.Errorf("its fingerprints are damaged").Hint("restore it, or delete it so that every host is selected")
 	var s stored
-	if json.Unmarshal([]byte(part.Raw), &s) != nil || s.Format != format || s.Salt == "" {
+	if json.Unmarshal([]byte(part.Raw), &s) != nil || s.Format != format || s.Salt == "" || !s.HostKeys.AreValid() {
 		return nil, damaged
 	}
 	sets := make([]*Set, len(s.Sets))
 	for i, digests := range s.Sets {
 		sets[i] = NewSet(digests)
 	}
-	r := &Record{Environment: s.Environment, Salt: s.Salt, Seals: s.Seals, Fingerprints: make(map[string]Fingerprint, len(s.Hosts))}
+	r := &Record{Environment: s.Environment, Salt: s.Salt, Seals: s.Seals, HostKeys: s.HostKeys, Fingerprints: make(map[string]Fingerprint, len(s.Hosts))}
 	for name, host := range s.Hosts {
 		f := Fingerprint{Entry: host.Entry}
 		for _, i := range host.Sets {
@@ -77,7 +80,7 @@ func Parse(text []byte) (*Record, error) {
 
 // JSON returns the file's text.
 func (r *Record) JSON(inv *inventory.Inventory) ([]byte, error) {
-	s := stored{Format: format, Environment: r.Environment, Salt: r.Salt, Seals: r.Seals, Hosts: make(map[string]storedHost, len(r.Fingerprints))}
+	s := stored{Format: format, Environment: r.Environment, Salt: r.Salt, Seals: r.Seals, HostKeys: r.HostKeys, Hosts: make(map[string]storedHost, len(r.Fingerprints))}
 	places := map[string]int{}
 	for _, name := range slices.Sorted(maps.Keys(r.Fingerprints)) {
 		f := r.Fingerprints[name]

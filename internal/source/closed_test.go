@@ -2,9 +2,7 @@ package source
 
 import (
 	"cmp"
-	"context"
 	"crypto/md5"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -115,94 +113,34 @@ func TestAGlobSkipsOnlyWhatWasNeverApplied(t *testing.T) {
 	}
 }
 
-// A lockServer is an http backend. Like GitLab, it may echo the operation of the request in a conflict.
-type lockServer struct {
-	mu      sync.Mutex
-	holder  string
-	echoes  bool
-	lockErr int // the status of a lock request that it grants all the same
-	onGet   func()
-	log     []string
-}
-
-func (s *lockServer) serve(w http.ResponseWriter, r *http.Request) {
-	if r.Method == http.MethodGet && s.onGet != nil {
-		s.onGet()
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.log = append(s.log, r.Method)
-	body, _ := io.ReadAll(r.Body)
-	var asked, held map[string]string
-	_, _ = json.Unmarshal(body, &asked), json.Unmarshal([]byte(s.holder), &held)
-	switch {
-	case r.Method == http.MethodGet:
-		fmt.Fprint(w, goodState)
-	case s.lockErr == http.StatusForbidden:
-		w.WriteHeader(s.lockErr)
-	case r.Method == "LOCK" && s.holder == "":
-		s.holder = string(body)
-		w.WriteHeader(cmp.Or(s.lockErr, http.StatusOK))
-	case r.Method == "UNLOCK" && asked["ID"] == held["ID"]:
-		s.holder = ""
-	default:
-		if s.echoes {
-			held["Operation"] = asked["Operation"]
-		}
-		w.WriteHeader(http.StatusConflict)
-		_ = json.NewEncoder(w).Encode(held)
-	}
-}
-
-func (s *lockServer) spec(t *testing.T) Spec {
-	address := testenv.Serve(t, s.serve)
-	return Spec{Backend: "http", Config: map[string]any{"address": address, "lock_address": address, "unlock_address": address}}
-}
-
-func TestTheHTTPLock(t *testing.T) {
+func TestTheHTTPLockIsProbedBeforeTheDownload(t *testing.T) {
 	isolate(t)
-	const plan = `{"ID": "1", "Operation": "OperationTypePlan"}`
-	for name, c := range map[string]struct {
-		server         *lockServer
-		want, requests string
-	}{
-		"free":                   {&lockServer{}, "@default", "[LOCK GET UNLOCK]"},
-		"an apply":               {&lockServer{holder: applyLock}, "the state is locked (apply by ci)", "[LOCK]"},
-		"a plan":                 {&lockServer{holder: plan}, "@default", "[LOCK GET]"},
-		"an operation on GitLab": {&lockServer{holder: applyLock, echoes: true}, "the state is locked (an operation by ci)", "[LOCK]"},
-		"denied":                 {&lockServer{lockErr: http.StatusForbidden}, `or set "lock: false"`, "[LOCK GET]"},
-		"granted, answer lost":   {&lockServer{lockErr: http.StatusBadGateway}, "@default", "[LOCK LOCK GET UNLOCK]"},
+	for status, want := range map[int]string{
+		http.StatusOK:         "[LOCK UNLOCK GET] [] <nil>",
+		http.StatusForbidden:  "[LOCK GET] [the credentials may not take it] <nil>",
+		http.StatusLocked:     "[LOCK] [] http://SERVER: the state is locked (apply by ci)",
+		http.StatusBadGateway: "[LOCK] [] http://SERVER: the request for the state's lock got no answer",
 	} {
-		t.Run(name, func(t *testing.T) {
-			before := c.server.holder
-			testenv.Has(t, load(t, Options{}, c.server.spec(t)), c.want)
-			testenv.Equal(t, c.server.log, c.requests)
-			testenv.Equal(t, c.server.holder, before)
+		var requests, unchecked []string
+		var mu sync.Mutex
+		address := testenv.Serve(t, func(w http.ResponseWriter, r *http.Request) {
+			mu.Lock()
+			defer mu.Unlock()
+			requests = append(requests, r.Method)
+			if r.Method == "LOCK" {
+				w.WriteHeader(status)
+				fmt.Fprint(w, applyLock)
+			} else {
+				fmt.Fprint(w, goodState)
+			}
 		})
+		spec := Spec{Backend: "http", Config: map[string]any{"address": address, "lock_address": address, "unlock_address": address}}
+		stacks, err := Load(t.Context(), []Spec{spec}, Options{}, Needs{})
+		for _, s := range stacks {
+			unchecked = append(unchecked, s.UncheckedLock)
+		}
+		testenv.Has(t, fmt.Sprint(requests, unchecked, err), strings.Replace(want, "http://SERVER", address, 1))
 	}
-}
-
-func TestReadersOfTheHTTPBackendTakeTurns(t *testing.T) {
-	isolate(t)
-	server := &lockServer{echoes: true, onGet: func() { time.Sleep(20 * time.Millisecond) }}
-	spec := server.spec(t)
-	var readers sync.WaitGroup
-	for range 5 {
-		readers.Go(func() { testenv.Has(t, load(t, Options{}, spec), "@default") })
-	}
-	readers.Wait()
-	testenv.Equal(t, server.holder, "")
-}
-
-func TestAnInterruptReleasesTheHTTPLock(t *testing.T) {
-	isolate(t)
-	ctx, interrupt := context.WithCancel(t.Context())
-	server := &lockServer{onGet: interrupt}
-	_, err := Load(ctx, []Spec{server.spec(t)}, Options{}, Needs{})
-	server.mu.Lock()
-	defer server.mu.Unlock()
-	testenv.Has(t, fmt.Sprint(err, server.log), "UNLOCK")
-	testenv.Equal(t, server.holder, "")
 }
 
 func TestS3LocksAndDigests(t *testing.T) {

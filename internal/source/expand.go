@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -46,11 +47,18 @@ type origin struct {
 	backend backend.Backend
 	spent   time.Duration // of its timeout, before the reads
 	targets []*target
+
+	// If backend is the CLI, locks is our own backend for the same states.
+	lockOnce sync.Once
+	locks    backend.Backend
+	lockErr  error
 }
 
 func (o *origin) close() {
-	if closer, ok := o.backend.(io.Closer); ok {
-		closer.Close()
+	for _, b := range []backend.Backend{o.backend, o.locks} {
+		if closer, ok := b.(io.Closer); ok {
+			closer.Close()
+		}
 	}
 }
 

@@ -30,6 +30,7 @@ type target struct {
 
 	absence     error // why it has no state
 	lockRefusal error
+	lockLeft    error
 }
 
 func (o *origin) add(workspace string, wildcards pattern.Values, optional bool) {
@@ -93,12 +94,11 @@ func (l *loader) read(ctx context.Context, t *target) error {
 func (l *loader) readWhenUnlocked(ctx context.Context, t *target) error {
 	deadline := time.Now().Add(l.LockTimeout)
 	for pause := 100 * time.Millisecond; ; pause = min(2*pause, 2*time.Second) {
-		err := l.try(ctx, t.origin, func(ctx context.Context) error {
-			return l.whileUnlocked(ctx, t, func() error { return l.readOnce(ctx, t) })
-		})
+		err := l.readUnlocked(ctx, t)
 		if !errors.Is(err, errLocked) || time.Now().After(deadline) {
 			return err
 		}
+		l.Status("Waiting for " + t.Location + ": " + hint.Cause(err))
 		if err := backend.Sleep(ctx, min(pause, time.Until(deadline))); err != nil {
 			return err
 		}
@@ -166,13 +166,13 @@ func (l *loader) parse(body io.Reader) (*tfstate.State, error) {
 			return nil, err
 		}
 		again = file.Whole()
-	} else if l.Keep != nil {
+	} else if l.Keep != nil && !l.Keep.Plans { // a plan is too large to hold
 		copied := &tape{}
 		body = io.TeeReader(body, copied)
 		again = &copied.Buffers
 	}
 	state, err := l.decode(body, l.Keep)
-	if err != nil || len(state.Dropped) == 0 || len(state.Outputs) == 0 || len(state.Unfinished()) == 0 {
+	if err != nil || again == nil || state.Plans != nil || len(state.Dropped) == 0 || len(state.Outputs) == 0 || len(state.Unfinished()) == 0 {
 		return state, err
 	}
 	return l.decode(again, nil)

@@ -46,18 +46,19 @@ func Specs(paths ...string) []Spec {
 
 // Options say how to read every source. The zero value has every default.
 type Options struct {
-	Workspace        string        // a name or a glob; it overrides a source's own
-	DefaultWorkspace string        // for a source without one
-	Select           []string      // each NAME=VALUE: only the states whose wildcard {NAME} has that value
-	BackendConfig    []string      // each KEY=VALUE or a file, as for terraform init
-	Timeout          time.Duration // what a backend gets in all; zero is 30 seconds, and negative is no limit
-	IgnoreLocks      bool          // read a state even while an apply holds it
-	LockTimeout      time.Duration // how long to wait for that lock
-	MaxSize          int64         // of a state, in bytes; zero is 1 GiB
-	ViaCLI           bool          // read directories and backends through Terraform
-	Binary           string        // the terraform, tofu or terragrunt to run
-	InstallTerraform string        // the version to download if one is needed
-	Stdin            io.Reader     // the source "-"; nil is os.Stdin
+	Workspace        string            // a name or a glob; it overrides a source's own
+	DefaultWorkspace string            // for a source without one
+	Select           []string          // each NAME=VALUE: only the states whose wildcard {NAME} has that value
+	BackendConfig    []string          // each KEY=VALUE or a file, as for terraform init
+	Timeout          time.Duration     // what a backend gets in all; zero is 30 seconds, and negative is no limit
+	IgnoreLocks      bool              // read a state even while an apply holds it
+	LockTimeout      time.Duration     // how long to wait for that lock
+	MaxSize          int64             // of a state, in bytes; zero is 1 GiB
+	ViaCLI           bool              // read directories and backends through Terraform
+	Binary           string            // the terraform, tofu or terragrunt to run
+	InstallTerraform string            // the version to download if one is needed
+	Stdin            io.Reader         // the source "-"; nil is os.Stdin
+	Status           func(line string) // is told whose lock a read waits for; it may be nil
 }
 
 // WithDefaults returns the options with a value in each field that has a default.
@@ -66,6 +67,9 @@ func WithDefaults(o Options) Options {
 	o.MaxSize = cmp.Or(o.MaxSize, 1<<30)
 	if o.Stdin == nil {
 		o.Stdin = os.Stdin
+	}
+	if o.Status == nil {
+		o.Status = func(string) {}
 	}
 	return o
 }
@@ -113,7 +117,7 @@ func Load(ctx context.Context, specs []Spec, options Options, needs Needs) ([]st
 		return nil, err
 	}
 	if err := each(ctx, targets, l.read); err != nil {
-		return nil, err
+		return nil, withLocksLeft(err, targets)
 	}
 	l.startPending(targets)
 	if l.AllowEmpty && lists.Every(origins, (*origin).awaitsFirstApply) {

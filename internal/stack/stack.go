@@ -22,10 +22,13 @@ type Stack struct {
 	Programs     []string // those that could run in Dir, the likeliest first
 	RunsRemotely bool     // HCP Terraform or the like may run its plans
 
-	PassedOver []string // on the first stack: the directories that a glob matched and that have no state
-	Narrowed   bool     // select or a workspace left out other states of its source, which a rule may be meant for
-	IsPlanned  bool     // State is what a plan foresees, in which a computed value may be the old one
-	Refusals   []error  // why it may not be the latest state, or not whole
+	PassedOver    []string // on the first stack: the directories that a glob matched and that have no state
+	Narrowed      bool     // select or a workspace left out other states of its source, which a rule may be meant for
+	IsPlanned     bool     // State is what a plan foresees, in which a computed value may be the old one
+	EmptiedPools  []string // the addresses of the pools whose members a plan takes away, although State may list them
+	Refusals      []error  // why it may not be the latest state, or not whole
+	Warnings      []string
+	UncheckedLock string // why it is not known whether an apply is under way; empty if that was checked, or was not asked for
 
 	// Members has, by a pool's address, the machines that its cloud says are running. Only pools: live asks.
 	Members map[string][]tfstate.Resource
@@ -53,4 +56,15 @@ func Refusals(stacks []Stack) []error {
 		all = append(all, s.Refusals...)
 	}
 	return all
+}
+
+// UncheckedLocks returns a warning for each stack that may have been read during an apply.
+func UncheckedLocks(stacks []Stack) []string {
+	var warnings []string
+	for _, s := range stacks {
+		if s.UncheckedLock != "" {
+			warnings = append(warnings, s.Location+": the lock was not checked, so a running apply would go unnoticed: "+s.UncheckedLock)
+		}
+	}
+	return warnings
 }

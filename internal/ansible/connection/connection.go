@@ -56,6 +56,15 @@ func Of(name string, vars inventory.Map) Connection {
 		KeyFile: vars.Text("ansible_ssh_private_key_file", "ansible_private_key_file"),
 		Args:    withoutSharing(shell.Split(vars.Text("ansible_ssh_args"))),
 	}
+	// Ansible puts these options first, and ssh takes the first of each.
+	for _, o := range slices.Backward(ParseOptions(c.Args)) {
+		switch {
+		case o.Is("Port"):
+			c.Port = o.Value
+		case o.Is("User"):
+			c.User = o.Value
+		}
+	}
 	c.Args = append(c.Args, shell.Split(vars.Text("ansible_ssh_common_args")+" "+vars.Text("ansible_ssh_extra_args"))...)
 	switch strings.ToLower(vars.Text("ansible_ssh_host_key_checking", "ansible_host_key_checking")) {
 	case "false", "no", "off", "0", "n", "f":

@@ -57,6 +57,12 @@ func (o Option) Is(keywords ...string) bool {
 // IsProxy reports whether the option sends the connection through another host or program.
 func (o Option) IsProxy() bool { return o.Is("ProxyJump", "ProxyCommand") }
 
+// SkipsHostKeys reports whether the option makes ssh accept any host key.
+func (o Option) SkipsHostKeys() bool {
+	isOff := slices.Contains([]string{"no", "off", "false"}, strings.ToLower(o.Value))
+	return (o.Is("StrictHostKeyChecking") && isOff) || (o.Is("UserKnownHostsFile") && o.Value == "/dev/null")
+}
+
 // wordsOf returns the words of the options that keep accepts.
 func wordsOf(words []string, keep func(Option) bool) []string {
 	var kept []string

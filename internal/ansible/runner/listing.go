@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"io"
 
-	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -31,7 +31,7 @@ func appendSecrets(secrets []string, vars inventory.Map, paths [][]string) []str
 				value, _ = fields.Get(step)
 			}
 		}
-		secrets = jsonvar.AppendTexts(secrets, value)
+		secrets = secret.AppendMaskable(secrets, value)
 	}
 	return secrets
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/child"
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/text/shell"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -101,10 +102,20 @@ func New(c *config.Config, inv *inventory.Inventory, sources []string) (*Runner,
 	return r, nil
 }
 
-// tempParent avoids the characters at which Ansible splits a limit or a list of directories, or that it expands.
+// EditListing changes the text of the inventory that Ansible gets.
+func (r *Runner) EditListing(edit func([]byte) []byte) error {
+	const name = "inventory/listing.json"
+	listing, err := os.ReadFile(filepath.Join(r.Dir, name))
+	if err == nil {
+		_, err = r.Write(name, edit(listing))
+	}
+	return err
+}
+
+// tempParent avoids the characters at which Ansible or ssh splits a list, and those that they expand.
 func tempParent() string {
 	dir, _ := filepath.Abs(os.TempDir())
-	if strings.ContainsAny(dir, ",:$") {
+	if strings.ContainsAny(dir, ",:%") || shell.Quote(dir) != dir {
 		return "/tmp"
 	}
 	return dir

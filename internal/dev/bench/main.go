@@ -78,6 +78,12 @@ func main() {
 		check(fleet.AWS(must(strconv.Atoi(flag.Arg(2))), s.shape).Write(f, s.format))
 		check(f.Sync())
 		return
+	case "dial":
+		readBanners(flag.Args()[1:])
+		return
+	case "plan":
+		check(fleet.AWS(10_000, fleet.Shape{}).WritePlan(os.Stdout))
+		return
 	}
 	self, work, *binary = must(os.Executable()), must(os.MkdirTemp("", "bench")), must(filepath.Abs(*binary))
 	defer os.RemoveAll(work)
@@ -87,7 +93,8 @@ func main() {
 		run  func()
 	}{
 		{"floor", floor}, {"rules", rules}, {"cloud", cloud}, {"values", values}, {"select", selection}, {"start", start},
-		{"ansible", ansible}, {"plugin", plugin}, {"latency", latency}, {"wait", wait}, {"pipeline", pipeline}, {"growth", growth}, {"scale", scale},
+		{"ansible", ansible}, {"plugin", plugin}, {"latency", latency}, {"wait", wait}, {"pipeline", pipeline}, {"plans", plans},
+		{"growth", growth}, {"scale", scale},
 	} {
 		if *only == "" || strings.Contains(*only, section.name) {
 			section.run()
@@ -117,11 +124,11 @@ func file(name, content string) string {
 	return path
 }
 
-type cost struct{ ms, mb float64 }
+type cost struct{ ms, cpu, mb float64 }
 
 // measure runs the commands in turn, and returns each one's medians.
 func measure(n int, commands ...[]string) []cost {
-	times, peaks := make([][]float64, len(commands)), make([][]float64, len(commands))
+	times, cpus, peaks := make([][]float64, len(commands)), make([][]float64, len(commands)), make([][]float64, len(commands))
 	for range n {
 		for i, command := range commands {
 			cmd := exec.Command(command[0], command[1:]...)
@@ -131,6 +138,7 @@ func measure(n int, commands ...[]string) []cost {
 				log.Panicf("%v: %v", command, err)
 			}
 			times[i] = append(times[i], time.Since(begin).Seconds()*1000)
+			cpus[i] = append(cpus[i], (cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()).Seconds()*1000)
 			peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
 			if runtime.GOOS == "linux" {
 				peak *= 1024
@@ -141,8 +149,9 @@ func measure(n int, commands ...[]string) []cost {
 	costs := make([]cost, len(commands))
 	for i := range costs {
 		slices.Sort(times[i])
+		slices.Sort(cpus[i])
 		slices.Sort(peaks[i])
-		costs[i] = cost{times[i][n/2], peaks[i][n/2]}
+		costs[i] = cost{times[i][n/2], cpus[i][n/2], peaks[i][n/2]}
 	}
 	return costs
 }

@@ -97,3 +97,18 @@ func pipeline() {
 	row("3 of 300 local hosts: run --since --save over --limit", c[0].ms, c[1].ms, "ms", 1.3)
 	row("3 of 300 local hosts: run --since --save over a full run", c[0].ms, full[0].ms, "ms", 1)
 }
+
+func plans() {
+	state, plan := generate(plainState, 10_000), filepath.Join(work, "plan.json")
+	check(exec.Command("sh", "-c", self+" plan >"+plan).Run())
+	age(plan)
+	size := float64(must(os.Stat(state)).Size()+must(os.Stat(plan)).Size()) / 1e6
+	config := "--config=" + file("plans", "plugin: tf-inventory\nsources: ["+state+"]\n")
+	site := file("drain.yml", "- hosts: all\n")
+	c := measure(*rounds, []string{*binary, config},
+		[]string{*binary, "diff", config, plan}, []string{*binary, "check", config, "--plan", plan}, []string{*binary, "run", config, "--removed-by", plan, "--dry-run", site})
+	for i, name := range []string{"diff", "check --plan", "run --removed-by --dry-run"} {
+		row("a plan for 10,000 hosts: CPU time of "+name+" over a listing", c[i+1].cpu, c[0].cpu, "ms", 8)
+		row("its peak memory over the plan and the state", c[i+1].mb, size, "MB", 1.5)
+	}
+}

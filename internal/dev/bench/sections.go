@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -133,6 +134,7 @@ func latency() {
 }
 
 func wait() {
+	dial := []string{self, "dial"}
 	var records []string
 	for i := range 1000 {
 		listener := must(net.Listen("tcp", "127.0.0.1:0"))
@@ -143,10 +145,23 @@ func wait() {
 				conn.Close()
 			}
 		}()
+		dial = append(dial, listener.Addr().String())
 		records = append(records, fmt.Sprintf(`"h%d": {"host": "127.0.0.1", "port": %d}`, i, listener.Addr().(*net.TCPAddr).Port))
 	}
-	c := measure(5, []string{*binary, "wait", file("hosts.json", "{"+strings.Join(records, ",")+"}")})
-	row("wait for 1,000 loopback hosts, over two seconds", c[0].ms, 2000, "ms", 1)
+	c := measure(*rounds, []string{*binary, "wait", oldFile("hosts.json", "{"+strings.Join(records, ",")+"}")}, dial)
+	row("wait for 1,000 loopback hosts, over a plain Go program that reads their banners", c[0].ms, c[1].ms, "ms", 5)
+}
+
+func readBanners(addresses []string) {
+	var group sync.WaitGroup
+	for _, address := range addresses {
+		group.Go(func() {
+			conn := must(net.Dial("tcp", address))
+			must(conn.Read(make([]byte, 64)))
+			conn.Close()
+		})
+	}
+	group.Wait()
 }
 
 func scale() {

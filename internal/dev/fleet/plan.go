@@ -1,7 +1,11 @@
 package fleet
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/json"
+	"fmt"
+	"io"
 	"maps"
 	"strings"
 )
@@ -63,4 +67,29 @@ func Machines(attributes ...Object) string {
 		instances = append(instances, Instance{Type: "aws_instance", Name: name, Attributes: a})
 	}
 	return string(Of(instances...).Bytes(V4))
+}
+
+// WritePlan writes a plan for a fleet that replaces every hundredth instance.
+func (f Fleet) WritePlan(to io.Writer) error {
+	var shown bytes.Buffer
+	if err := f.Write(&shown, Show); err != nil {
+		return err
+	}
+	out := bufio.NewWriter(to)
+	_, values, _ := bytes.Cut(bytes.TrimSpace(shown.Bytes()), []byte(`"values":`))
+	fmt.Fprintf(out, `{"format_version":"1.2","planned_values":%s,"resource_changes":[`, values[:len(values)-1])
+	n := 0
+	for in := range f.Instances {
+		change := Object{"actions": []string{"no-op"}, "before": in.Attributes, "after": in.Attributes, "after_unknown": Object{}}
+		if n%100 == 0 {
+			change["actions"], change["after_unknown"] = []string{"delete", "create"}, Object{"id": true, "private_ip": true}
+		}
+		if n++; n > 1 {
+			out.WriteByte(',')
+		}
+		fmt.Fprintf(out, `{"module_address":%q,"mode":%q,"type":%q,"name":%q,"index":%s,"change":%s}`,
+			in.Module, in.mode(), in.Type, in.Name, encode(in.Key, -1), encode(change, -1))
+	}
+	fmt.Fprintf(out, `],"prior_state":%s}`, shown.Bytes())
+	return out.Flush()
 }

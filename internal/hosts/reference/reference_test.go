@@ -8,6 +8,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -35,10 +36,10 @@ func get(t *testing.T, f fleet.Fleet, format fleet.Format, text string) string {
 	set.Add(ref)
 	state, err := tfstate.Read(bytes.NewReader(f.Bytes(format)), &tfstate.Keep{Attribute: set.Keeps, Whole: set.KeepsWhole})
 	testenv.Check(t, err)
-	if !ref.IsIn(NewIndex(state, nil)) {
+	if !ref.IsIn(NewIndex(state, nil, secret.Known{})) {
 		return ref.NotFound([]*tfstate.State{state}).Error()
 	}
-	found, err := ref.Resolve(NewIndex(state, nil), catalog.New())
+	found, err := ref.Resolve(NewIndex(state, nil, secret.Known{}), catalog.New())
 	if err != nil {
 		return err.Error()
 	}
@@ -97,7 +98,7 @@ func TestACurrentResourceTakesThePlaceOfItsOriginal(t *testing.T) {
 		return tfstate.Resource{Type: "x_vm", Name: name, Attributes: []tfstate.Attribute{{Name: "ip", Value: tfstate.ValueOf(ip)}}}
 	}
 	state := &tfstate.State{Resources: []tfstate.Resource{at("a", "lost"), at("b", "own")}}
-	index := NewIndex(state, map[*tfstate.Resource]*tfstate.Resource{&state.Resources[0]: new(at("a", "attached"))})
+	index := NewIndex(state, map[*tfstate.Resource]*tfstate.Resource{&state.Resources[0]: new(at("a", "attached"))}, secret.Known{})
 	for text, want := range map[string]string{"x_vm.a.ip": "attached", "x_vm.b.ip": "own"} {
 		ref, _ := Parse(text)
 		found, err := ref.Resolve(index, catalog.New())

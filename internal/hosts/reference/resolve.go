@@ -26,6 +26,7 @@ type Value struct {
 // An Index finds the outputs and the resources of a state.
 type Index struct {
 	State   *tfstate.State
+	secrets secret.Known
 	outputs map[string]tfstate.Output
 	blocks  map[string]*block // by address
 }
@@ -37,8 +38,8 @@ type block struct {
 }
 
 // NewIndex indexes a state. current, which may be nil, has the resources that take the place of some of its own.
-func NewIndex(state *tfstate.State, current map[*tfstate.Resource]*tfstate.Resource) *Index {
-	x := &Index{State: state, outputs: map[string]tfstate.Output{}, blocks: map[string]*block{}}
+func NewIndex(state *tfstate.State, current map[*tfstate.Resource]*tfstate.Resource, secrets secret.Known) *Index {
+	x := &Index{State: state, secrets: secrets, outputs: map[string]tfstate.Output{}, blocks: map[string]*block{}}
 	for _, out := range state.Outputs {
 		x.outputs[out.Name] = out
 	}
@@ -111,10 +112,9 @@ func bracketed(key string) string {
 
 // Resolve returns the value in a state that IsIn holds for. No error quotes a value.
 func (r *Reference) Resolve(x *Index, known *catalog.Catalog) (Value, error) {
-	state := x.State
 	if r.isOutput {
 		out := x.outputs[r.name]
-		filter := secret.Filter{Marked: func([]string) bool { return out.Sensitive }}
+		filter := secret.Filter{Known: x.secrets, Marked: func([]string) bool { return out.Sensitive }}
 		return descend(r.head(), jsonvar.Parse(out.Value.JSON()), filter, []string{out.Name}, r.steps)
 	}
 	b := x.blocks[r.head()]
@@ -126,13 +126,13 @@ func (r *Reference) Resolve(x *Index, known *catalog.Catalog) (Value, error) {
 		if err != nil {
 			return Value{}, err
 		}
-		return r.within(in, state, known)
+		return r.within(in, x, known)
 	case !hasKeys:
-		return r.within(instances[0], state, known)
+		return r.within(instances[0], x, known)
 	case len(r.steps) > 0:
 		return Value{}, fmt.Errorf("%s has count or for_each, so it needs a key, as in %s", r.head(), instances[0].Address())
 	}
-	return r.collection(instances, state, known)
+	return r.collection(instances, x, known)
 }
 
 func (r *Reference) instance(b *block) (*tfstate.Resource, error) {
@@ -151,11 +151,11 @@ func (r *Reference) instance(b *block) (*tfstate.Resource, error) {
 }
 
 // collection returns a list for count, and a map for for_each.
-func (r *Reference) collection(instances []*tfstate.Resource, state *tfstate.State, known *catalog.Catalog) (Value, error) {
+func (r *Reference) collection(instances []*tfstate.Resource, x *Index, known *catalog.Catalog) (Value, error) {
 	var list []any
 	var byKey inventory.Map
 	for _, in := range instances {
-		whole, err := r.within(in, state, known)
+		whole, err := r.within(in, x, known)
 		if err != nil {
 			return Value{}, err
 		}
@@ -168,10 +168,10 @@ func (r *Reference) collection(instances []*tfstate.Resource, state *tfstate.Sta
 	return Value{Value: byKey}, nil
 }
 
-func (r *Reference) within(in *tfstate.Resource, state *tfstate.State, known *catalog.Catalog) (Value, error) {
+func (r *Reference) within(in *tfstate.Resource, x *Index, known *catalog.Catalog) (Value, error) {
 	steps := r.attributeSteps()
 	if len(steps) > 0 && !in.Get(steps[0]).Exists() {
-		names := slices.Clone(state.Dropped[in.Type])
+		names := slices.Clone(x.State.Dropped[in.Type])
 		for _, a := range in.Attributes {
 			names = append(names, a.Name)
 		}
@@ -179,13 +179,13 @@ func (r *Reference) within(in *tfstate.Resource, state *tfstate.State, known *ca
 	}
 	attributes := inventory.Map{}
 	for _, a := range in.Attributes {
-		if state.Format == tfstate.FormatState {
+		if x.State.Format == tfstate.FormatState {
 			a.Value = catalog.Unwrapped(a.Value)
 		}
 		attributes = append(attributes, inventory.Field{Key: a.Name, Value: jsonvar.Parse(a.Value.JSON())})
 	}
 	slices.SortFunc(attributes, func(a, b inventory.Field) int { return cmp.Compare(a.Key, b.Key) })
-	filter := secret.Filter{Marked: func(path []string) bool { return len(path) > 0 && known.IsSecret(in, path) }}
+	filter := secret.Filter{Known: x.secrets, Marked: func(path []string) bool { return len(path) > 0 && known.IsSecret(in, path) }}
 	found, err := descend(in.Address(), attributes, filter, nil, steps)
 	switch {
 	case err != nil || found.Value != nil:

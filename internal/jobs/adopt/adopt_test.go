@@ -14,6 +14,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/sketch"
+	"github.com/tf-inventory/tf-inventory/internal/sensitive"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -297,18 +298,18 @@ func TestAnyGroupingIsKept(t *testing.T) {
 func TestWhatAStateMarksIsSecretUnderAnyName(t *testing.T) {
 	f := fleet.Of(fleet.Instance{Type: "local_sensitive_file", Name: "i", Attributes: fleet.Object{"content": "a ansible_user=deploy licence=abc\n"}})
 	f.Outputs = map[string]fleet.Output{"k": {Value: "top/secret", Sensitive: true}}
-	known := secretsOf(stacksOf(t, f))
-	got := []bool{known.areIn("licence", "abc"), known.areIn("options", "--join top/secret"), known.areIn("ansible_user", "deploy"), known.areIn("licence", "MIT")}
+	known := sensitive.ValuesOf(stacksOf(t, f))
+	got := []bool{known.AreIn("licence", "abc"), known.AreIn("options", "--join top/secret"), known.AreIn("ansible_user", "deploy"), known.AreIn("licence", "MIT")}
 	testenv.Equal(t, got, "[true true false false]")
 }
 
 func TestWhatAResourceMarksOrGeneratesIsSecret(t *testing.T) {
-	known := secretsOf(stacksOf(t, fleet.Of(
+	known := sensitive.ValuesOf(stacksOf(t, fleet.Of(
 		fleet.Instance{Type: "random_password", Name: "p", Attributes: fleet.Object{"result": "generated-1"}},
 		fleet.Instance{Type: "random_pet", Name: "p", Attributes: fleet.Object{"result": "friendly-1"}},
 		fleet.Instance{Type: "x_db", Name: "d", Attributes: fleet.Object{"licence": "marked-123"}, Sensitive: [][]string{{"licence"}}},
 	)))
-	testenv.Equal(t, []bool{known.areIn("a", "generated-1"), known.areIn("a", "friendly-1"), known.areIn("a", "marked-123")}, "[true false true]")
+	testenv.Equal(t, []bool{known.AreIn("a", "generated-1"), known.AreIn("a", "friendly-1"), known.AreIn("a", "marked-123")}, "[true false true]")
 }
 
 func TestAJumpIsTheBastionOnlyIfItReachesItsHostAsAnsibleDoes(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
+	"github.com/tf-inventory/tf-inventory/internal/sensitive"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -38,7 +39,7 @@ func writeVariables(t *trial, old *oldInventory, e *estate, j *jump, given inven
 		}
 	}
 	refs := &references{trial: t, old: old, owners: ownersOf(e), outputs: indexOutputs(t), places: map[string]map[string]int{}}
-	v := gather(old, secretsOf(t.stacks), refs.owners, j)
+	v := gather(old, sensitive.ValuesOf(t.stacks), refs.owners, j)
 	v.setAddresses(t, old, j)
 	v.hoist(t, old)
 	v.compose(t.config, e, refs)
@@ -51,12 +52,12 @@ func writeVariables(t *trial, old *oldInventory, e *estate, j *jump, given inven
 }
 
 // gather takes the variables that may be copied. It leaves out the secrets, the addresses, and the jump that bastion replaces.
-func gather(old *oldInventory, known secrets, addresses owners, j *jump) *variables {
+func gather(old *oldInventory, known *sensitive.Values, addresses owners, j *jump) *variables {
 	v := &variables{ofHost: map[*oldHost]inventory.Map{}, ofGroup: map[string]inventory.Map{}}
 	admit := func(owner string, vars inventory.Map, replaced *jump) (kept inventory.Map) {
 		for _, f := range vars {
 			value, isLeft := replaced.removeFrom(f.Key, f.Value)
-			if known.areIn(f.Key, f.Value) {
+			if known.AreIn(f.Key, f.Value) {
 				v.omitted.secrets.add(f.Key, owner)
 			} else if isLeft && !slices.Contains(addressVariables, f.Key) {
 				kept.Set(f.Key, addresses.refresh(value))

@@ -42,10 +42,10 @@ func IDs() []string {
 
 // A Job is what the user asked for.
 type Job struct {
-	Playbooks     []string
-	Plan, PlanFor string
-	Ignored       []string // each ID or ID:GLOB
-	Offline       bool
+	Playbooks      []string
+	Plans, PlanFor []string
+	Ignored        []string // each ID or ID:GLOB
+	Offline        bool
 }
 
 // Run returns the findings that are not ignored.
@@ -80,7 +80,7 @@ func (j Job) Run(ctx context.Context, c *config.Config) ([]Finding, error) {
 
 func (j Job) checkOffline(c *config.Config) error {
 	switch {
-	case j.Plan != "" || len(j.Playbooks) > 0:
+	case len(j.Plans) > 0 || len(j.Playbooks) > 0:
 		return errors.New("--offline cannot be combined with a plan or a playbook")
 	case c.File == "":
 		return hint.Errorf("there is no config to check").Hint("name one with --config")

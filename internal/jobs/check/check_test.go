@@ -31,7 +31,7 @@ func findingsOf(t *testing.T, keys string, files tree, ignored ...string) string
 		job.Playbooks = []string{"site.yml"}
 	}
 	if files["plan.json"] != "" {
-		job.Plan = "plan.json"
+		job.Plans = []string{"plan.json"}
 	}
 	findings, err := job.Run(t.Context(), c)
 	if err != nil {

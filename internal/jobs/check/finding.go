@@ -1,11 +1,11 @@
 package check
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/fnmatch"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/wildcard"
@@ -58,8 +58,7 @@ func Format(format string, findings []Finding) string {
 	var b strings.Builder
 	switch format {
 	case "json":
-		text, _ := json.MarshalIndent(map[string][]Finding{"findings": append([]Finding{}, findings...)}, "", "  ") // it has only text and numbers
-		return string(text) + "\n"
+		return jsonvar.Report(map[string][]Finding{"findings": append([]Finding{}, findings...)})
 	case "github":
 		for _, f := range findings {
 			b.WriteString(f.annotation())

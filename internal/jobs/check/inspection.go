@@ -49,11 +49,11 @@ func (j Job) inspect(ctx context.Context, c *config.Config) (_ *inspection, err 
 		return nil, err
 	}
 	if len(in.Inventory.Hosts) == len(c.Rules.StaticHosts) && !c.Rules.AllowEmpty {
-		return nil, hint.Errorf("%s would leave no hosts", j.Plan).Hint(`if that is meant, set "allow_empty: true"`)
+		return nil, hint.Errorf("%s would leave no hosts", strings.Join(j.Plans, " and ")).Hint(`if that is meant, set "allow_empty: true"`)
 	}
 	in.whole, _ = in.project.WithCompanions(c.File, in.Inventory)
 	in.environments = in.splitEnvironments()
-	if j.Plan != "" {
+	if len(j.Plans) > 0 {
 		in.unknowns = unknownsOf(in.Outcome)
 	}
 	in.vars, err = setup.VarsEntries(append([]string{c.Dir(), "."}, in.book.Dirs()...)...)
@@ -61,14 +61,11 @@ func (j Job) inspect(ctx context.Context, c *config.Config) (_ *inspection, err 
 }
 
 func (j Job) build(ctx context.Context, c *config.Config, tell func(mapping.Decision)) (*build.Outcome, error) {
-	if j.Plan == "" {
+	if len(j.Plans) == 0 {
 		return build.ReadAndMap(ctx, c, tell)
 	}
-	input, err := diff.ReadInput(ctx, c, j.Plan)
+	input, err := diff.ReadPlans(ctx, c, build.Lean, "--plan", j.Plans)
 	if err != nil {
-		return nil, err
-	}
-	if err := input.RequirePlans("--plan", j.Plan); err != nil {
 		return nil, err
 	}
 	estate, err := diff.EstateForPlans(ctx, c, j.PlanFor, input)

@@ -2,6 +2,7 @@
 package diff
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -45,6 +46,8 @@ type Host struct {
 	Joined    []string   `json:"joined,omitempty"`
 	Left      []string   `json:"left,omitempty"`
 	Variables []Variable `json:"variables,omitempty"`
+
+	isReplaced bool // even if it is renamed too
 }
 
 // Variable is a changed variable, or a changed entry of one. A side that lacks it is absent.
@@ -66,12 +69,12 @@ func (r *Report) Empty() bool { return len(r.Hosts)+len(r.FirstHosts) == 0 }
 
 // A subject is a host on one side.
 type subject struct {
-	name, id  string
-	uid, disk string // they show what the id does not; either may be empty
-	role      [2]string
-	address   string
-	groups    []string
-	partner   *subject
+	name, id         string
+	uid, disk, image string // they show what the id does not; any may be empty
+	role             [2]string
+	address          string
+	groups           []string
+	partner          *subject
 
 	host     *inventory.Host
 	view     *inventory.View
@@ -88,7 +91,10 @@ func subjects(inv *inventory.Inventory, view *inventory.View, roles Roles) []*su
 		tf := jsonvar.Member[inventory.Map](vars, "tf")
 		if tf.Text("id") != "" {
 			s.id = tf.Text("type") + " " + tf.Text("id")
+		} else if id := h.Vars.Text("id"); id != "" && tf.Text("type") == "" {
+			s.id = "record " + id
 		}
+		s.image = tf.Text(catalog.ImageKey)
 		if disk := tf.Text(catalog.BootDiskKey); disk != "" {
 			s.disk = tf.Text("type") + " " + disk
 		}
@@ -115,10 +121,10 @@ func (s *subject) inherit(g *inventory.Group) {
 }
 
 // shownAddress hides an address that either side marks.
-func (s *subject) shownAddress() string {
-	marks := s.marks
+func (s *subject) shownAddress(hidden secrets) string {
+	marks := slices.Concat(s.marks, hidden.paths)
 	if s.partner != nil {
-		marks = slices.Concat(marks, s.partner.marks)
+		marks = append(marks, s.partner.marks...)
 	}
 	if s.address != "" && secret.Touches(marks, []string{"ansible_host"}) {
 		return hiddenText
@@ -150,13 +156,13 @@ type Roles map[string][2]string
 
 // Compare pairs hosts by their machines' boot disks and ids, and then by name.
 func Compare(before, after *inventory.Inventory) *Report {
-	return CompareEnvironments(before, after, nil, nil)
+	return compare(before, after, [2]Roles{}, secretsOf(nil))
 }
 
-// CompareEnvironments is Compare, and then pairs the hosts that are left by their roles.
-func CompareEnvironments(before, after *inventory.Inventory, oldRoles, newRoles Roles) *Report {
+// compare is Compare, and then pairs the hosts that are left by their roles on each side.
+func compare(before, after *inventory.Inventory, roles [2]Roles, hidden secrets) *Report {
 	oldView, newView := inventory.NewView(before, inventory.Surroundings{}), inventory.NewView(after, inventory.Surroundings{})
-	olds, news := subjects(before, oldView, oldRoles), subjects(after, newView, newRoles)
+	olds, news := subjects(before, oldView, roles[0]), subjects(after, newView, roles[1])
 	pair(olds, news, func(s *subject) string { return s.disk })
 	pair(olds, news, func(s *subject) string { return s.id })
 	pair(olds, news, func(s *subject) string { return s.name })
@@ -167,12 +173,12 @@ func CompareEnvironments(before, after *inventory.Inventory, oldRoles, newRoles 
 	nowCalled := map[string]string{}
 	for _, old := range olds {
 		if old.partner == nil {
-			r.Hosts = append(r.Hosts, Host{Name: old.name, Change: Removed, Address: old.shownAddress()})
+			r.Hosts = append(r.Hosts, Host{Name: old.name, Change: Removed, Address: old.shownAddress(hidden)})
 		} else {
 			nowCalled[old.name] = old.partner.name
 		}
 	}
-	values := newComparer()
+	values := newComparer(hidden)
 	for _, s := range news {
 		h := s.change(values)
 		if h.Change != "" {
@@ -190,18 +196,22 @@ func CompareEnvironments(before, after *inventory.Inventory, oldRoles, newRoles 
 }
 
 func (s *subject) change(values *comparer) Host {
-	h, old := Host{Name: s.name, Address: s.shownAddress()}, s.partner
+	h, old := Host{Name: s.name, Address: s.shownAddress(values.secrets)}, s.partner
 	if old == nil {
 		h.Change, h.Joined = Added, s.groups
 		return h
 	}
 	h.Joined = lists.Without(s.groups, old.groups)
 	h.Left = lists.Without(old.groups, s.groups)
-	h.Variables = values.variables(old, s)
+	h.isReplaced = s.replaces(old)
+	var hidden []json.RawMessage
+	h.Variables, hidden = values.variables(old, s)
+	hideGroups(h.Joined, hidden)
+	hideGroups(h.Left, hidden)
 	switch {
 	case old.name != s.name:
 		h.Change, h.OldName = Renamed, old.name
-	case s.replaces(old):
+	case h.isReplaced:
 		h.Change = Replaced
 	case h.differs():
 		h.Change = Changed
@@ -215,27 +225,27 @@ func (s *subject) replaces(old *subject) bool {
 	if s.disk != "" && old.disk != "" {
 		return s.disk != old.disk
 	}
-	return differ(s.id, old.id) || differ(s.uid, old.uid)
+	return differ(s.id, old.id) || differ(s.uid, old.uid) || differ(s.image, old.image)
 }
 
 func (h *Host) differs() bool { return len(h.Joined)+len(h.Left)+len(h.Variables) > 0 }
 
-// IsReaddressed reports whether the host's address differs.
-func (h *Host) IsReaddressed() bool {
-	return slices.ContainsFunc(h.Variables, func(v Variable) bool { return v.Name == "ansible_host" })
-}
-
-// MarkReplaced records that these hosts are new machines, whatever their ids say.
-func (r *Report) MarkReplaced(hosts map[string]bool) {
-	unlisted := maps.Clone(hosts)
+// Mark records that hosts are removed or replaced, whatever their ids say. fates has them by their old names.
+func (r *Report) Mark(fates map[string]string) {
+	unlisted := maps.Clone(fates)
 	for i, h := range r.Hosts {
-		if hosts[h.Name] && h.Change != Added && h.Change != Removed {
-			r.Hosts[i].Change = Replaced
+		name := cmp.Or(h.OldName, h.Name)
+		switch fate := fates[name]; {
+		case fate == "" || h.Change == Added || h.Change == Removed:
+		case fate == Removed:
+			r.Hosts[i] = Host{Name: name, Change: Removed, Address: h.Address}
+		default:
+			r.Hosts[i].Change = fate
 		}
-		delete(unlisted, h.Name)
+		delete(unlisted, name)
 	}
-	for name := range unlisted {
-		r.Hosts = append(r.Hosts, Host{Name: name, Change: Replaced})
+	for name, fate := range unlisted {
+		r.Hosts = append(r.Hosts, Host{Name: name, Change: fate})
 	}
 	slices.SortStableFunc(r.Hosts, func(a, b Host) int { return natural.Compare(a.Name, b.Name) })
 }

@@ -39,7 +39,7 @@ func TestAMarkOnEitherSideHidesBoth(t *testing.T) {
 	marked.Hosts[0].Sensitive = [][]string{{"ansible_host"}}
 	marked.Groups[0].Sensitive = [][]string{{"out", "lic", "0"}}
 	for _, report := range []*Report{Compare(saved, marked), Compare(marked, saved), Compare(&inventory.Inventory{}, marked), Compare(marked, &inventory.Inventory{})} {
-		asJSON, _ := report.JSON()
+		asJSON := report.JSON()
 		if strings.Contains(report.Text(false)+asJSON, "SECRET") {
 			t.Error(asJSON)
 		}
@@ -57,7 +57,7 @@ func TestALongSharedChangeIsPrintedOnce(t *testing.T) {
 func TestEnvironmentsPairByRole(t *testing.T) {
 	dev := Roles{"a-dev": {"web in app", "web"}, "b-dev": {"web in shop", "web"}}
 	prod := Roles{"a-prod": {"web in app", "web"}, "b-prod": {"web in store", "web"}, "c-prod": {"db in app", "db"}}
-	report := CompareEnvironments(parsed(t, "a-dev\nb-dev"), parsed(t, "a-prod\nb-prod\nc-prod"), dev, prod)
+	report := compare(parsed(t, "a-dev\nb-dev"), parsed(t, "a-prod\nb-prod\nc-prod"), [2]Roles{dev, prod}, secretsOf(nil))
 	testenv.Equal(t, report.Text(false), "~ a-prod: renamed from a-dev\n~ b-prod: renamed from b-dev\n+ c-prod: added\n1 added, 2 renamed.\n")
 }
 

@@ -13,53 +13,49 @@ import (
 // A Job compares two inputs.
 type Job struct {
 	Old, New string // without New, a plan is previewed, and anything else is compared with the present
-	PlanFor  string
+	PlanFor  []string
 }
 
 // Run returns the differences, and the warnings of the new side.
 func (j Job) Run(ctx context.Context, c *config.Config) (_ *Report, warnings []string, err error) {
-	older, err := ReadInput(ctx, c, j.Old)
+	older, err := ReadInput(ctx, c, build.Lean, j.Old)
 	if err != nil {
 		return nil, nil, err
 	}
 	newer := older
 	if j.New != "" {
-		if newer, err = ReadInput(ctx, c, j.New); err != nil {
+		if newer, err = ReadInput(ctx, c, build.Lean, j.New); err != nil {
 			return nil, nil, err
 		}
 	}
-	estate := &Estate{} // two inputs that are whole need no other
-	switch {
-	case newer.Plans != nil:
-		estate, err = EstateForPlans(ctx, c, j.PlanFor, newer)
-	case j.New == "":
-		estate, err = ReadEstate(ctx, c, j.PlanFor, older)
-	case older.Plans != nil:
-		estate = &Estate{Config: older.config, Stacks: older.stacks}
-	}
+	estate, err := j.estate(ctx, c, older, newer)
 	if err != nil {
 		return nil, nil, err
 	}
-	oldRoles, newRoles := Roles{}, Roles{}
-	before, err := estate.Before(older, oldRoles.noting(older.value))
+	roles := [2]Roles{{}, {}}
+	before, err := estate.Before(older, roles[0].noting(older.value))
 	if err != nil {
 		return nil, nil, err
 	}
-	var after *build.Outcome
-	switch {
-	case newer.Plans != nil:
-		after, err = estate.After(newer.Plans, nil)
-	case j.New == "":
-		after, err = build.Map(build.AllowingEmpty(c), estate.Stacks, nil) // before the first apply, or after a destroy
-	case newer.inventory != nil:
-		after, err = newer.outcome()
-	default:
-		after, err = build.Map(build.AllowingEmpty(newer.config), newer.stacks, newRoles.noting(newer.value))
-	}
+	after, err := j.after(c, estate, newer, roles[1].noting(newer.value))
 	if err != nil {
 		return nil, nil, err
 	}
-	report := CompareEnvironments(before.Inventory, after.Inventory, oldRoles, newRoles)
+	var now *build.Outcome // what the sources mark, for an inventory that has no marks
+	if older.inventory != nil || newer.inventory != nil {
+		now = after
+		if estate.Config == nil {
+			now, warnings = present(ctx, c)
+		}
+	}
+	report := compare(before.Inventory, after.Inventory, roles, secretsOf(now, before.Stacks, after.Stacks, estate.Stacks, newer.stacks))
+	if older == newer && newer.Plans != nil {
+		doomed, err := estate.Doomed(newer.Plans, before, report)
+		if err != nil {
+			return nil, nil, err
+		}
+		report.Mark(doomed)
+	}
 	for _, p := range newer.Plans {
 		report.Unknown = append(report.Unknown, p.Unknown...)
 		report.markUnknownAddresses()
@@ -68,6 +64,34 @@ func (j Job) Run(ctx context.Context, c *config.Config) (_ *Report, warnings []s
 		warnings = append(warnings, plan.ShowUnknown(warning))
 	}
 	return report, warnings, after.Refused()
+}
+
+func (j Job) estate(ctx context.Context, c *config.Config, older, newer *Input) (*Estate, error) {
+	switch {
+	case newer.Plans != nil:
+		estate, err := EstateForPlans(ctx, c, j.PlanFor, newer)
+		if err != nil || older == newer {
+			return estate, err
+		}
+		return estate, estate.place(older.Plans)
+	case j.New == "":
+		return ReadEstate(ctx, c, j.PlanFor, older)
+	case older.Plans != nil:
+		return alone(older)
+	}
+	return &Estate{}, nil // two inputs that are whole need no other
+}
+
+func (j Job) after(c *config.Config, estate *Estate, newer *Input, tell func(mapping.Decision)) (*build.Outcome, error) {
+	switch {
+	case newer.Plans != nil:
+		return estate.After(newer.Plans, nil)
+	case j.New == "":
+		return build.Map(build.AllowingEmpty(c), estate.Stacks, nil) // before the first apply, or after a destroy
+	case newer.inventory != nil:
+		return newer.outcome()
+	}
+	return build.Map(build.AllowingEmpty(newer.config), newer.stacks, tell)
 }
 
 // noting returns a trace that fills in the roles of the environment with a wildcard's value, or nil if that is "".

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/tf-inventory/tf-inventory/internal/config"
@@ -38,7 +39,7 @@ func TestInputsReplaceOnlyTheirOwnState(t *testing.T) {
 		"a static inventory":      {"", Job{Old: "hosts.ini", New: "net"}, "[gate added web removed]"},
 		"a first plan":            {"two.yml", Job{Old: "first.json"}, "--plan-for"},
 		"a source without state":  {"three.yml", Job{Old: "plan.json"}, "there is no state"},
-		"unless the plan is its":  {"three.yml", Job{Old: "first.json", PlanFor: "envs/dev"}, "[newdev added]"},
+		"unless the plan is its":  {"three.yml", Job{Old: "first.json", PlanFor: []string{"envs/dev"}}, "[newdev added]"},
 		"environments":            {"environments/environments", Job{Old: "@env=a", New: "@env=b"}, "[gate added web replaced]"},
 		"the present with itself": {"two.yml", Job{Old: "@"}, "[]"},
 	} {
@@ -70,7 +71,7 @@ func TestAPlanStandsAloneOnlyIfNothingSaysWhereItBelongs(t *testing.T) {
 	preview := func(settings, planFor string) string {
 		c, err := config.Parse([]byte("plugin: tf-inventory\n"+settings), "c.yml", nil, nil)
 		testenv.Check(t, err)
-		report, _, err := Job{Old: "other.json", PlanFor: planFor}.Run(t.Context(), c)
+		report, _, err := Job{Old: "other.json", PlanFor: strings.Fields(planFor)}.Run(t.Context(), c)
 		if err != nil {
 			return "error: " + err.Error()
 		}

@@ -3,12 +3,12 @@ package diff
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/plan"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 )
@@ -16,13 +16,11 @@ import (
 // Text returns the report for people.
 func (r *Report) Text(colour bool) string {
 	var b strings.Builder
-	counts := map[string]int{}
 	shown := shownChanges{}
 	line := func(style, format string, args ...any) {
 		b.WriteString(words.Paint(colour && style != "", style, words.Line(plan.ShowUnknown(fmt.Sprintf(format, args...)))) + "\n")
 	}
 	for _, h := range r.Hosts {
-		counts[h.Change]++
 		switch h.Change {
 		case Added:
 			line(words.Green, "+ %s: added%s", h.Name, strings.TrimSuffix(", at "+h.Address, ", at "))
@@ -33,12 +31,13 @@ func (r *Report) Text(colour bool) string {
 		default:
 			line(words.Yellow, "~ %s: %s", h.Name, h.Change)
 		}
-		fresh := shown.fresh(h.Variables)
+		variables := collapsed(h.Variables)
+		fresh := shown.fresh(variables)
 		for _, v := range fresh {
 			line("", "    %s: %s -> %s", v.Name, cmp.Or(string(v.Old), "(unset)"), cmp.Or(string(v.New), "(unset)"))
 		}
-		if len(fresh) < len(h.Variables) {
-			line("", "    and %s as on the hosts above", words.Count(len(h.Variables)-len(fresh), "change"))
+		if len(fresh) < len(variables) {
+			line("", "    and %s as on the hosts above", words.Count(len(variables)-len(fresh), "change"))
 		}
 		if len(h.Joined) > 0 {
 			line("", "    joined: %s", strings.Join(h.Joined, ", "))
@@ -53,18 +52,44 @@ func (r *Report) Text(colour bool) string {
 	for _, name := range r.Unknown {
 		line("", "? output.%s is not wholly known until the plan is applied", name)
 	}
+	if r.Empty() {
+		line("", "No differences.")
+	} else if len(r.Hosts) > 0 {
+		line(words.Bold, "%s.", r.totals())
+	}
+	return b.String()
+}
+
+func (r *Report) totals() string {
+	counts := map[string]int{}
+	for _, h := range r.Hosts {
+		counts[h.Change]++
+	}
 	var totals []string
 	for _, kind := range Kinds {
 		if counts[kind] > 0 {
 			totals = append(totals, fmt.Sprint(counts[kind], " ", kind))
 		}
 	}
-	if r.Empty() {
-		line("", "No differences.")
-	} else if totals != nil {
-		line(words.Bold, "%s.", strings.Join(totals, ", "))
+	return strings.Join(totals, ", ")
+}
+
+// collapsed makes one change of those to the options for ssh, sftp and scp, where they are alike.
+func collapsed(changes []Variable) []Variable {
+	i := slices.IndexFunc(changes, func(v Variable) bool { return v.Name == "ansible_ssh_extra_args" })
+	if i < 0 {
+		return changes
 	}
-	return b.String()
+	ssh := changes[i]
+	rest := slices.Clone(changes)
+	rest[i].Name = "ansible_{ssh,sftp,scp}_extra_args"
+	rest = slices.DeleteFunc(rest, func(v Variable) bool {
+		return (v.Name == "ansible_sftp_extra_args" || v.Name == "ansible_scp_extra_args") && bytes.Equal(v.Old, ssh.Old) && bytes.Equal(v.New, ssh.New)
+	})
+	if len(rest) != len(changes)-2 {
+		return changes
+	}
+	return rest
 }
 
 // shownChanges keeps a report short in which a large variable changes alike on every host.
@@ -92,10 +117,7 @@ func (s shownChanges) fresh(changes []Variable) []Variable {
 }
 
 // JSON returns the report for programs.
-func (r *Report) JSON() (string, error) {
-	text, err := json.MarshalIndent(r, "", "  ")
-	return plan.ShowUnknown(string(text)) + "\n", err
-}
+func (r *Report) JSON() string { return plan.ShowUnknown(jsonvar.Report(r)) }
 
 // NeedsPlay reports whether a playbook should run on a host, for a user who asked for these kinds of change, or for none.
 func (h *Host) NeedsPlay(asked []string) bool {

@@ -2,9 +2,9 @@ package diff
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
+	"github.com/tf-inventory/tf-inventory/internal/build"
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
@@ -60,7 +60,7 @@ func TestEachKindOfInput(t *testing.T) {
 		{"", Job{Old: "hosts.yml", New: "app"}, "hosts.yml:"},
 		{"", Job{Old: "app", New: "broken.json"}, "broken.json: "},
 		{"sources: [app]\naddress: 10.0.0.0/8", Job{Old: "plans/a*"}, `"10.0.0.1" -> "(known after apply)"`},
-		{"sources: [app]", Job{Old: "plans/*"}, "and another plan both belong to"},
+		{"sources: [app]", Job{Old: "plans/*"}, "and plans/b.json both belong to"},
 		{"", Job{Old: "plans/a.json", New: "app"}, "No differences."},
 		{"sources: [outputs]\noutputs: [nodes]\noutput_vars: [nodes.n]", Job{Old: "old@home"}, "+ n: added"},
 	} {
@@ -75,11 +75,11 @@ func TestEachKindOfInput(t *testing.T) {
 	}
 }
 
-func TestRequirePlans(t *testing.T) {
+func TestEveryFileOfAFlagForPlansIsAPlan(t *testing.T) {
 	testenv.InTree(t, map[string]string{"plan.json": fleet.Plan(), "state.json": fleet.Machines()})
-	for _, name := range []string{"plan.json", "state.json"} {
-		in, err := ReadInput(t.Context(), &config.Config{}, name)
-		testenv.Check(t, err)
-		testenv.Equal(t, in.RequirePlans("--plan", name) == nil, fmt.Sprint(strings.HasPrefix(name, "plan")))
-	}
+	in, err := ReadPlans(t.Context(), &config.Config{}, build.Lean, "--plan", []string{"plan.json", "plan.json"})
+	testenv.Check(t, err)
+	testenv.Equal(t, len(in.Plans), "2")
+	_, err = ReadPlans(t.Context(), &config.Config{}, build.Lean, "--plan", []string{"plan.json", "state.json"})
+	testenv.Has(t, err, "--plan: state.json is not a plan")
 }

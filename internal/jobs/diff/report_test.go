@@ -17,21 +17,16 @@ func kindsOf(r *Report) (kinds []string) {
 
 func TestReplacementsThatOnlyAPlanKnows(t *testing.T) {
 	report := Compare(parsed(t, "edited x=1\ngone\nsame"), parsed(t, "edited x=2\nnew\nsame"))
-	report.MarkReplaced(map[string]bool{"edited": true, "gone": true, "new": true, "same": true})
+	report.Mark(map[string]string{"edited": Replaced, "gone": Replaced, "new": Replaced, "same": Replaced})
 	report.Only(nil)
 	testenv.Equal(t, kindsOf(report), "[edited:replaced gone:removed new:added same:replaced]")
 	report.Only([]string{Added, Removed})
 	testenv.Equal(t, kindsOf(report), "[gone:removed new:added]")
 }
 
-func TestOnlyANewAddressIsAReaddressing(t *testing.T) {
-	report := Compare(parsed(t, "a ansible_host=10.0.0.1\nb x=1"), parsed(t, "a ansible_host=10.0.0.2\nb x=2"))
-	testenv.Equal(t, []bool{report.Hosts[0].IsReaddressed(), report.Hosts[1].IsReaddressed()}, "[true false]")
-}
-
 func TestAPlannedMachinesNameIsNotShownAsItsAddress(t *testing.T) {
 	report := Compare(parsed(t, "edited ansible_host=edited x=1\nrebuilt ansible_host=10.0.0.1"), parsed(t, "edited ansible_host=edited x=2\nfixed ansible_host=10.0.0.3\nnew ansible_host=new\nrebuilt ansible_host=rebuilt"))
-	report.MarkReplaced(map[string]bool{"rebuilt": true})
+	report.Mark(map[string]string{"rebuilt": Replaced})
 	report.markUnknownAddresses()
 	var addresses []string
 	for _, h := range report.Hosts {

@@ -13,11 +13,10 @@ import (
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
-const hiddenText = "(secret)"
-
 // A comparer finds the variables that differ between two hosts. What many hosts
 // share, such as a large output, it compares once.
 type comparer struct {
+	secrets   secrets
 	inherited map[[2]string][]change // by the groups with variables on each side
 	large     map[[2]any][]change    // by the places of the two values in memory
 	listed    int                    // about how many bytes the changes so far take
@@ -35,7 +34,7 @@ func (c *comparer) abridges() bool { return c.listed > mostListed }
 type change struct {
 	path []string
 	Variable
-	looksSecret bool
+	isSecret bool
 }
 
 // A slot is a value or its absence.
@@ -44,19 +43,19 @@ type slot struct {
 	isSet bool
 }
 
-func newComparer() *comparer {
-	return &comparer{inherited: map[[2]string][]change{}, large: map[[2]any][]change{}}
+func newComparer(hidden secrets) *comparer {
+	return &comparer{secrets: hidden, inherited: map[[2]string][]change{}, large: map[[2]any][]change{}}
 }
 
 // isBookkeeping holds for a part of tf that one side merely does not know: a file lacks the workspace that
 // its directory has, and an inventory that an earlier release saved lacks the marks of a rebuild.
 func isBookkeeping(v Variable) bool {
-	isMark := v.Name == "tf."+catalog.InstanceUIDKey || v.Name == "tf."+catalog.BootDiskKey
+	isMark := v.Name == "tf."+catalog.InstanceUIDKey || v.Name == "tf."+catalog.BootDiskKey || v.Name == "tf."+catalog.ImageKey
 	return v.Name == "tf.workspace" || (isMark && (v.Old == nil || v.New == nil))
 }
 
-// variables returns the differences, by name.
-func (c *comparer) variables(was, is *subject) []Variable {
+// variables returns the differences by name, and the values that it has hidden.
+func (c *comparer) variables(was, is *subject) (variables []Variable, hidden []json.RawMessage) {
 	own := keysOf(was.host.Vars, is.host.Vars)
 	var changes []change
 	for _, ch := range c.inheritedChanges(was, is) {
@@ -67,12 +66,12 @@ func (c *comparer) variables(was, is *subject) []Variable {
 	}
 	changes = c.compareMaps(changes, nil, was.view.Pick(was.host, own...), is.view.Pick(is.host, own...))
 	marks := slices.Concat(was.marks, is.marks)
-	var variables []Variable
 	for _, ch := range changes {
 		if isBookkeeping(ch.Variable) {
 			continue
 		}
-		if ch.looksSecret || secret.Touches(marks, ch.path) {
+		if ch.isSecret || secret.Touches(marks, ch.path) {
+			hidden = append(hidden, ch.Old, ch.New)
 			ch.Old = hide(ch.Old)
 			ch.New = hide(ch.New)
 		}
@@ -80,7 +79,7 @@ func (c *comparer) variables(was, is *subject) []Variable {
 	}
 	c.count(variables)
 	slices.SortFunc(variables, func(a, b Variable) int { return cmp.Compare(a.Name, b.Name) })
-	return variables
+	return variables, hidden
 }
 
 func (c *comparer) count(variables []Variable) {
@@ -116,6 +115,9 @@ func keysOf(a, b inventory.Map) []string {
 }
 
 func (c *comparer) compareMaps(changes []change, path []string, was, is inventory.Map) []change {
+	if isSame(was, is) { // as on most hosts
+		return changes
+	}
 	sides := make(map[string][2]slot, len(is))
 	for _, f := range was {
 		sides[f.Key] = [2]slot{{f.Value, true}}
@@ -202,9 +204,9 @@ func (c *comparer) compare(path []string, was, is slot) []change {
 		return changes
 	}
 	return append(changes, change{
-		path:        path,
-		Variable:    Variable{Name: strings.Join(path, "."), Old: wasText, New: isText},
-		looksSecret: was.looksSecret(path) || is.looksSecret(path),
+		path:     path,
+		Variable: Variable{Name: strings.Join(path, "."), Old: wasText, New: isText},
+		isSecret: c.secrets.areIn(path, was, is),
 	})
 }
 
@@ -219,22 +221,17 @@ func (s slot) json() json.RawMessage {
 	return jsonvar.Append(nil, s.value)
 }
 
-func (s slot) looksSecret(path []string) bool {
-	last := len(path) - 1
-	if slices.ContainsFunc(path[:last], secret.Name) {
-		return true
+// isSame is a quick test for small values. It may miss that two are equal.
+func isSame(a, b any) bool {
+	switch a := a.(type) {
+	case inventory.Map:
+		b, isMap := b.(inventory.Map)
+		return isMap && len(a) < large && slices.EqualFunc(a, b, func(x, y inventory.Field) bool { return x.Key == y.Key && isSame(x.Value, y.Value) })
+	case []any:
+		b, isList := b.([]any)
+		return isList && len(a) < large && slices.EqualFunc(a, b, isSame)
+	case nil, string, bool, int64:
+		return a == b
 	}
-	value := s.value
-	template, isTemplate := value.(inventory.Template)
-	if isTemplate {
-		value = string(template)
-	}
-	return path[last] != "ansible_ssh_private_key_file" && secret.Filter{}.Finds(path[last:last+1:last+1], value)
-}
-
-func hide(value json.RawMessage) json.RawMessage {
-	if value == nil {
-		return nil
-	}
-	return json.RawMessage(`"` + hiddenText + `"`)
+	return false
 }

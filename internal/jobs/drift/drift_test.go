@@ -70,7 +70,7 @@ func TestIgnore(t *testing.T) {
 }
 
 func TestAPlanTakesNoLock(t *testing.T) {
-	terraform := program(t, `case "$*" in plan*-lock=false*|show*) echo '{"format_version": "1.2"}';; *) exit 1;; esac`)
+	terraform := program(t, `case "$*" in plan*-lock=false*|show*) echo '{"format_version": "1.2", "planned_values": {}}';; *) exit 1;; esac`)
 	_, err := NewReport().Plan(t.Context(), terraform, "default", nil)
 	testenv.Check(t, err)
 	testenv.Check(t, NewReport().PlanRemotely(t.Context(), terraform, "default", nil))

@@ -19,13 +19,14 @@ import (
 // An apply does not start a stopped machine, or take back an address, so the plan has no change for them.
 func (r *Report) addChangedMachines(c *config.Config, stacks []stack.Stack, place int, p *plan.Plan) {
 	s := stacks[place]
+	current := p.Refreshed()
 	saved, errSaved := addressesIn(c, stacks, place, p.Saved)
-	refreshed, errRefreshed := addressesIn(c, stacks, place, p.Refreshed)
+	refreshed, errRefreshed := addressesIn(c, stacks, place, current)
 	if err := cmp.Or(errSaved, errRefreshed); err != nil {
 		r.Fail("comparing the hosts of "+s.Dir, err)
 		return
 	}
-	existing := plan.Managed(p.Refreshed)
+	existing := plan.Managed(current)
 	for _, machine := range slices.SortedFunc(maps.Keys(saved), natural.Compare) {
 		was, is := saved[machine], refreshed[machine]
 		changed := Resource{Source: s.Dir, Workspace: s.Workspace, Address: machine, Outside: true}

@@ -4,11 +4,11 @@ package drift
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 )
@@ -107,10 +107,7 @@ func (r *Report) Text(colour bool) string {
 }
 
 // JSON returns the report for programs.
-func (r *Report) JSON() string {
-	text, _ := json.MarshalIndent(r, "", "  ") // it has only text, numbers and switches
-	return string(text) + "\n"
-}
+func (r *Report) JSON() string { return jsonvar.Report(r) }
 
 // Post sends a summary to a Slack-compatible webhook. The URL is a credential, so no error holds it.
 func (r *Report) Post(ctx context.Context, url string) error {

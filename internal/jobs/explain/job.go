@@ -12,6 +12,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/check"
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
+	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -43,13 +44,16 @@ func (j Job) Run(ctx context.Context, c *config.Config) (text string, warnings [
 	if account.Surroundings, err = built.Surroundings(); err != nil {
 		return "", nil, err
 	}
+	unchecked := stack.UncheckedLocks(stacks)
 	switch {
 	case len(j.Playbooks) > 0:
-		return j.checkPlays(built)
+		text, warnings, err = j.checkPlays(built)
+		return text, append(warnings, unchecked...), err
 	case j.Host != "":
 		text, err = account.About(j.Host)
-		return text, nil, err
+		return text, unchecked, err
 	}
+	built.Warnings = append(unchecked, built.Warnings...)
 	text = account.Overview()
 	if len(c.Sources) > 0 || len(built.Inventory.Hosts) > 0 {
 		return text, nil, nil

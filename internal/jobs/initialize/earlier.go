@@ -40,7 +40,8 @@ func (d *draft) wrotePlain(path string, here *project.Project) bool {
 	there.Target = path
 	text, _ := os.ReadFile(path)
 	plain := there.plainDocument(here).String()
-	return slices.Contains([]string{there.document().String(), plain, plain + there.offers()}, string(text))
+	offered := plain + there.offers()
+	return slices.Contains([]string{there.document().String(), plain, offered, offered + there.hostKeysOffer()}, string(text))
 }
 
 // clear removes the config that is elsewhere, and the ansible.cfg that names it, unless the user has edited them.

@@ -56,8 +56,8 @@ func (j Job) writePlain(ctx context.Context, report *report) error {
 	}
 	here := project.Find()
 	document := d.plainDocument(here)
-	signIn, forwarded := d.signInOffer(), d.forwardedOffer()
-	document.Trailer += signIn + forwarded
+	signIn, forwarded, hostKeys := d.signInOffer(), d.forwardedOffer(), d.hostKeysOffer()
+	document.Trailer += signIn + forwarded + hostKeys
 	if err := j.write(ctx, document, false); err != nil {
 		return err
 	}
@@ -75,6 +75,9 @@ func (j Job) writePlain(ctx context.Context, report *report) error {
 	}
 	if signIn != "" {
 		report.printf("The state shows the SSH user or key. To use that, uncomment ssh_from_state in %s.\n", shown(j.Target))
+	}
+	if hostKeys != "" && d.skipsHostKeys() {
+		report.printf("The project turns host key checking off. It can stay on, also for new machines, if you uncomment host_keys in %s.\n", shown(j.Target))
 	}
 	if err := configureAnsible(ctx, j.Target, report); err != nil {
 		return err

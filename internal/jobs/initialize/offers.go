@@ -18,6 +18,29 @@ import (
 // offers returns the settings that the state makes worth trying, as comments.
 func (d *draft) offers() string { return d.signInOffer() + d.forwardedOffer() }
 
+// hostKeysOffer is not the default, as it trusts a machine's first key.
+func (d *draft) hostKeysOffer() string {
+	if d.built == nil || d.built.Config.Rules.HostKeys != "" {
+		return ""
+	}
+	built, err := build.Map(d.built.Config.With(func(c *config.Config) { c.Rules.HostKeys = "per_machine" }), d.stacks, nil)
+	if err != nil || !slices.ContainsFunc(built.Inventory.Hosts, func(h *inventory.Host) bool { return h.KeyAlias != "" }) {
+		return ""
+	}
+	return "\n# To trust the first host key of each new machine, and refuse any other after that:\n# host_keys: per_machine\n"
+}
+
+// skipsHostKeys reports whether the project turns host key checking off for some host.
+func (d *draft) skipsHostKeys() bool {
+	around, _ := d.built.Surroundings() // a file that cannot be read is reported later
+	for _, c := range connection.ByHost(d.built.Inventory, around) {
+		if c.IsSSH() && slices.ContainsFunc(connection.ParseOptions(c.Options()), connection.Option.SkipsHostKeys) {
+			return true
+		}
+	}
+	return false
+}
+
 // forwardedOffer is not the default, as people on a VPN use the private addresses.
 func (d *draft) forwardedOffer() string {
 	if d.built == nil || len(d.built.Config.Rules.Address) > 0 {

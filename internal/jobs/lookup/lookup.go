@@ -17,6 +17,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 )
 
 // Command is the hidden command that the lookup runs, with a Request as its argument.
@@ -100,7 +101,7 @@ func (r *Request) answer(ctx context.Context, getter *build.Getter) answer {
 			return answer{Error: err.Error()}
 		}
 		if value.IsSensitive {
-			found.Secrets = jsonvar.AppendTexts(found.Secrets, value.Value)
+			found.Secrets = secret.AppendMaskable(found.Secrets, value.Value)
 		}
 		found.Values = append(found.Values, jsonvar.Plain(value.Value))
 	}

@@ -28,6 +28,7 @@ func (j *Job) Config(c *config.Config) *config.Config {
 	j.Status("Waiting for the state")
 	return c.With(func(c *config.Config) {
 		c.Options.LockTimeout = j.Timeout
+		c.Options.Status = j.Status
 		c.Options.Timeout = cmp.Or(min(source.WithDefaults(c.Options).Timeout, j.Timeout), -1)
 	})
 }
@@ -43,6 +44,7 @@ func (j *Job) Await(ctx context.Context, built *build.Outcome, hosts []*inventor
 	defer cancel()
 	total := words.Count(len(hosts), "host")
 	isReady := map[string]bool{}
+	reasons := map[string]string{}
 	first := 0 // all hosts before this one are ready
 	show := func() {
 		var late []string
@@ -51,14 +53,18 @@ func (j *Job) Await(ctx context.Context, built *build.Outcome, hosts []*inventor
 		}
 		for i := first; i < len(hosts) && len(late) < 3; i++ {
 			if !isReady[hosts[i].Name] {
-				late = append(late, hosts[i].Name)
+				late = append(late, hosts[i].Name+reasons[hosts[i].Name])
 			}
 		}
 		j.Status(fmt.Sprintf("%d of %s ready; waiting for %s", len(isReady), total, words.Line(strings.Join(late, ", "))))
 	}
 	show()
-	late := Wait(ctx, built.Inventory, hosts, around, func(host string) {
-		isReady[host] = true
+	late := Wait(ctx, built.Inventory, hosts, around, func(host string, err error) {
+		if err == nil {
+			isReady[host] = true
+		} else {
+			reasons[host] = " (" + err.Error() + ")"
+		}
 		show()
 	})
 	if len(late) == 0 {

@@ -34,11 +34,11 @@ func TestSSHsConfigDecidesTheEndpoint(t *testing.T) {
 		"echo hostname real; exit 255":                        "app:22 false",
 	} {
 		mockSSH(t, script)
-		target, isProxied := resolve(t.Context(), app)
+		target, isProxied := resolve(t.Context(), newResolver(), app)
 		testenv.Equal(t, fmt.Sprint(endpoint(target), " ", isProxied), want)
 	}
 	mockSSH(t, "echo hostname real")
-	target, _ := resolve(t.Context(), connection.Connection{Plugin: "psrp", Address: "windows"})
+	target, _ := resolve(t.Context(), newResolver(), connection.Connection{Plugin: "psrp", Address: "windows"})
 	testenv.Equal(t, endpoint(target), "windows:5986")
 }
 
@@ -57,8 +57,8 @@ func TestThroughABastion(t *testing.T) {
 func TestThroughTheUsersProxy(t *testing.T) {
 	for script, want := range map[string]string{
 		"exit 0": "<nil>",
-		"echo 'tf-inventory-probe@app: Permission denied' >&2; exit 255": "<nil>",
-		"echo 'ops@gate: Permission denied' >&2; exit 255":               "app:22, through its proxy: ops@gate: Permission denied",
+		"echo 'debug1: Remote protocol version 2.0'; exit 255":                                     "<nil>",
+		"printf 'debug1: Remote protocol version 2.0\\nops@gate: Permission denied' >&2; exit 255": "app:22, through its proxy: ops@gate: Permission denied",
 		"exit 255": "app:22, through its proxy: exit status 255",
 	} {
 		mockSSH(t, script)
@@ -69,7 +69,7 @@ func TestThroughTheUsersProxy(t *testing.T) {
 func TestRepeat(t *testing.T) {
 	slots := make(chan struct{}, 1)
 	failures := 2
-	testenv.Check(t, repeat(t.Context(), slots, func(context.Context) error {
+	testenv.Check(t, repeat(t.Context(), slots, func(error) {}, func(context.Context) error {
 		if failures == 0 {
 			return nil
 		}
@@ -80,13 +80,13 @@ func TestRepeat(t *testing.T) {
 
 	// The attempt that the deadline cuts short does not replace the reason.
 	ctx, cancel := context.WithCancel(t.Context())
-	testenv.Equal(t, repeat(ctx, slots, func(context.Context) error {
+	testenv.Equal(t, repeat(ctx, slots, func(error) {}, func(context.Context) error {
 		if failures++; failures == 2 {
 			cancel()
 		}
 		return fmt.Errorf("failure %d", failures)
 	}), "failure 1")
-	testenv.Equal(t, repeat(ctx, slots, nil), "timed out before the first attempt")
+	testenv.Equal(t, repeat(ctx, slots, func(error) {}, nil), "timed out before the first attempt")
 }
 
 func TestAJobNamesTheLateHosts(t *testing.T) {

@@ -10,13 +10,13 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/sshconfig"
 	"github.com/tf-inventory/tf-inventory/internal/child"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -26,6 +26,9 @@ const (
 	attemptTime = 10 * time.Second
 	maxDirect   = 500 // stays below the usual limit on open files
 	maxThrough  = 8   // and this below sshd's MaxStartups
+
+	afterRejection = 6 * time.Second // sshd locks out a client that fails more often
+	refusedKey     = "Host key verification failed"
 )
 
 // Late is a host that did not answer, and what its last attempt met.
@@ -35,13 +38,13 @@ type Late struct {
 }
 
 // Wait returns once every host has answered, or else when ctx ends, with those
-// that have not. The hosts are some of inv's. ready is told of each that answers.
-func Wait(ctx context.Context, inv *inventory.Inventory, hosts []*inventory.Host, around inventory.Surroundings, ready func(host string)) []Late {
+// that have not. The hosts are some of inv's. tell is told of each attempt, with nil once a host answers.
+func Wait(ctx context.Context, inv *inventory.Inventory, hosts []*inventory.Host, around inventory.Surroundings, tell func(host string, err error)) []Late {
 	p := prober{
 		connections: connection.ByHost(inv, around),
 		direct:      make(chan struct{}, maxDirect),
 		through:     make(chan struct{}, maxThrough),
-		asking:      make(chan struct{}, runtime.NumCPU()),
+		ssh:         newResolver(),
 	}
 	var (
 		group sync.WaitGroup
@@ -50,11 +53,14 @@ func Wait(ctx context.Context, inv *inventory.Inventory, hosts []*inventory.Host
 	late := make([]Late, len(hosts))
 	for i, h := range hosts {
 		group.Go(func() {
-			late[i] = Late{h.Name, p.await(ctx, h)}
-			if late[i].Err == nil {
+			tellOf := func(err error) {
 				mu.Lock()
 				defer mu.Unlock()
-				ready(h.Name)
+				tell(h.Name, err)
+			}
+			late[i] = Late{h.Name, p.await(ctx, h, tellOf)}
+			if late[i].Err == nil {
+				tellOf(nil)
 			}
 		})
 	}
@@ -64,11 +70,12 @@ func Wait(ctx context.Context, inv *inventory.Inventory, hosts []*inventory.Host
 
 // A prober has slots for each kind of work, which bound how much of it runs at once.
 type prober struct {
-	connections             map[string]connection.Connection
-	direct, through, asking chan struct{}
+	connections     map[string]connection.Connection
+	direct, through chan struct{}
+	ssh             *sshconfig.Resolver
 }
 
-func (p *prober) await(ctx context.Context, h *inventory.Host) error {
+func (p *prober) await(ctx context.Context, h *inventory.Host, failed func(error)) error {
 	c := p.connections[h.Name]
 	switch {
 	case !c.IsSSH() && defaultPort(c) == "": // local, Docker and the like
@@ -76,48 +83,37 @@ func (p *prober) await(ctx context.Context, h *inventory.Host) error {
 	case jsonvar.LooksLikeTemplate(c.Address + " " + c.Port):
 		return errors.New("its address or port is a template, which only Ansible can evaluate")
 	}
-	p.asking <- struct{}{}
-	target, isProxied := resolve(ctx, c)
-	<-p.asking
+	target, isProxied := resolve(ctx, p.ssh, c)
 	switch {
 	case h.Via != "":
 		via := p.connections[h.Via]
 		via.User = cmp.Or(h.ViaUser, via.User)
 		via.Port = cmp.Or(h.ViaPort, via.Port)
-		return repeat(ctx, p.through, func(ctx context.Context) error { return tunnel(ctx, via, target) })
+		return repeat(ctx, p.through, failed, func(ctx context.Context) error { return tunnel(ctx, via, target) })
 	case isProxied:
-		return repeat(ctx, p.through, func(ctx context.Context) error { return knock(ctx, c) })
+		return repeat(ctx, p.through, failed, func(ctx context.Context) error { return knock(ctx, c) })
 	}
-	return repeat(ctx, p.direct, func(ctx context.Context) error { return dial(ctx, target) })
+	return repeat(ctx, p.direct, failed, func(ctx context.Context) error { return dial(ctx, target) })
+}
+
+func newResolver() *sshconfig.Resolver {
+	return sshconfig.New("hostname", "port", "proxycommand", "proxyjump")
 }
 
 // resolve asks ssh where it would connect, as its config files can give a host another address, port or proxy.
-func resolve(ctx context.Context, c connection.Connection) (_ connection.Connection, isProxied bool) {
+func resolve(ctx context.Context, ssh *sshconfig.Resolver, c connection.Connection) (_ connection.Connection, isProxied bool) {
 	if c.Plugin != "ssh" && c.Plugin != "smart" {
 		return c, c.IsSSH() && c.HasProxy()
 	}
-	cmd := child.Command(ctx, nil, "ssh", slices.Concat([]string{"-G"}, c.Options(), []string{"--", c.Address})...)
-	var settings strings.Builder
-	cmd.Stdout = &settings
-	if child.Run(ctx, cmd) != nil { // there is no ssh, or only Ansible can make sense of the options
-		return c, c.HasProxy()
-	}
-	for line := range strings.Lines(settings.String()) {
-		keyword, value, _ := strings.Cut(strings.TrimSpace(line), " ")
-		switch keyword {
-		case "hostname":
-			c.Address = value
-		case "port":
-			c.Port = value
-		case "proxycommand", "proxyjump":
-			isProxied = isProxied || value != "none"
-		}
-	}
-	return c, isProxied
+	settings := ssh.Resolve(ctx, c)
+	c.Address, c.Port = cmp.Or(settings["hostname"], c.Address), cmp.Or(c.Port, settings["port"])
+	isSet := func(keyword string) bool { return settings[keyword] != "" && settings[keyword] != "none" }
+	isUnread := settings == nil || jsonvar.LooksLikeTemplate(strings.Join(c.Args, " "))
+	return c, isSet("proxycommand") || isSet("proxyjump") || (isUnread && c.HasProxy())
 }
 
 // repeat returns nil once attempt does, or else its last failure.
-func repeat(ctx context.Context, slots chan struct{}, attempt func(context.Context) error) error {
+func repeat(ctx context.Context, slots chan struct{}, failed func(error), attempt func(context.Context) error) error {
 	var last error
 	for pause := 100 * time.Millisecond; ctx.Err() == nil; pause = min(2*pause, 2*time.Second) {
 		select {
@@ -134,6 +130,13 @@ func repeat(ctx context.Context, slots chan struct{}, attempt func(context.Conte
 		}
 		if deadline, _ := ctx.Deadline(); last == nil || time.Until(deadline) > 0 { // one that was cut short says little
 			last = err
+			failed(err)
+		}
+		switch {
+		case strings.Contains(err.Error(), refusedKey):
+			return err
+		case strings.Contains(err.Error(), "Permission denied ("):
+			pause = afterRejection
 		}
 		select {
 		case <-time.After(pause):
@@ -209,24 +212,27 @@ func tunnel(ctx context.Context, bastion, c connection.Connection) error {
 	return fmt.Errorf("%s, through %s: %s", endpoint(c), bastion.Address, reason(complaint.String(), err))
 }
 
-// knock reaches a host through the user's own proxy, and offers no credentials: a refusal shows that it is up.
+// knock reaches a host through the user's own proxy, and offers it no credentials. Its log shows the banner.
 func knock(ctx context.Context, c connection.Connection) error {
-	args := append([]string{"-o", "BatchMode=yes", "-o", "PreferredAuthentications=none", "-o", "ControlPath=none", "-o", "LogLevel=ERROR",
-		"-o", "StrictHostKeyChecking=no", "-o", "UserKnownHostsFile=/dev/null", "-l", "tf-inventory-probe"}, c.Options()...)
+	args := append([]string{"-o", "BatchMode=yes", "-o", "PreferredAuthentications=none", "-o", "ControlPath=none", "-o", "LogLevel=DEBUG1",
+		"-o", "StrictHostKeyChecking=no", "-o", "UserKnownHostsFile=/dev/null", "-E", "/dev/stdout"}, c.Options()...)
 	cmd := child.Command(ctx, nil, "ssh", append(args, "--", c.Address, "true")...)
-	var complaint bytes.Buffer
-	cmd.Stderr = &complaint
+	var log, complaint bytes.Buffer // the second is the proxy's
+	cmd.Stdout, cmd.Stderr = &log, &complaint
 	err := child.Run(ctx, cmd)
-	_, answer, _ := strings.Cut(complaint.String(), "tf-inventory-probe@")
-	if err == nil || strings.Contains(answer, ": Permission denied") {
+	if err == nil || strings.Contains(log.String(), "Remote protocol version") {
 		return nil
 	}
-	return fmt.Errorf("%s, through its proxy: %s", endpoint(c), reason(complaint.String(), err))
+	return fmt.Errorf("%s, through its proxy: %s", endpoint(c), reason(complaint.String()+log.String(), err))
 }
 
 func reason(stderr string, err error) string {
+	if strings.Contains(stderr, refusedKey) {
+		return refusedKey
+	}
 	for line := range strings.Lines(stderr) {
-		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "Warning:") && !strings.HasPrefix(line, "@") {
+		isNoise := slices.ContainsFunc([]string{"Warning:", "@", "debug", "OpenSSH_"}, func(start string) bool { return strings.HasPrefix(line, start) })
+		if line = strings.TrimSpace(line); line != "" && !isNoise {
 			return line
 		}
 	}

@@ -30,7 +30,10 @@ func TestWait(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	ready := 0
-	late := Wait(ctx, inv, inv.Hosts, inventory.Surroundings{}, func(string) {
+	late := Wait(ctx, inv, inv.Hosts, inventory.Surroundings{}, func(_ string, err error) {
+		if err != nil {
+			return
+		}
 		if ready++; ready == 2 {
 			cancel()
 		}

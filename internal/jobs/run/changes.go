@@ -46,7 +46,7 @@ func (r *run) findKinds() map[string]string {
 	for _, h := range r.report.Hosts {
 		isLeaving := h.Change == diff.Removed || h.Change == diff.Replaced
 		isShadowed := h.Change == diff.Removed && kinds[h.Name] != "" // another host has its name now
-		if !isShadowed && (r.RemovedBy == "" || !isLeaving) && !plan.HasUnknown(h.Name) {
+		if !isShadowed && (len(r.RemovedBy) == 0 || !isLeaving) && !plan.HasUnknown(h.Name) {
 			kinds[h.Name] = h.Change
 		}
 	}
@@ -99,7 +99,7 @@ func (r *run) findDue() map[string]string {
 	}
 	due := map[string]string{}
 	for _, host := range r.graph.Hosts() {
-		due[host] = cmp.Or(r.kinds[host], "no fingerprint in "+r.Since)
+		due[host] = cmp.Or(r.kinds[host], "no fingerprint in "+r.since())
 	}
 	return due
 }
@@ -113,7 +113,7 @@ func (r *run) dueByRecord() map[string]string {
 		case was.Entry != is.Entry && r.kinds[host] != "":
 			due[host] = r.kinds[host]
 		case was.Entry != is.Entry && r.isImplicit(host):
-			due[host] = "no fingerprint, or other variables, in " + r.Since
+			due[host] = "no fingerprint, or other variables, in " + r.since()
 		case !was.IsFinished():
 			due[host] = "not finished in an earlier run"
 		default:

@@ -7,13 +7,13 @@ import (
 	"io/fs"
 	"maps"
 
+	"github.com/tf-inventory/tf-inventory/internal/ansible/hostkeys"
 	"github.com/tf-inventory/tf-inventory/internal/build"
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/diff"
 	"github.com/tf-inventory/tf-inventory/internal/record"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
-	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
 // A comparison is the present inventory beside an earlier one, or beside what a plan will leave.
@@ -22,6 +22,7 @@ type comparison struct {
 
 	before     *inventory.Inventory // of --since, or else of the file that --save replaces; empty if there is neither
 	record     *record.Record       // the fingerprints that came with it; nil if none did
+	hostKeys   hostkeys.Keys
 	isFirstRun bool
 
 	report *diff.Report
@@ -29,13 +30,13 @@ type comparison struct {
 }
 
 // hasBaseline reports whether there is anything to compare with.
-func (r *run) hasBaseline() bool { return r.RemovedBy != "" || (r.Since != "" && !r.isFirstRun) }
+func (r *run) hasBaseline() bool { return len(r.RemovedBy) > 0 || (len(r.Since) > 0 && !r.isFirstRun) }
 
 func (r *run) compare(ctx context.Context, c *config.Config) (err error) {
 	r.before, r.report = &inventory.Inventory{}, &diff.Report{}
 	r.isFirstRun = r.isNewRecord()
 	switch {
-	case r.RemovedBy != "":
+	case len(r.RemovedBy) > 0:
 		err = r.previewPlans(ctx, c)
 	case r.hasBaseline():
 		err = r.compareWithOld(ctx, c)
@@ -54,47 +55,50 @@ func (r *run) compare(ctx context.Context, c *config.Config) (err error) {
 	return nil
 }
 
-// read takes an input and the present inventory. With plans, its hosts have profiles.
-func (r *run) read(ctx context.Context, c *config.Config, arg string) (*diff.Input, *diff.Estate, error) {
-	in, err := diff.ReadInput(ctx, c, arg)
-	if errors.Is(err, fs.ErrNotExist) && r.Since != "" {
-		err = hint.For(err).Hint("correct the path. For a first run, give the same file to --since and --save")
-	}
-	if err != nil {
-		return nil, nil, err
-	}
+// readPresent builds the present inventory beside an input. With plans, its hosts have profiles.
+func (r *run) readPresent(ctx context.Context, c *config.Config, in *diff.Input) (*diff.Estate, error) {
 	estate, err := diff.ReadEstate(ctx, c, r.PlanFor, in)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	var tell func(mapping.Decision)
+	mapStacks := build.Map
 	if in.Plans != nil {
-		tell = func(mapping.Decision) {}
+		mapStacks = build.MapProfiled
 	}
-	if r.built, err = build.Map(c, estate.Stacks, tell); err != nil {
-		return nil, nil, build.WithAdvice(c, err)
+	if r.built, err = mapStacks(c, estate.Stacks, nil); err != nil {
+		return nil, build.WithAdvice(c, err)
 	}
-	return in, estate, r.built.Refused()
+	return estate, r.built.Refused()
+}
+
+// readOld keeps every attribute, as any of them may be the only sign that a plan was applied.
+func (r *run) readOld(ctx context.Context, c *config.Config) (*diff.Input, error) {
+	if len(r.Since) > 1 {
+		return diff.ReadPlans(ctx, c, build.Whole, "--since may be repeated only for plans", r.Since)
+	}
+	older, err := diff.ReadInput(ctx, c, build.Whole, r.since())
+	if errors.Is(err, fs.ErrNotExist) {
+		err = hint.For(err).Hint("correct the path. For a first run, give the same file to --since and --save")
+	}
+	return older, err
 }
 
 func (r *run) compareWithOld(ctx context.Context, c *config.Config) error {
-	older, estate, err := r.read(ctx, c, r.Since)
+	older, err := r.readOld(ctx, c)
+	if err != nil {
+		return err
+	}
+	estate, err := r.readPresent(ctx, c, older)
 	if err != nil {
 		return err
 	}
 	if r.record, err = r.parseRecord(older.Saved); err != nil {
-		return fmt.Errorf("%s: %w", r.Since, err)
+		return fmt.Errorf("%s: %w", r.since(), err)
 	}
-	replaced := map[string]bool{}
 	for _, p := range older.Plans {
-		applied, err := locate(p, estate, r.built)
-		if err != nil {
+		if err := checkApplied(p, estate.StackOf(p), r.built); err != nil {
 			return err
 		}
-		if err := applied.checkApplied(); err != nil {
-			return err
-		}
-		maps.Copy(replaced, applied.replacedHosts())
 	}
 	before, err := estate.Before(older, nil)
 	if err != nil {
@@ -102,19 +106,27 @@ func (r *run) compareWithOld(ctx context.Context, c *config.Config) error {
 	}
 	r.before = before.Inventory
 	r.report = diff.Compare(r.before, r.built.Inventory)
-	r.report.MarkReplaced(replaced) // a new machine may have the old one's id
-	return nil
+	if older.Plans == nil {
+		return nil
+	}
+	// A new machine may have the old one's id and address.
+	wiped, err := estate.Doomed(older.Plans, before, r.report)
+	maps.DeleteFunc(wiped, func(_, fate string) bool { return fate != diff.Replaced })
+	r.report.Mark(wiped)
+	return err
 }
 
 func (r *run) previewPlans(ctx context.Context, c *config.Config) error {
-	in, estate, err := r.read(ctx, build.AllowingEmpty(c), r.RemovedBy)
+	c = build.AllowingEmpty(c)
+	in, err := diff.ReadPlans(ctx, c, build.Lean, "--removed-by", r.RemovedBy)
 	if err != nil {
 		return err
 	}
-	if err := in.RequirePlans("--removed-by", r.RemovedBy); err != nil {
+	estate, err := r.readPresent(ctx, c, in)
+	if err != nil {
 		return err
 	}
-	before, err := estate.Before(in, func(mapping.Decision) {})
+	before, err := estate.Before(in, nil)
 	if err != nil {
 		return err
 	}
@@ -123,17 +135,15 @@ func (r *run) previewPlans(ctx context.Context, c *config.Config) error {
 		return err
 	}
 	r.report = diff.Compare(before.Inventory, after.Inventory)
-	r.doomed = map[string]string{}
-	for _, p := range in.Plans {
-		pending, err := locate(p, estate, r.built)
-		if err != nil {
-			return err
-		}
-		doomed, err := pending.doomedHosts(before, r.report)
-		if err != nil {
-			return err
-		}
-		maps.Copy(r.doomed, doomed)
+	doomed, err := estate.Doomed(in.Plans, before, r.report)
+	if err != nil {
+		return err
 	}
-	return nil
+	r.built.Warnings = append(r.built.Warnings, estate.ShrinkingPools(in.Plans)...)
+	planOf := map[string]string{} // by location
+	for _, p := range in.Plans {
+		planOf[estate.StackOf(p).Location] = p.Name
+	}
+	r.doomed, err = presentHosts(doomed, planOf, before, r.built)
+	return err
 }

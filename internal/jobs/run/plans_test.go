@@ -21,14 +21,14 @@ func TestPlansOfAHostFromAnOutput(t *testing.T) {
 		job              Job
 		want             string
 	}{
-		"removed":          {"delete", "", oldAddress, Job{RemovedBy: "p"}, "removed: cache]"},
-		"replaced":         {"delete,create", newAddress, oldAddress, Job{RemovedBy: "p"}, "replaced: cache]"},
-		"forgotten":        {"forget", "", oldAddress, Job{RemovedBy: "p"}, "[] <nil>"},
-		"only readdressed": {"update", newAddress, oldAddress, Job{RemovedBy: "p"}, "[] <nil>"},
-		"a drain too late": {"delete,create", newAddress, newAddress, Job{RemovedBy: "p"}, "p is out of date: cache"},
-		"or gone":          {"delete", "", "", Job{RemovedBy: "p"}, "p is out of date: cache"},
-		"applied":          {"", newAddress, newAddress, Job{Since: "p"}, "[cache] <nil>"},
-		"not applied":      {"", newAddress, oldAddress, Job{Since: "p"}, "output.cache is as it was before"},
+		"removed":          {"delete", "", oldAddress, Job{RemovedBy: []string{"p"}}, "removed: cache]"},
+		"replaced":         {"delete,create", newAddress, oldAddress, Job{RemovedBy: []string{"p"}}, "replaced: cache]"},
+		"forgotten":        {"forget", "", oldAddress, Job{RemovedBy: []string{"p"}}, "[] <nil>"},
+		"only readdressed": {"update", newAddress, oldAddress, Job{RemovedBy: []string{"p"}}, "[] <nil>"},
+		"a drain too late": {"delete,create", newAddress, newAddress, Job{RemovedBy: []string{"p"}}, "p is out of date: cache"},
+		"or gone":          {"delete", "", "", Job{RemovedBy: []string{"p"}}, "p is out of date: cache"},
+		"applied":          {"", newAddress, newAddress, Job{Since: []string{"p"}}, "[cache] <nil>"},
+		"not applied":      {"", newAddress, oldAddress, Job{Since: []string{"p"}}, "output.cache is as it was before"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			inProject(t, lb, web1)

@@ -70,7 +70,7 @@ func (r *run) limit(ansible *runner.Runner) ([]string, error) {
 
 // newMachines returns the selected hosts that were added or replaced.
 func (r *run) newMachines() []string {
-	if r.RemovedBy != "" {
+	if len(r.RemovedBy) > 0 {
 		return nil
 	}
 	return lists.Filter(slices.Concat(r.changes(diff.Added), r.changes(diff.Replaced)), func(host string) bool { return r.selected[host] != "" })
@@ -103,7 +103,7 @@ func (r *run) ansibleJob() runner.Job {
 // awaitHostsWithoutShell waits for the ports of WinRM hosts and network devices, as no command can probe those.
 // One that stays late is left for Ansible to report.
 func (r *run) awaitHostsWithoutShell(ctx context.Context) {
-	if r.NoWait || r.RemovedBy != "" {
+	if r.NoWait || len(r.RemovedBy) > 0 {
 		return
 	}
 	around, _ := r.built.Surroundings(r.book.Dirs()...) // Ansible reports a file that cannot be read
@@ -168,7 +168,8 @@ func (r *run) reportOutcome(report *runner.Report, undone map[string]string) {
 	if len(report.RefusedKeys) > 0 {
 		remedy := `set "host_keys: per_machine" to accept the first key of each new machine, or add the keys to known_hosts`
 		if r.built.Config.Rules.HostKeys != "" {
-			remedy = `with "host_keys: per_machine", the machine or its bastion has another key than before, or ssh's config demands a known one`
+			remedy = `with "host_keys: per_machine", the machine or its bastion has another key than before, or ssh's config demands a known one. ` +
+				`If you changed it, remove the machine's HostKeyAlias from the record's host_keys, and with ssh-keygen -R`
 		}
 		r.Tell("ssh did not accept the host key of " + words.List(lists.Distinct(report.RefusedKeys), 10) + hint.Next + remedy)
 	}

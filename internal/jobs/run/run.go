@@ -23,6 +23,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/jobs/diff"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/probe"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
@@ -31,7 +32,7 @@ type Job struct {
 	Playbooks []string
 	Args      []string // for ansible-playbook
 
-	Since, RemovedBy, PlanFor string
+	Since, RemovedBy, PlanFor []string // only plans can be several
 	Only, Also                []string
 	Save                      string
 
@@ -81,7 +82,7 @@ func (j *Job) Run(ctx context.Context, c *config.Config) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, warning := range r.built.Warnings {
+	for _, warning := range append(r.built.Warnings, stack.UncheckedLocks(r.built.Stacks)...) {
 		j.Tell("warning: " + warning)
 	}
 	if err := r.readProject(ctx); err != nil {
@@ -97,26 +98,34 @@ func (j *Job) Run(ctx context.Context, c *config.Config) ([]string, error) {
 	return slices.Sorted(maps.Keys(r.selected)), err
 }
 
+// since returns the argument of --since, unless that is several plans.
+func (j *Job) since() string {
+	if len(j.Since) != 1 {
+		return ""
+	}
+	return j.Since[0]
+}
+
 // isUsersChoice reports whether the user chose the hosts by their kind of change, so that none is added.
-func (j *Job) isUsersChoice() bool { return j.RemovedBy != "" || len(j.Only) > 0 }
+func (j *Job) isUsersChoice() bool { return len(j.RemovedBy) > 0 || len(j.Only) > 0 }
 
 func (r *run) checkOptions() error {
-	selects := r.Since != "" || r.RemovedBy != ""
+	selects := len(r.Since) > 0 || len(r.RemovedBy) > 0
 	switch {
 	case len(r.Playbooks) == 0:
 		return hint.Errorf("run requires a playbook").Hint("see tf-inventory run --help")
-	case r.Since != "" && r.RemovedBy != "":
+	case len(r.Since) > 0 && len(r.RemovedBy) > 0:
 		return hint.Errorf("--since and --removed-by cannot be combined").Hint("run with --removed-by before the apply, and with --since after it")
-	case !selects && (len(r.Only)+len(r.Also) > 0 || r.PlanFor != ""):
+	case !selects && (len(r.Only)+len(r.Also) > 0 || len(r.PlanFor) > 0):
 		return errors.New("--only, --also and --plan-for need --since or --removed-by")
-	case r.Since != "" && slices.Contains(r.Only, diff.Removed):
+	case len(r.Since) > 0 && slices.Contains(r.Only, diff.Removed):
 		return hint.Errorf("--only removed cannot be combined with --since, as those hosts are gone").Hint("run with --removed-by before the apply")
 	case r.Save == "":
 		return nil
 	}
 	var conflict string
 	switch partial := r.options.With(runner.Narrows, runner.Tries, runner.Lists); {
-	case r.RemovedBy != "":
+	case len(r.RemovedBy) > 0:
 		conflict = "removed-by"
 	case r.DryRun:
 		conflict = "dry-run"
@@ -152,7 +161,7 @@ func (r *run) readProject(ctx context.Context) (err error) {
 		Arguments:        r.options.With(runner.Configures, runner.Narrows).Words(),
 		ExtraVars:        r.options.Values("extra-vars"),
 		ModulePaths:      r.options.Values("module-path"),
-		Ignored:          []string{r.Since, r.Save, r.RemovedBy},
+		Ignored:          slices.Concat(r.Since, r.RemovedBy, []string{r.Save}),
 		Lookup: func(reference string) ([]byte, error) {
 			found, err := getter.Get(ctx, reference)
 			return jsonvar.Plain(found.Value), err
@@ -185,12 +194,17 @@ func (r *run) playAndSave(ctx context.Context) error {
 	if len(r.options.With(runner.Lists)) > 0 {
 		return ansible.Play(ctx, args...)
 	}
+	learnKeys, err := r.pinKeys(ctx, ansible)
+	if err != nil {
+		return err
+	}
 	r.awaitHostsWithoutShell(ctx)
 	// A change that fails halfway is then repaired, even if it is reverted first.
 	if err := r.save(ctx, nil); err != nil {
 		return err
 	}
 	report, failure := ansible.Run(ctx, r.ansibleJob(), r.Waiting.Status, args...)
+	learnKeys()
 	undone := r.findUndone(report)
 	r.reportOutcome(report, undone)
 	if err := r.save(context.WithoutCancel(ctx), r.doneBut(undone)); err != nil {

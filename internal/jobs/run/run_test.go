@@ -114,7 +114,7 @@ func TestSelecting(t *testing.T) {
 	write(t, "typo.yml", "- hosts: wbe\n")
 	write(t, "more.ini", "[wbe]\nfar\n")
 	since := func(j Job) Job {
-		j.Since, j.DryRun = "last.json", true
+		j.Since, j.DryRun = []string{"last.json"}, true
 		return j
 	}
 	for name, c := range map[string]struct {
@@ -136,17 +136,17 @@ func TestSelecting(t *testing.T) {
 		"a typo there":       {since(Job{Args: []string{"-i", "more.ini", "-l", "fra"}}), "matches no host"},
 		"a late playbook":    {since(Job{Args: []string{"--check", "typo.yml"}}), "typo.yml is among Ansible's arguments"},
 		"only removed":       {since(Job{Only: []string{"removed"}}), "those hosts are gone"},
-		"no baseline":        {Job{Since: "none.json"}, "give the same file to --since and --save"},
+		"no baseline":        {Job{Since: []string{"none.json"}}, "give the same file to --since and --save"},
 		"a play":             {Job{Playbooks: []string{"typo.yml"}}, "typo.yml:1: Ansible would skip"},
 		"a play elsewhere":   {Job{Playbooks: []string{"typo.yml"}, DryRun: true, Args: []string{"-i", "more.ini"}}, "<nil>"},
 		"no playbook":        {Job{Playbooks: []string{}}, "requires a playbook"},
-		"both":               {since(Job{RemovedBy: "p"}), "cannot be combined"},
+		"both":               {since(Job{RemovedBy: []string{"p"}}), "cannot be combined"},
 		"also alone":         {Job{Also: []string{"lb"}}, "need --since"},
-		"not a plan":         {Job{RemovedBy: "last.json"}, "is not a plan"},
+		"not a plan":         {Job{RemovedBy: []string{"last.json"}}, "is not a plan"},
 		"save a trial":       {Job{Save: "s", Args: []string{"-vC"}}, "cannot be combined with --check"},
 		"save some tags":     {Job{Save: "s", Args: []string{"--skip-t", "x"}}, "cannot be combined with --skip-tags"},
 		"save a dry run":     {since(Job{Save: "s"}), "cannot be combined with --dry-run"},
-		"save a drain":       {Job{RemovedBy: "p", Save: "s"}, "cannot be combined with --removed-by"},
+		"save a drain":       {Job{RemovedBy: []string{"p"}, Save: "s"}, "cannot be combined with --removed-by"},
 		"save over a state":  {Job{Save: "terraform.tfstate"}, "name of a Terraform state"},
 		"save over the play": {Job{Save: "site.yml"}, "is not a saved inventory"},
 	} {
@@ -159,7 +159,7 @@ func TestSelecting(t *testing.T) {
 
 func TestAnsibleIsStartedOnceWithALimit(t *testing.T) {
 	inProject(t, lb, web1, web2, web3)
-	job := Job{Since: "last.json", Save: "last.json", Args: []string{"--flush-cache", "-v"}}
+	job := Job{Since: []string{"last.json"}, Save: "last.json", Args: []string{"--flush-cache", "-v"}}
 	testenv.Has(t, outcome(t, job), "[web-3] <nil>")
 	testenv.Equal(t, ansibleLog(), `-i c.yml --limit all,localhost,@limit, --extra-vars=@changes.json --flush-cache --verbose site.yml
 !~(?:lb-1|web-(?:1|2))\Z
@@ -174,7 +174,7 @@ func TestAnsibleIsStartedOnceWithALimit(t *testing.T) {
 func TestTheUsersChoiceKeepsOutDynamicHosts(t *testing.T) {
 	inProject(t, lb, web1, web2, web3)
 	write(t, "cloud.yml", "plugin: amazon.aws.aws_ec2")
-	testenv.Has(t, outcome(t, Job{Since: "last.json", Only: []string{"added"}, Args: []string{"-i", "cloud.yml"}}), "[web-3] <nil>")
+	testenv.Has(t, outcome(t, Job{Since: []string{"last.json"}, Only: []string{"added"}, Args: []string{"-i", "cloud.yml"}}), "[web-3] <nil>")
 	testenv.Equal(t, ansibleLog(), "-i c.yml -i cloud.yml --limit @limit, --extra-vars=@changes.json site.yml\n~web-3\\Z\n")
 }
 
@@ -182,7 +182,7 @@ func TestAStateOrAListingSelectsReadersToo(t *testing.T) {
 	inProject(t, lb, web1, web2, web3)
 	write(t, "old.tfstate", fleet.Machines(lb, web1, web2))
 	write(t, "site.yml", "- {hosts: web, tasks: [{ping: , run_once: true}]}\n- {hosts: lb, tasks: [debug: var=groups.web]}\n")
-	testenv.Has(t, outcome(t, Job{Since: "old.tfstate", DryRun: true}),
+	testenv.Has(t, outcome(t, Job{Since: []string{"old.tfstate"}, DryRun: true}),
 		"hosts\n  added: web-3\n  reads web: lb-1\n  runs the run_once tasks of site.yml:1: web-1]")
 }
 
@@ -205,18 +205,18 @@ func TestPlans(t *testing.T) {
 		job      Job
 		want     string
 	}{
-		"a drain":             {[]fleet.Change{remove, replace, create}, machines{web1, web2}, Job{RemovedBy: "p"}, "removed: web-1\n  replaced: web-2]"},
-		"of one kind":         {[]fleet.Change{remove, replace}, machines{web1, web2}, Job{RemovedBy: "p", Only: []string{"removed"}}, "[web-1] <nil>"},
-		"none forgotten":      {[]fleet.Change{forget, replace}, machines{web1, web2}, Job{RemovedBy: "p"}, "[web-2] <nil>"},
-		"none updated":        {[]fleet.Change{update}, machines{web1}, Job{RemovedBy: "p"}, "[] <nil>"},
-		"a drain too late":    {[]fleet.Change{replace}, machines{newWeb2}, Job{RemovedBy: "p"}, "p is out of date: aws_instance.web2"},
-		"or gone":             {[]fleet.Change{remove}, machines{web3}, Job{RemovedBy: "p"}, "p is out of date: aws_instance.web1"},
-		"applied":             {[]fleet.Change{remove, replace, create}, machines{newWeb2, web3}, Job{Since: "p"}, "[web-2 web-3] <nil>"},
-		"with the old id":     {[]fleet.Change{{Actions: "delete,create", Name: "web2", Before: oldMAC, After: web2}}, machines{sameID}, Job{Since: "p"}, "replaced: web-2"},
-		"nothing created yet": {[]fleet.Change{create}, machines{web1}, Job{Since: "p"}, "aws_instance.web3 does not exist"},
-		"nothing deleted yet": {[]fleet.Change{remove}, machines{web1}, Job{Since: "p"}, "aws_instance.web1 still exists"},
-		"nor replaced":        {[]fleet.Change{replace}, machines{web2}, Job{Since: "p"}, "aws_instance.web2 is as it was"},
-		"nor updated":         {[]fleet.Change{update}, machines{web1}, Job{Since: "p"}, "aws_instance.web1 is as it was"},
+		"a drain":             {[]fleet.Change{remove, replace, create}, machines{web1, web2}, Job{RemovedBy: []string{"p"}}, "removed: web-1\n  replaced: web-2]"},
+		"of one kind":         {[]fleet.Change{remove, replace}, machines{web1, web2}, Job{RemovedBy: []string{"p"}, Only: []string{"removed"}}, "[web-1] <nil>"},
+		"none forgotten":      {[]fleet.Change{forget, replace}, machines{web1, web2}, Job{RemovedBy: []string{"p"}}, "[web-2] <nil>"},
+		"none updated":        {[]fleet.Change{update}, machines{web1}, Job{RemovedBy: []string{"p"}}, "[] <nil>"},
+		"a drain too late":    {[]fleet.Change{replace}, machines{newWeb2}, Job{RemovedBy: []string{"p"}}, "p is out of date: aws_instance.web2"},
+		"or gone":             {[]fleet.Change{remove}, machines{web3}, Job{RemovedBy: []string{"p"}}, "p is out of date: aws_instance.web1"},
+		"applied":             {[]fleet.Change{remove, replace, create}, machines{newWeb2, web3}, Job{Since: []string{"p"}}, "[web-2 web-3] <nil>"},
+		"with the old id":     {[]fleet.Change{{Actions: "delete,create", Name: "web2", Before: oldMAC, After: web2}}, machines{sameID}, Job{Since: []string{"p"}}, "replaced: web-2"},
+		"nothing created yet": {[]fleet.Change{create}, machines{web1}, Job{Since: []string{"p"}}, "aws_instance.web3 does not exist"},
+		"nothing deleted yet": {[]fleet.Change{remove}, machines{web1}, Job{Since: []string{"p"}}, "aws_instance.web1 still exists"},
+		"nor replaced":        {[]fleet.Change{replace}, machines{web2}, Job{Since: []string{"p"}}, "aws_instance.web2 is as it was"},
+		"nor updated":         {[]fleet.Change{update}, machines{web1}, Job{Since: []string{"p"}}, "aws_instance.web1 is as it was"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			inProject(t, append(c.machines, lb)...)

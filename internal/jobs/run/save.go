@@ -48,10 +48,10 @@ func (r *run) lockRecord(ctx context.Context) (unlock func(), err error) {
 
 // isNewRecord reports whether --since and --save name one file, which does not exist yet.
 func (r *run) isNewRecord() bool {
-	if r.Since == "" || r.Save == "" || files.Exists(r.Since) {
+	if r.since() == "" || r.Save == "" || files.Exists(r.since()) {
 		return false
 	}
-	since, sinceErr := files.FollowLinks(r.Since)
+	since, sinceErr := files.FollowLinks(r.since())
 	save, saveErr := files.FollowLinks(r.Save)
 	return sinceErr == nil && saveErr == nil && files.Absolute(since) == files.Absolute(save)
 }
@@ -62,6 +62,7 @@ func (r *run) parseRecord(text []byte) (*record.Record, error) {
 	if saved == nil {
 		return nil, err
 	}
+	r.keepKeys(saved.HostKeys)
 	options := r.built.Config.Options
 	var chosen []string
 	for _, pair := range options.Select {
@@ -80,7 +81,7 @@ func (r *run) readSaveTarget() error {
 		return nil
 	}
 	target, err := r.built.Target(r.Save)
-	if err != nil || !files.Exists(target) || (r.record != nil && files.Same(target, r.Since)) {
+	if err != nil || !files.Exists(target) || (r.record != nil && files.Same(target, r.since())) {
 		return err
 	}
 	text, err := decode.File(target, source.WithDefaults(r.built.Config.Options).MaxSize)
@@ -93,7 +94,7 @@ func (r *run) readSaveTarget() error {
 		return hint.Errorf("%s is not a saved inventory", r.Save).Hint("choose another file")
 	}
 	saved, err := r.parseRecord(text)
-	if err == nil && r.Since == "" {
+	if err == nil && len(r.Since) == 0 {
 		r.record = saved
 		r.before, err = inventory.ParseJSON(text)
 	}
@@ -111,7 +112,7 @@ func (r *run) save(ctx context.Context, isDone map[string]bool) error {
 	}
 	if len(isDone) > 0 {
 		r.refreshProducts()
-	} else if len(r.before.Hosts) == 0 && r.record == nil && !files.Exists(r.Save) && r.startsAnsible() {
+	} else if len(r.before.Hosts) == 0 && r.record == nil && len(r.hostKeys) == 0 && !files.Exists(r.Save) && r.startsAnsible() {
 		return nil // there is nothing to lose, and nothing to keep
 	}
 	fingerprints := map[string]record.Fingerprint{}
@@ -155,7 +156,9 @@ func (r *run) save(ctx context.Context, isDone map[string]bool) error {
 
 	r.next.Environment = record.EnvironmentOf(r.built.Stacks)
 	r.next.Fingerprints = fingerprints
-	text, err := r.next.JSON(record.Merge(r.before, r.built.Inventory, keepsOld))
+	recorded := record.Merge(r.before, r.built.Inventory, keepsOld)
+	r.next.HostKeys = r.keysToSave(recorded)
+	text, err := r.next.JSON(recorded)
 	if err == nil {
 		err = r.built.Save(ctx, r.Save, text)
 	}

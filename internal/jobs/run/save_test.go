@@ -16,7 +16,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/jobs/probe"
 )
 
-var pipeline = Job{Since: "last.json", Save: "last.json"}
+var pipeline = Job{Since: []string{"last.json"}, Save: "last.json"}
 
 // inChangedShop has run once. Since then every role has changed, and web-3 is new. The load balancer reads web's facts.
 func inChangedShop(t *testing.T) {
@@ -31,7 +31,7 @@ func inChangedShop(t *testing.T) {
 }
 
 func stillDue(t *testing.T) string {
-	hosts, _, err := runJob(t, Job{Since: "last.json", DryRun: true})
+	hosts, _, err := runJob(t, Job{Since: []string{"last.json"}, DryRun: true})
 	testenv.Check(t, err)
 	return strings.Join(hosts, " ")
 }
@@ -61,7 +61,7 @@ func TestWhichHostsAreDone(t *testing.T) {
 			inChangedShop(t)
 			ansibleReports(t, c.events)
 			t.Setenv("CODE", c.code)
-			c.job.Since, c.job.Save = "last.json", "last.json"
+			c.job.Since, c.job.Save = []string{"last.json"}, "last.json"
 			_, _, err := runJob(t, c.job)
 			if c.err == "" {
 				testenv.Check(t, err)
@@ -136,7 +136,7 @@ func TestAnotherEnvironmentsRecordIsRefused(t *testing.T) {
 	testenv.Has(t, outcome(t, pipeline), "<nil>")
 	saved := read("last.json")
 	t.Setenv("TF_INVENTORY_SELECT", "env=prod")
-	for _, job := range []Job{pipeline, {Save: "last.json"}, {Since: "last.json"}} {
+	for _, job := range []Job{pipeline, {Save: "last.json"}, {Since: []string{"last.json"}}} {
 		testenv.Has(t, outcome(t, job), "last.json: it is the record of env=dev, and this run is for env=prod")
 	}
 	testenv.Equal(t, read("last.json"), saved)
@@ -181,7 +181,7 @@ func TestARecordWithoutFingerprintsOpens(t *testing.T) {
 	inProjectOf(t, tree{})
 	testenv.Check(t, os.CopyFS(".", os.DirFS(testenv.Root()+"/testdata/released/run")))
 	testenv.Equal(t, stillDue(t), "")
-	testenv.Has(t, outcome(t, Job{Since: "last.json", Save: "other.json", Only: []string{"added", "replaced", "changed"}}), "nothing to do")
+	testenv.Has(t, outcome(t, Job{Since: []string{"last.json"}, Save: "other.json", Only: []string{"added", "replaced", "changed"}}), "nothing to do")
 	testenv.Has(t, outcome(t, pipeline), "no fingerprint in last.json: db-1, web-1, web-2]")
 	testenv.Has(t, outcome(t, pipeline), "nothing to do")
 }
@@ -195,7 +195,7 @@ func TestARecordWithFingerprintsOpens(t *testing.T) {
 		testenv.Check(t, err)
 		write(t, name, string(text))
 	}
-	testenv.Has(t, outcome(t, Job{Since: "last.json", DryRun: true, Only: []string{"added", "replaced", "changed"}}), "nothing to do")
+	testenv.Has(t, outcome(t, Job{Since: []string{"last.json"}, DryRun: true, Only: []string{"added", "replaced", "changed"}}), "nothing to do")
 	write(t, "group_vars/dbservers.yml", "a: 1")
 	testenv.Has(t, outcome(t, pipeline), "group_vars/dbservers.yml changed: db-1")
 }

@@ -57,7 +57,7 @@ func (r *run) selectHosts() error {
 func (r *run) choose() {
 	r.chosen = map[string]string{}
 	switch {
-	case r.RemovedBy != "":
+	case len(r.RemovedBy) > 0:
 		maps.Copy(r.chosen, r.doomed)
 	case !r.hasBaseline():
 		for _, h := range r.inventories.Whole.Hosts {
@@ -159,7 +159,7 @@ func (r *run) summary() string {
 	case !r.startsAnsible():
 		return "nothing to do: " + text
 	case r.isFirstRun:
-		text = fmt.Sprintf("%s does not exist, so this is a first run: %s: %s", r.Since, text, words.List(hosts, 10))
+		text = fmt.Sprintf("%s does not exist, so this is a first run: %s: %s", r.since(), text, words.List(hosts, 10))
 	case !r.hasBaseline():
 		text += ": " + words.List(hosts, 10)
 	default:

@@ -53,14 +53,14 @@ func (c change) check(t *testing.T) {
 	maps.Copy(project, c.project)
 	inProjectOf(t, project)
 	t.Setenv("BUILD", "1")
-	testenv.Has(t, outcome(t, Job{Since: "last.json", Save: "last.json"}), "<nil>")
+	testenv.Has(t, outcome(t, Job{Since: []string{"last.json"}, Save: "last.json"}), "<nil>")
 	for name, text := range c.change {
 		write(t, name, text)
 	}
 	for name, value := range c.env {
 		t.Setenv(name, value)
 	}
-	_, told, err := runJob(t, Job{Since: "last.json", DryRun: true, Args: strings.Fields(c.args)})
+	_, told, err := runJob(t, Job{Since: []string{"last.json"}, DryRun: true, Args: strings.Fields(c.args)})
 	testenv.Check(t, err)
 	_, reasons, _ := strings.Cut(told, "\n  ")
 	testenv.Equal(t, strings.ReplaceAll(reasons, "\n  ", "\n"), c.want)
@@ -218,7 +218,7 @@ func TestWhatCannotBeFingerprinted(t *testing.T) {
 
 func TestVariablesFromAPipeAreNeverRead(t *testing.T) {
 	inProjectOf(t, shop)
-	job := Job{Since: "last.json", Save: "last.json", Args: []string{"-e", "@/dev/stdin"}}
+	job := Job{Since: []string{"last.json"}, Save: "last.json", Args: []string{"-e", "@/dev/stdin"}}
 	testenv.Has(t, outcome(t, job), "<nil>")
 	testenv.Has(t, outcome(t, job), "variables come from a pipe: "+everyone)
 }
@@ -355,7 +355,7 @@ func TestACheckoutElsewhereChangesNothing(t *testing.T) {
 	inProjectOf(t, project)
 	job := func() Job {
 		here, _ := os.Getwd()
-		return Job{Since: "last.json", Save: "last.json", Playbooks: []string{here + "/site.yml"}, Args: []string{"-e", "home=" + here}}
+		return Job{Since: []string{"last.json"}, Save: "last.json", Playbooks: []string{here + "/site.yml"}, Args: []string{"-e", "home=" + here}}
 	}
 	testenv.Has(t, outcome(t, job()), "first run")
 	elsewhere := t.TempDir() + "/deeper/copy"

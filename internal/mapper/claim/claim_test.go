@@ -9,6 +9,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/sketch"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
+	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 )
 
 func TestOrigin(t *testing.T) {
@@ -21,7 +22,7 @@ func TestOrigin(t *testing.T) {
 }
 
 func TestASecretIsPickedOnlyByName(t *testing.T) {
-	origin := sketch.Machine(nil, `x_vm.a {"z": 1, "user_data": "u", "disk": {"key": "k", "size": 2}}`, "").Origin
+	origin := sketch.Machine(sketch.Source("A", nil), `x_vm.a {"z": 1, "user_data": "u", "disk": {"key": "k", "size": 2}}`, "").Origin
 	origin.Resource.Sensitive = [][]string{{"disk", "key"}}
 	outputs := sketch.Source("A", sketch.State(`{"open": 1, "shut!": 2}`)).Outputs
 	for names, want := range map[string]string{
@@ -31,7 +32,7 @@ func TestASecretIsPickedOnlyByName(t *testing.T) {
 		"all z":          "(disk={size:2} z=1) [] (open=1) []",
 	} {
 		wanted := claim.Select(strings.Fields(names))
-		attributes, picked := origin.PickAttributes(wanted), outputs.Pick(wanted)
+		attributes, picked := origin.PickAttributes(wanted), outputs.Pick(wanted, secret.Known{})
 		testenv.Equal(t, fmt.Sprint(sketch.Map(attributes.Values), " ", attributes.Sensitive, " ", sketch.Map(picked.Values), " ", picked.Sensitive), want)
 	}
 	testenv.Equal(t, []bool{claim.Select(nil).IsEmpty(), claim.Select([]string{"a"}).IsEmpty(), claim.Selection{All: true}.IsEmpty()}, "[true false false]")

@@ -9,6 +9,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
+	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -150,7 +151,7 @@ func (o *Origin) IsSecret(path []string) bool { return o.Type.IsSecret(o.Resourc
 func (o *Origin) PickAttributes(wanted Selection) Picked {
 	var picked Picked
 	for _, a := range o.Resource.Attributes {
-		picked.add(wanted, a.Name, a.Value, o.IsSecret)
+		picked.add(wanted, a.Name, a.Value, secret.Filter{Marked: o.IsSecret, Known: o.Source.Secrets})
 	}
 	slices.SortFunc(picked.Values, func(a, b inventory.Field) int { return cmp.Compare(a.Key, b.Key) })
 	return picked

@@ -43,11 +43,11 @@ type Picked struct {
 	Sensitive [][]string // the paths of the secrets among them
 }
 
-func (p *Picked) add(wanted Selection, name string, v tfstate.Value, isMarked func([]string) bool) {
+func (p *Picked) add(wanted Selection, name string, v tfstate.Value, filter secret.Filter) {
 	if !wanted.Wants(name) {
 		return
 	}
-	filter := secret.Filter{Marked: isMarked, Named: wanted.Named, Released: &p.Sensitive}
+	filter.Named, filter.Released = wanted.Named, &p.Sensitive
 	value, allowed := filter.Apply([]string{name}, jsonvar.Parse(v.JSON()))
 	if allowed {
 		p.Values = append(p.Values, inventory.Field{Key: name, Value: value})

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
+	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -13,8 +14,9 @@ import (
 // A Source is a stack as the stages see it.
 type Source struct {
 	stack.Stack
-	Environment []Wildcard // its wildcards, by name
-	Outputs     Outputs    // the state's, with a name for a bare value
+	Environment []Wildcard   // its wildcards, by name
+	Outputs     Outputs      // the state's, with a name for a bare value
+	Secrets     secret.Known // the sensitive values, to recognise their unmarked copies by
 	// Current has a copy of each machine whose own address is out of date, with the one that was attached to it.
 	Current map[*tfstate.Resource]*tfstate.Resource
 }
@@ -53,10 +55,10 @@ func (s *Source) IsNear(other *Source) bool {
 type Outputs []tfstate.Output
 
 // Pick returns the wanted outputs.
-func (o Outputs) Pick(wanted Selection) Picked {
+func (o Outputs) Pick(wanted Selection, secrets secret.Known) Picked {
 	picked := Picked{Values: inventory.Map{}}
 	for _, out := range o {
-		picked.add(wanted, out.Name, out.Value, func([]string) bool { return out.Sensitive })
+		picked.add(wanted, out.Name, out.Value, secret.Filter{Known: secrets, Marked: func([]string) bool { return out.Sensitive }})
 	}
 	return picked
 }

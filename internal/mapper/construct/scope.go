@@ -124,7 +124,7 @@ func (s *scope) attribute(name string) (any, bool) {
 	if isOpen {
 		return value, true
 	}
-	filter := secret.Filter{Marked: s.host.Origin.IsSecret}
+	filter := secret.Filter{Marked: s.host.Origin.IsSecret, Known: s.host.Origin.Source.Secrets}
 	raw := s.host.Origin.Attribute(name)
 	if !raw.Exists() {
 		filter.Marked = nil
@@ -148,7 +148,7 @@ func (s *scope) namedOutputs() inventory.Map {
 	key := ruleInSource{s.rule, s.host.Origin.Source}
 	picked, isKnown := s.outputs[key]
 	if !isKnown {
-		picked = s.draft.Outputs(key.source).Pick(s.rule.wantedOutputs())
+		picked = s.draft.Outputs(key.source).Pick(s.rule.wantedOutputs(), key.source.Secrets)
 		s.outputs[key] = picked
 		s.evaluator.Share(picked.Values)
 	}

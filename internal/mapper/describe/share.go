@@ -54,12 +54,12 @@ func shareOutputs(d *draft.Draft, groups *stateGroups, o *options.Options) {
 func sharedOutputs(d *draft.Draft, source *claim.Source, o *options.Options) claim.Picked {
 	var shared claim.Picked
 	if o.Style != nil && o.Style.Shared != nil {
-		shared.Values = slices.Clone(o.Style.Shared(source.Outputs.Pick(claim.Selection{All: true}).Values))
+		shared.Values = slices.Clone(o.Style.Shared(source.Outputs.Pick(claim.Selection{All: true}, source.Secrets).Values))
 	}
 	if o.WantedOutputs.IsEmpty() {
 		return shared
 	}
-	outputs := d.Outputs(source).Pick(o.WantedOutputs)
+	outputs := d.Outputs(source).Pick(o.WantedOutputs, source.Secrets)
 	if o.AllowTemplates {
 		outputs.Values = jsonvar.WithTemplates(outputs.Values)
 	}

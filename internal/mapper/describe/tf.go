@@ -32,6 +32,9 @@ func tfValue(h *draft.Host, o *options.Options) inventory.Map {
 		if h.Facts.Extras != nil && h.Facts.Identity.Key != "" {
 			tf = append(tf, h.Facts.Identity)
 		}
+		if h.Facts.Extras != nil {
+			addText(catalog.ImageKey, h.Facts.Image)
+		}
 		addText("zone", h.Facts.Zone)
 		addText("public_ip", address.First(h.Facts.Addresses, address.Public))
 		addText("private_ip", address.First(h.Facts.Addresses, address.Private))

@@ -22,7 +22,7 @@ func setStateVars(d *draft.Draft, hosting []*claim.Source, groups *stateGroups, 
 	}
 	indexes := map[*claim.Source]*reference.Index{}
 	for _, source := range d.Sources {
-		indexes[source] = reference.NewIndex(source.State, source.Current)
+		indexes[source] = reference.NewIndex(source.State, source.Current, source.Secrets)
 	}
 	for _, v := range o.References {
 		holders := lists.Filter(d.Sources, func(s *claim.Source) bool { return v.Reference.IsIn(indexes[s]) })

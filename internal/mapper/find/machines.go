@@ -25,6 +25,7 @@ func (f *finder) findMachines() error {
 	f.set.Machines = machines[:0]
 	for i := range machines {
 		m := &machines[i]
+		f.hideCopies(m.Facts.Tags)
 		switch {
 		case m.Origin.Type.Container && hasOthers && f.Style == nil:
 			skip(m, mapping.Container, "containers count only in a state with no other machines")

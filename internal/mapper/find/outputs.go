@@ -80,6 +80,9 @@ func (f *finder) addGroup(subject string, g outputs.Group, isSensitive bool) {
 }
 
 func (f *finder) entry(out tfstate.Output, parsed *outputs.Entry) claim.Entry {
+	if parsed.Shape == outputs.Record {
+		parsed.Vars = f.withoutCopies(parsed.Vars)
+	}
 	parsed.Host = releaseTemplates(f, parsed.Host)
 	parsed.Vars = releaseTemplates(f, parsed.Vars)
 	e := claim.Entry{Entry: parsed, Output: out.Name, HostName: clean.HostOrAddress(parsed.Name), Sensitive: out.Sensitive}
@@ -90,6 +93,7 @@ func (f *finder) entry(out tfstate.Output, parsed *outputs.Entry) claim.Entry {
 	var facts catalog.Facts
 	facts.AddTags(tags, nil)
 	e.Tags = facts.Tags
+	f.hideCopies(e.Tags)
 	missing := missingTag(e.Tags, f.RequireTags)
 	if missing != "" {
 		e.Exclusion = claim.Exclusion{Verdict: mapping.Untagged, Reason: "it lacks the tag " + missing}

@@ -25,6 +25,9 @@ func (f *finder) findMembers() error {
 		if pool == nil || r.Data || (f.Plugin() != nil && slices.Contains(f.Plugin().SkippedPools, r.Type)) {
 			continue
 		}
+		if slices.Contains(f.set.Source.EmptiedPools, r.Address()) {
+			continue
+		}
 		if members == nil {
 			members = f.newMemberFinder()
 		}
@@ -130,6 +133,7 @@ func (f *memberFinder) add(m claim.Machine) {
 		known.Pools = slices.Concat(known.Pools, m.Origin.Pools)
 		return
 	}
+	f.hideCopies(m.Facts.Tags)
 	m.Exclusion = f.judge(&m)
 	f.byID[m.Origin.Entry] = len(f.set.Machines)
 	f.set.Machines = append(f.set.Machines, m)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/reference"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
@@ -31,6 +32,8 @@ type Options struct {
 	Surroundings inventory.Surroundings
 	// Locate, which may be nil, returns the absolute path of a file that a state names, and whether it is there.
 	Locate func(s *stack.Stack, path string) (absolute string, exists bool)
+	// IsStrict, which may be nil, reports whether the user demands that ssh knows a host's key already.
+	IsStrict func(connection.Connection) bool
 
 	// Check makes these of the rules.
 	Catalog          *catalog.Catalog

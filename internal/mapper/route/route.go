@@ -4,11 +4,13 @@
 package route
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"strings"
 	"sync"
 
+	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
@@ -28,9 +30,7 @@ func Hosts(d *draft.Draft, o *options.Options, standby Standby) (*inventory.Inve
 		return nil, err
 	}
 	r := newRouter(d, inv, o)
-	if o.HostKeys == "per_machine" {
-		r.aliasKeys()
-	}
+	r.aliasKeys(o)
 	if o.Bastion != "" {
 		if err := r.jump(o.Bastion, standby); err != nil {
 			d.Refuse("bastion", err)
@@ -100,9 +100,21 @@ func (r *router) addArgs(h host, variables []string, args sshArgs, from string) 
 	}
 }
 
-func (r *router) aliasKeys() {
+func (r *router) aliasKeys(o *options.Options) {
+	if o.HostKeys != "per_machine" {
+		return
+	}
 	for _, h := range r.hosts {
-		if h.Facts.InstanceUID == "" || !r.connection(h).IsSSH() {
+		c := r.connection(h)
+		if h.Facts.InstanceUID == "" || !c.IsSSH() {
+			continue
+		}
+		// The user's keys are known by address, so such a host gets no alias either. Behind a bastion, the address is the private one.
+		private := c
+		if o.Bastion != "" {
+			private.Address = cmp.Or(address.First(h.Facts.Addresses, address.Private), c.Address)
+		}
+		if o.IsStrict != nil && (o.IsStrict(c) || (private.Address != c.Address && o.IsStrict(private))) {
 			continue
 		}
 		// A hash, so that no text from state can add an option.
@@ -115,10 +127,14 @@ func (r *router) aliasKeys() {
 // identity is what stays until a machine is rebuilt. A short id is a mere
 // number, which another hypervisor or account gives out too.
 func identity(facts *catalog.Facts) []string {
-	if len(facts.InstanceUID) >= len("i-12345678") {
-		return []string{facts.InstanceUID}
+	parts := []string{facts.InstanceUID}
+	if len(facts.InstanceUID) < len("i-12345678") {
+		parts = append(parts, facts.Name, facts.Zone)
 	}
-	return []string{facts.InstanceUID, facts.Name, facts.Zone}
+	if facts.Extras != nil && facts.Image != "" {
+		parts = append(parts, facts.Image)
+	}
+	return parts
 }
 
 func digest(parts ...string) string {

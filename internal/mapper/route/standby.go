@@ -13,6 +13,7 @@ type Standby struct{ bastions bastions }
 // FindStandby takes a settled draft that was made without the filter.
 func FindStandby(unfiltered *draft.Draft, o *options.Options) Standby {
 	r := newRouter(unfiltered, unfiltered.Inventory(), o)
+	r.aliasKeys(o)
 	return Standby{r.bastions(o.Bastion)}
 }
 

@@ -17,6 +17,8 @@ type Args struct {
 	Values map[string]any
 	Dir    string // where relative paths start
 	IsTofu bool   // OpenTofu is the likelier to run that directory
+
+	IgnoresUnknown bool // Only accepts every argument
 }
 
 // String returns an argument, or else the first of the variables that is set.
@@ -95,7 +97,7 @@ func (a Args) File(name string, variables ...string) (string, error) {
 func (a Args) Only(names string) error {
 	known := strings.Fields(names)
 	for _, name := range slices.Sorted(maps.Keys(a.Values)) {
-		if IsSet(a.Values[name]) && !slices.Contains(known, name) {
+		if IsSet(a.Values[name]) && !slices.Contains(known, name) && !a.IgnoresUnknown {
 			return &UnsupportedError{"the argument " + name}
 		}
 	}

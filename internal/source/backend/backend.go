@@ -30,11 +30,16 @@ type Locker interface {
 	Holder(ctx context.Context, workspace string) (*Lock, error)
 }
 
-// A LockTaker has a lock that can be seen only by asking for it.
-type LockTaker interface {
-	// TakeLock returns either how to release the lock, or who else holds it.
-	TakeLock(ctx context.Context) (release func() error, holder *Lock, err error)
+// A Prober has a lock that can be seen only by asking for it.
+type Prober interface {
+	// Probe returns who else holds the lock, or nil. The warning is of a lock that an earlier reader left behind.
+	Probe(ctx context.Context) (holder *Lock, warning string, err error)
 }
+
+// LockLeftError says that this process may have left a lock behind, and how to release it.
+type LockLeftError struct{ Err error }
+
+func (e *LockLeftError) Error() string { return e.Err.Error() }
 
 // A Bucket holds many states, each at a key, as against the one key that it was opened with.
 type Bucket interface {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -12,7 +13,10 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/tf-inventory/tf-inventory/internal/child"
+	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 )
 
@@ -172,4 +176,17 @@ func (b *Backend) noState() error {
 		return backend.ErrHidden
 	}
 	return backend.ErrNoState
+}
+
+// WorkingDir asks Terragrunt where it runs the unit, which is usually in its cache.
+func (b *Backend) WorkingDir(ctx context.Context) (string, error) {
+	out, err := b.Run(ctx, "", "info", "print")
+	if err != nil { // older releases have another name for it
+		out, _ = b.Run(ctx, "", "terragrunt-info")
+	}
+	dir := cmp.Or(gjson.GetBytes(out, "working_dir").Str, gjson.GetBytes(out, "WorkingDir").Str)
+	if dir == "" {
+		return "", cmp.Or(err, errors.New("terragrunt info print did not name the working directory"))
+	}
+	return files.Resolve(b.Dir, dir), nil
 }

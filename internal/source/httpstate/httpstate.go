@@ -1,5 +1,5 @@
 // Package httpstate reads Terraform's http backend, which GitLab's is too.
-// The protocol has no way to see a lock without taking it, so the lock is held for the read.
+// The protocol has no way to see a lock without taking it, so the lock is taken and released before the read.
 package httpstate
 
 import (

@@ -62,15 +62,20 @@ func File(path string, limit int64) ([]byte, error) {
 
 // All is File for one that is open.
 func All(f *os.File, limit int64) ([]byte, error) {
+	text, err := Whole(f, limit)
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(text)
+}
+
+// Whole is Reader for a file, and refuses at once one whose size shows that it is too large.
+func Whole(f *os.File, limit int64) (io.Reader, error) {
 	info, err := f.Stat()
 	if err == nil && info.Mode().IsRegular() {
 		if err := CheckSize(io.NewSectionReader(f, 0, info.Size()), limit); err != nil {
 			return nil, err
 		}
 	}
-	text, err := Reader(f, limit)
-	if err != nil {
-		return nil, err
-	}
-	return io.ReadAll(text)
+	return Reader(f, limit)
 }

@@ -10,6 +10,8 @@ import (
 var stems = []string{
 	"password", "passwd", "passphrase", "secret", "token", "credential", "privatekey", "apikey", "accesskey",
 	"accountkey", "sharedkey", "authkey", "encryptionkey", "masterkey", "sharedaccesssignature",
+	"privkey", "tlskey", "sslkey", "gossipkey", "licensekey", "licencekey", "signingkey", "encryptkey", "unsealkey", "joinkey",
+	"activationkey", "productkey", "clientkey", "hmackey", "jwtkey", "bearer",
 }
 
 // payloads are the names of whole files that hold secrets.
@@ -26,6 +28,32 @@ func Name(name string) bool {
 	text := string(letters)
 	isIn := func(stem string) bool { return strings.Contains(text, stem) }
 	return slices.ContainsFunc(stems, isIn) || slices.ContainsFunc(payloads, isIn) || endsInPass(text)
+}
+
+// Field reports whether a field is secret by its name, or is some key whose text is random.
+// A key may as well be the name of a key pair or of an object, or a public key, none of which is.
+func Field(name, text string) bool {
+	if Name(name) {
+		return true
+	}
+	if len(text) < len("0123456789abcdef") {
+		return false
+	}
+	name = strings.ToLower(name)
+	return strings.HasSuffix(name, "key") && !strings.Contains(name, "pub") && isRandom(text)
+}
+
+// isRandom knows hex and base64 by a long run that has a digit, and is no path.
+func isRandom(text string) bool {
+	if strings.ContainsAny(text, " .:") {
+		return false
+	}
+	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '-' || r == '_' }) {
+		if len(run) >= len("0123456789abcdef") && strings.ContainsAny(run, "0123456789") && (strings.ToLower(run) != run || !strings.Contains(run, "/")) {
+			return true
+		}
+	}
+	return false
 }
 
 // endsSecretly is a stricter Name, for free text: db.password is one, and PasswordAuthentication is none.

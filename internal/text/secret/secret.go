@@ -27,7 +27,7 @@ func Variable(name string, value any) bool {
 		return true
 	}
 	written := strings.TrimSpace(withoutTemplates(text))
-	return Name(name) && isValue(written) && !isPathOfSecret(name, written)
+	return Field(name, written) && isValue(written) && !isPathOfSecret(name, written)
 }
 
 func isPathOfSecret(name, value string) bool {
@@ -50,6 +50,8 @@ func Touches(marks [][]string, path []string) bool {
 type Filter struct {
 	// Marked reports paths that are secret although their names do not show it.
 	Marked func(path []string) bool
+	// Known are the texts that are secret wherever they stand.
+	Known Known
 	// Named holds the paths that the user asked for. A secret on the way to
 	// one stays; a secret below one does not.
 	Named [][]string
@@ -60,7 +62,10 @@ type Filter struct {
 // IsSecret reports whether the value at path is a secret as a whole.
 func (f Filter) IsSecret(path []string, value any) bool {
 	text, _ := value.(string)
-	return (len(path) > 0 && Name(path[len(path)-1])) || Text(text) || (f.Marked != nil && f.Marked(path))
+	if len(path) > 0 && Field(path[len(path)-1], text) {
+		return true
+	}
+	return Text(text) || f.Known.AreInText(text) || (f.Marked != nil && f.Marked(path))
 }
 
 // HidesValue recognises a {key, value} block, as some providers write a map, whose key is a secret's.

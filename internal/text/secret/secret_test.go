@@ -110,3 +110,20 @@ func TestVariable(t *testing.T) {
 		}
 	}
 }
+
+func TestAKeyIsSecretByItsKindOrItsLooks(t *testing.T) {
+	const random = "q9Zk3VtX0bLm7RwYc2Hd8Q=="
+	for _, c := range []struct {
+		name, text string
+		want       bool
+	}{
+		{"tls_key", "x", true}, {"wg_privkey", "x", true}, {"gossipKey", "x", true}, {"license_key", "x", true}, {"bearer", "x", true},
+		{"consul_key", random, true}, {"key", "0123456789abcdef0123", true},
+		{"public_key", random, false}, {"ssh_key", "ssh-ed25519 " + random, false}, {"key", "envs/production/network2/state", false},
+		{"key", "deploy-key-production-2", false}, {"key_name", random, false},
+	} {
+		if Field(c.name, c.text) != c.want {
+			t.Errorf("Field(%q, %q) is not %t", c.name, c.text, c.want)
+		}
+	}
+}

@@ -90,6 +90,8 @@ func Pairs(n *yaml.Node) ([]Pair, error) {
 			}
 		case p.Key.Kind != yaml.ScalarNode:
 			return nil, Errorf(p.Key, "a key must be text"+hint.Next+"put a value that starts with {{ in quotes")
+		case seen[p.Key.Value] && IsNull(p.Value): // it may be the rest of a password that has a comma
+			return nil, Errorf(p.Key, "a key without a value is set twice"+hint.Next+"put a value that has a comma in quotes")
 		case seen[p.Key.Value]:
 			return nil, Errorf(p.Key, "%s is set twice", p.Key.Value)
 		default:

@@ -1,4 +1,4 @@
-package adopt
+package sensitive
 
 import (
 	"slices"
@@ -9,62 +9,48 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/rendered"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-// secrets holds what the states mark sensitive, which gives a secret away under a harmless name.
-type secrets struct {
-	values secret.Known
+// Values is all that states mark. It is for what people read, where hiding too much does no harm. The zero value has none.
+type Values struct {
+	texts secret.Known
+	names map[string]bool
 	// settings are the variables of inventories that Terraform hides whole, as any of them may be the reason.
 	settings map[string]bool
 }
 
-func secretsOf(stacks []stack.Stack) secrets {
-	s := secrets{values: secret.Known{}, settings: map[string]bool{}}
-	for _, source := range stacks {
-		for _, o := range source.State.Outputs {
-			if o.Sensitive {
-				s.add(o.Value)
-				s.addInventory([]byte(o.Value.Text()))
-			}
+// ValuesOf gathers the marked values of the stacks.
+func ValuesOf(stacks []stack.Stack) *Values {
+	s := &Values{names: map[string]bool{}, settings: map[string]bool{}}
+	for m := range markedIn(stacks) {
+		s.names[m.name] = true
+		eachText(m.name, m.value, s.add)
+		if m.resource == nil && m.value.Kind() == tfstate.String {
+			s.addInventory([]byte(m.value.Text()))
 		}
 	}
-	for r := range resourcesOf(stacks) {
-		s.addResource(r)
+	for _, source := range stacks {
+		for i := range source.State.Resources {
+			if r := &source.State.Resources[i]; rendered.IsSensitive(r) {
+				s.addInventory(rendered.Content(r))
+			}
+		}
 	}
 	return s
 }
 
-func (s secrets) addResource(r *tfstate.Resource) {
-	if r.Type == "random_password" {
-		s.add(r.Get("result"))
-	}
-	if rendered.IsSensitive(r) {
-		s.addInventory(rendered.Content(r))
-	}
-	for _, path := range lists.Filter(r.Sensitive, func(path []string) bool { return len(path) > 0 }) {
-		value := r.Get(path[0])
-		for _, step := range path[1:] {
-			value = value.Get(step)
-		}
-		s.add(value)
+func (s *Values) add(name, text string) {
+	s.names[name] = true
+	if !address.IsIP(text) {
+		s.texts.Add(text)
 	}
 }
 
-func (s secrets) add(value tfstate.Value) {
-	if !address.IsIP(value.Text()) {
-		s.values.Add(value.Text())
-	}
-	for _, part := range value.All() {
-		s.add(part)
-	}
-}
-
-func (s secrets) addInventory(text []byte) {
+func (s *Values) addInventory(text []byte) {
 	inv, err := static.Parse(text)
 	if err != nil { // some other file
 		return
@@ -92,9 +78,16 @@ func isPlainlyOpen(f inventory.Field) bool {
 	return isSwitch || isAnsibles || address.IsIP(jsonvar.Text(f.Value))
 }
 
-// areIn reports whether a variable holds a secret, by its name, its looks or the states' word.
-func (s secrets) areIn(name string, value any) bool {
-	isLogin := name == "ansible_user" || name == "ansible_ssh_user" // Azure's is often marked
-	isKnown := s.settings[assignment(name, value)] || (!isLogin && s.values.AreIn(value))
-	return isKnown || secret.Variable(name, value) || jsonvar.Has(value, static.IsVaulted)
+// AreIn reports whether a variable holds a secret, by its name, its looks or the states' marks.
+func (s *Values) AreIn(name string, value any) bool {
+	return s.Marks(name, value) || secret.Variable(name, value) || jsonvar.Has(value, static.IsVaulted)
 }
+
+// Marks is AreIn by the states' marks alone.
+func (s *Values) Marks(name string, value any) bool {
+	isLogin := name == "ansible_user" || name == "ansible_ssh_user" // Azure's is often marked
+	return (len(s.settings) > 0 && s.settings[assignment(name, value)]) || (!isLogin && s.texts.AreIn(value))
+}
+
+// HasName reports whether a marked attribute or output, or a key in one, has a name.
+func (s *Values) HasName(name string) bool { return s.names[name] }
