@@ -2,12 +2,16 @@ package build
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
+	"github.com/tf-inventory/tf-inventory/internal/source"
 )
 
 func outcomeOf(t *testing.T, keys string) (*Outcome, error) {
@@ -55,4 +59,22 @@ func TestSavingSparesTheInputs(t *testing.T) {
 	} {
 		testenv.Has(t, built.Save(t.Context(), path, []byte("new")), want)
 	}
+}
+
+func TestAGetterDoesNotWaitForOneFailureTwice(t *testing.T) {
+	var requests atomic.Int32
+	address := testenv.Serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		requests.Add(1)
+		time.Sleep(300 * time.Millisecond)
+		w.WriteHeader(http.StatusForbidden)
+	})
+	getter := &Getter{Config: &config.Config{Sources: source.Specs(address)}, Detail: Whole}
+	for range 3 {
+		_, err := getter.Get(t.Context(), "output.a")
+		testenv.Has(t, err, "403")
+	}
+	testenv.Equal(t, requests.Load(), "1")
+	getter.Forget()
+	_, _ = getter.Get(t.Context(), "output.a")
+	testenv.Equal(t, requests.Load(), "2")
 }

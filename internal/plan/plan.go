@@ -17,15 +17,16 @@ import (
 type Plan struct {
 	Name string // for messages
 
-	Saved   *tfstate.State // as Terraform last saved it
-	Planned *tfstate.State // with a placeholder for each unknown value
+	Saved     *tfstate.State // as Terraform last saved it
+	Refreshed *tfstate.State // with what has changed outside Terraform; only Parse gives it
+	Planned   *tfstate.State // with a placeholder for each unknown value
 
 	Changes     []Change // of the managed resources, unless nothing happens to them
 	HasDrift    bool
 	HasUnknowns bool
 	Unknown     []string // the outputs that it cannot foresee
 
-	document *tfstate.Plan
+	document *tfstate.Plan // only while New works, as it is large
 }
 
 // A Change is what happens to a managed resource. One that is replaced is created, and destroyed or forgotten.
@@ -45,7 +46,13 @@ func Parse(name string, text []byte) (*Plan, error) {
 	if err != nil || len(state.Plans) != 1 {
 		return nil, fmt.Errorf("%s: it is not a plan that this release reads", name)
 	}
-	return New(name, state.Plans[0])
+	p, err := New(name, state.Plans[0])
+	if err != nil {
+		return nil, err
+	}
+	drifted := Plan{document: state.Plans[0]}
+	p.Refreshed = drifted.undone(resourcesOf(drifted.document.Prior))
+	return p, nil
 }
 
 // New works out a plan's states.
@@ -62,11 +69,9 @@ func New(name string, document *tfstate.Plan) (*Plan, error) {
 	}
 	p.Saved = p.undone(saved)
 	p.Planned = p.applied()
+	p.document = nil
 	return p, nil
 }
-
-// Refreshed returns Saved with what has changed outside Terraform.
-func (p *Plan) Refreshed() *tfstate.State { return p.undone(resourcesOf(p.document.Prior)) }
 
 // resources are those of a state while it is put together, by address.
 type resources map[string]*tfstate.Resource

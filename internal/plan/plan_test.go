@@ -2,10 +2,16 @@ package plan
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
@@ -80,8 +86,8 @@ func TestDriftIsUndone(t *testing.T) {
 	)))
 	testenv.Check(t, err)
 	testenv.Equal(t, outline(p.Saved, p.Saved), `aws_instance.b["x"]=i-1 aws_instance.gone=i-2`)
-	testenv.Equal(t, outline(p.Refreshed(), p.Saved), `aws_instance.b["x"]=i-1`)
-	testenv.Equal(t, p.Saved.Resources[0].Get("private_ip").Text()+" "+p.Refreshed().Resources[0].Get("private_ip").Text(), "10.0.0.1 10.0.0.2")
+	testenv.Equal(t, outline(p.Refreshed, p.Saved), `aws_instance.b["x"]=i-1`)
+	testenv.Equal(t, p.Saved.Resources[0].Get("private_ip").Text()+" "+p.Refreshed.Resources[0].Get("private_ip").Text(), "10.0.0.1 10.0.0.2")
 }
 
 func TestAMoveOutOfAModuleIsUndone(t *testing.T) {
@@ -130,4 +136,50 @@ func TestWhichStackAPlanIsOf(t *testing.T) {
 	testenv.Equal(t, fmt.Sprint(StackOfCopy(older, []stack.Stack{related, named("A", twin)}, "")), "1 <nil>")
 	older.State.Lineage, related.State.Lineage = "l", "l"
 	testenv.Equal(t, fmt.Sprint(StackOfCopy(older, []stack.Stack{related, named("A", twin)}, "")), "0 <nil>")
+}
+
+// terraform-json defines the format, so the streamed reader must find what it finds.
+func TestTheReaderAgreesWithTerraformJSON(t *testing.T) {
+	var generated strings.Builder
+	testenv.Check(t, fleet.AWS(150, fleet.Shape{}).WritePlan(&generated))
+	texts := []string{generated.String()}
+	paths, _ := filepath.Glob("testdata/*.json")
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		testenv.Check(t, err)
+		texts = append(texts, string(text))
+	}
+	testenv.Equal(t, len(texts) > 1, "true")
+	values := func(r tfstate.Resource) any {
+		object := map[string]any{}
+		for _, a := range r.Attributes {
+			var value any
+			testenv.Check(t, json.Unmarshal([]byte(a.Value.JSON()), &value))
+			object[a.Name] = value
+		}
+		return object
+	}
+	orEmpty := func(value any) any {
+		if value == nil {
+			return map[string]any{}
+		}
+		return value
+	}
+	for _, text := range texts {
+		var theirs tfjson.Plan
+		testenv.Check(t, json.Unmarshal([]byte(text), &theirs))
+		state, err := tfstate.Read(strings.NewReader(text), &tfstate.Keep{Plans: true})
+		testenv.Check(t, err)
+		var got, want []string
+		for _, c := range slices.Concat(state.Plans[0].Changes, state.Plans[0].Drift) {
+			got = append(got, fmt.Sprint(c.After.Type, c.After.Name, c.After.Key.Text(), c.After.Module, c.PreviousAddress, c.Actions, c.Importing, values(c.Before), values(c.After)))
+		}
+		for _, c := range slices.Concat(theirs.ResourceChanges, theirs.ResourceDrift) {
+			if c.DeposedKey == "" {
+				want = append(want, fmt.Sprint(c.Type, c.Name, fmt.Sprint(cmp.Or(c.Index, any(""))), c.ModuleAddress, c.PreviousAddress, c.Change.Actions,
+					c.Change.Importing != nil, orEmpty(c.Change.Before), orEmpty(c.Change.After)))
+			}
+		}
+		testenv.Equal(t, got, fmt.Sprint(want))
+	}
 }

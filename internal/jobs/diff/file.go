@@ -76,13 +76,12 @@ func readUnlessState(file *os.File, limit int64) (text []byte, rest io.Reader, e
 		return nil, nil, err
 	}
 	isObject := bytes.HasPrefix(bytes.TrimSpace(head), []byte("{"))
-	switch {
-	case isObject && (gjson.GetBytes(head, "version").Type == gjson.Number || gjson.GetBytes(head, "format_version").Type == gjson.String):
+	if isObject && (gjson.GetBytes(head, "version").Type == gjson.Number || gjson.GetBytes(head, "format_version").Type == gjson.String) {
 		return nil, buffered, nil
-	case isObject:
-		text, err = io.ReadAll(buffered)
-	default:
-		text, err = io.ReadAll(io.LimitReader(buffered, largestStatic+1))
+	}
+	text, err = io.ReadAll(io.LimitReader(buffered, largestStatic+1))
+	if err == nil && len(text) > largestStatic && IsSavedInventory(text) {
+		text, err = io.ReadAll(io.MultiReader(bytes.NewReader(text), buffered))
 	}
 	return text, buffered, err
 }

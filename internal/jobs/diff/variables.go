@@ -56,6 +56,9 @@ func isBookkeeping(v Variable) bool {
 
 // variables returns the differences by name, and the values that it has hidden.
 func (c *comparer) variables(was, is *subject) (variables []Variable, hidden []json.RawMessage) {
+	if len(c.inheritedChanges(was, is)) == 0 && isSame(was.host.Vars, is.host.Vars) { // as on most hosts
+		return nil, nil
+	}
 	own := keysOf(was.host.Vars, is.host.Vars)
 	var changes []change
 	for _, ch := range c.inheritedChanges(was, is) {
@@ -115,9 +118,6 @@ func keysOf(a, b inventory.Map) []string {
 }
 
 func (c *comparer) compareMaps(changes []change, path []string, was, is inventory.Map) []change {
-	if isSame(was, is) { // as on most hosts
-		return changes
-	}
 	sides := make(map[string][2]slot, len(is))
 	for _, f := range was {
 		sides[f.Key] = [2]slot{{f.Value, true}}

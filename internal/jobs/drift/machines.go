@@ -19,7 +19,7 @@ import (
 // An apply does not start a stopped machine, or take back an address, so the plan has no change for them.
 func (r *Report) addChangedMachines(c *config.Config, stacks []stack.Stack, place int, p *plan.Plan) {
 	s := stacks[place]
-	current := p.Refreshed()
+	current := p.Refreshed
 	saved, errSaved := addressesIn(c, stacks, place, p.Saved)
 	refreshed, errRefreshed := addressesIn(c, stacks, place, current)
 	if err := cmp.Or(errSaved, errRefreshed); err != nil {

@@ -1,6 +1,7 @@
 package workdir
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"math"
@@ -91,7 +92,11 @@ func IsState(path string) bool {
 	if err != nil {
 		return false
 	}
-	state, err := tfstate.Read(text, &tfstate.Keep{Attribute: func(_, _ string) bool { return false }})
+	buffered := bufio.NewReader(text)
+	if head, _ := buffered.Peek(len(`{"_meta"`)); string(head) == `{"_meta"` { // our own listing, which may be large
+		return false
+	}
+	state, err := tfstate.Read(buffered, &tfstate.Keep{Attribute: func(_, _ string) bool { return false }})
 	if err != nil {
 		return errors.As(err, new(*tfstate.EncryptedError))
 	}
