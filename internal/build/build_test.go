@@ -68,7 +68,8 @@ func TestAGetterDoesNotWaitForOneFailureTwice(t *testing.T) {
 		time.Sleep(300 * time.Millisecond)
 		w.WriteHeader(http.StatusForbidden)
 	})
-	getter := &Getter{Config: &config.Config{Sources: source.Specs(address)}, Detail: Whole}
+	getter := &Getter{Config: &config.Config{}, Detail: Whole}
+	getter.Config.Sources = source.Specs(address)
 	for range 3 {
 		_, err := getter.Get(t.Context(), "output.a")
 		testenv.Has(t, err, "403")
