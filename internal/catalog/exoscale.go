@@ -23,7 +23,7 @@ func exoscale() Provider {
 		},
 		Pools: map[string]*Pool{
 			"exoscale_instance_pool": {
-				Size: Paths{"size"}, Rolls: []Roll{{At: "instances.*"}}, HandsOn: map[string]string{"zone": "zone", "labels": "labels"},
+				Size: Paths{"size"}, FixedSize: Paths{"size"}, Rolls: []Roll{{At: "instances.*"}}, HandsOn: map[string]string{"zone": "zone", "labels": "labels"},
 				Member: &Machine{
 					Name: Paths{"name"}, Zone: Paths{"zone"}, Tags: Paths{"labels"},
 					Addresses: Addresses{Public: Paths{"public_ip_address"}, IP: Paths{"ipv6_address"}},

@@ -1,6 +1,11 @@
 package catalog
 
-import "github.com/tf-inventory/tf-inventory/tfstate"
+import (
+	"slices"
+
+	"github.com/tf-inventory/tf-inventory/internal/address"
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
 
 // From release 0.9 on, only a data source has a domain's addresses.
 var libvirtLeases = Join{
@@ -18,7 +23,7 @@ func libvirt() Provider {
 			Boot:     libvirtBoot(),
 			Stopped:  Match{"running": {"false"}}, LooksStopped: wasNeverStarted,
 			Adjust: leasedAddresses, Reads: Paths{"running", libvirtMACs},
-			Uses: map[string]Paths{libvirtLeases.Types[0]: {"id", "domain", "interfaces"}},
+			Uses: map[string]Paths{libvirtLeases.Types[0]: {"id", "domain", "interfaces"}, "libvirt_network": {"ips"}},
 		}},
 	}
 }
@@ -36,7 +41,13 @@ func libvirtBoot() []Place {
 	return places(seed(ids), seed(Paths{"create.content.url"}).after(volume), joined(ids, "libvirt_ignition", Paths{"id", "path"}, "content"))
 }
 
-func leasedAddresses(x *Index, _ *Machine, r *tfstate.Resource, f *Facts) error {
+// libvirtReservations leads from a domain to the addresses that a network's DHCP server keeps for its interfaces.
+var libvirtReservations = Join{
+	Types: []string{"libvirt_network"}, Each: "ips.*.dhcp.hosts.*", Ours: Paths{libvirtMACs, "network_interface.*.mac"}, Theirs: Paths{"mac"},
+	Addresses: Addresses{IP: Paths{"ip"}},
+}
+
+func leasedAddresses(x *Index, m *Machine, r *tfstate.Resource, f *Facts) error {
 	for _, leases := range x.matches(&libvirtLeases, r) {
 		var adapters []adapter
 		for _, nic := range leases.Get("interfaces").All() {
@@ -47,6 +58,18 @@ func leasedAddresses(x *Index, _ *Machine, r *tfstate.Resource, f *Facts) error 
 			adapters = append(adapters, a)
 		}
 		f.addAdapters(adapters, Paths{libvirtMACs}.texts(nil, r), leases.Type)
+	}
+	if len(f.Addresses) == 0 && !wasNeverStarted(r, f) {
+		x.join(&libvirtReservations, r, f, nil)
+	}
+	if len(f.Addresses) == 0 {
+		return nil
+	}
+	// An interface with a static address has no lease.
+	for _, static := range x.bootAddresses(m, r) {
+		if static.Kind == f.Addresses[0].Kind && !slices.ContainsFunc(f.Addresses, func(a address.Address) bool { return a.Text == static.Text }) {
+			f.Addresses = append(f.Addresses, static)
+		}
 	}
 	return nil
 }

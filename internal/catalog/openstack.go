@@ -41,6 +41,10 @@ func nova(provider, version string) *Machine {
 				Types: []string{provider + "_networking_port" + version}, Ours: byID, Theirs: Paths{"device_id"},
 				Then: []Join{{Types: floating, Ours: byID, Theirs: Paths{"port_id"}, Addresses: held}},
 			},
+			{
+				Types: []string{provider + "_networking_port" + version}, Ours: Paths{"network.*.port"}, Theirs: byID,
+				Addresses: Addresses{IP: Paths{"all_fixed_ips"}}, OtherInterface: true, // the server lacks them if its creation was interrupted
+			},
 			// Two networks may use one range, so this is the last resort, and only if it is unambiguous.
 			{Types: floating, Ours: Paths{"network.*.fixed_ip_v4"}, Theirs: Paths{"fixed_ip"}, Addresses: held, Unique: true},
 		},

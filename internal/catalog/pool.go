@@ -3,6 +3,7 @@ package catalog
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -11,7 +12,9 @@ import (
 // A Pool is a type that runs machines which are not resources of the state.
 type Pool struct {
 	Size Paths // it is empty if these have values, and all of them are zero
-	Only Match // if set, it is empty unless this holds
+	// FixedSize, where it has a value, says that only Terraform changes the members.
+	FixedSize Paths
+	Only      Match // if set, it is empty unless this holds
 
 	Rolls   []Roll
 	Member  *Machine          // describes what the rolls and Details hold of a member
@@ -76,6 +79,12 @@ func (p *Pool) IsEmpty(pool *tfstate.Resource) bool {
 	return len(sizes) > 0 && !slices.ContainsFunc(sizes, func(size string) bool { return size != "0" })
 }
 
+// ListsAll reports whether a pool has a fixed size, and so many members.
+func (p *Pool) ListsAll(pool *tfstate.Resource, members []Member) bool {
+	size, _ := p.FixedSize.First(pool)
+	return size == strconv.Itoa(len(members))
+}
+
 // Lister returns the type of the data source that lists a pool's members, or "".
 func (p *Pool) Lister() string {
 	if len(p.Rolls) == 0 || p.Rolls[0].In.Types == nil {
@@ -93,14 +102,22 @@ var kubernetesTags = []string{
 	"k8s.io_cluster-autoscaler_", "eks:cluster-name", "aks-managed-", "goog-k8s-cluster-name",
 }
 
-// IsOfKubernetes reports whether a pool is tagged as running the nodes of a Kubernetes cluster.
-func IsOfKubernetes(pool *tfstate.Resource) bool {
+// managedTags are those of kubernetesTags that only a managed cluster sets.
+var managedTags = []string{"eks:cluster-name", "aks-managed-", "goog-k8s-cluster-name"}
+
+// IsOfManagedKubernetes reports whether a pool runs the nodes of a managed cluster. Those of kubeadm or RKE2 have the same tags, and are the user's machines.
+func (c *Catalog) IsOfManagedKubernetes(pool *tfstate.Resource, state *tfstate.State) bool {
+	isCluster := func(r tfstate.Resource) bool { return r.Type == "aws_eks_cluster" || c.IsNodePool(r.Type) }
+	return hasTag(pool, managedTags) || (hasTag(pool, kubernetesTags) && slices.ContainsFunc(state.Resources, isCluster))
+}
+
+func hasTag(pool *tfstate.Resource, starts []string) bool {
 	var facts Facts
 	for _, attribute := range poolTags {
 		facts.AddTags(pool.Get(attribute), nil)
 	}
 	return slices.ContainsFunc(facts.Tags, func(t Tag) bool {
-		return slices.ContainsFunc(kubernetesTags, func(start string) bool { return strings.HasPrefix(t.Key, start) })
+		return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(t.Key, start) })
 	})
 }
 

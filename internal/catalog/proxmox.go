@@ -1,6 +1,11 @@
 package catalog
 
-import "github.com/tf-inventory/tf-inventory/tfstate"
+import (
+	"strconv"
+	"strings"
+
+	"github.com/tf-inventory/tf-inventory/tfstate"
+)
 
 // Proxmox reuses its ids, so a rebuild shows only in a UUID or a MAC address.
 func proxmox() Provider {
@@ -21,6 +26,7 @@ func proxmox() Provider {
 				Boot: places(joined(
 					Paths{"disks.0.*.0.*.0.cdrom.0.iso", "disk.*.iso", "disk.*.volume"}, "proxmox_cloud_init_disk", byID, "network_config", "user_data")),
 				Windows: Match{"qemu_os": {"w*"}},
+				Adjust:  telmateAccess, Reads: Paths{"cicustom", "ssh_port"},
 			},
 			// "start" only says whether to start it once, at creation.
 			"proxmox_lxc": {
@@ -88,6 +94,19 @@ func containerAddresses(_ *Index, _ *Machine, r *tfstate.Resource, f *Facts) err
 			adapters = append(adapters, adapter{name, name, appendTexts(nil, addresses)})
 		}
 		f.addAdapters(adapters, givenNames, attribute)
+	}
+	return nil
+}
+
+// telmateAccess drops a user that is never created, and keeps a play off the machine that only forwards SSH.
+func telmateAccess(_ *Index, _ *Machine, r *tfstate.Resource, f *Facts) error {
+	if strings.Contains(","+r.Get("cicustom").Text(), ",user=") { // the snippet takes the place of ciuser
+		f.Login = ""
+	}
+	port, _ := strconv.ParseInt(r.Get("ssh_port").Text(), 10, 64)
+	forwarder := r.Get("ssh_host").Text()
+	if port > 0 && port != 22 && len(f.Addresses) > 0 && f.Addresses[0].Text == forwarder {
+		f.extras().Access = Access{Address: f.Addresses[0], Port: port}
 	}
 	return nil
 }

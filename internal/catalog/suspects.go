@@ -10,7 +10,7 @@ import (
 // Suspects reports whether a type that is not described is named like a machine.
 func (c *Catalog) Suspects(resourceType string) bool {
 	_, isCustom := c.custom[resourceType]
-	if isCustom || machineWord(resourceType) == "" || c.Machine(resourceType) != nil {
+	if isCustom || (machineWord(resourceType) == "" && !c.HasMachineWordWithin(resourceType)) || c.Machine(resourceType) != nil {
 		return false
 	}
 	_, isService := services()[resourceType]
@@ -21,12 +21,29 @@ func (c *Catalog) Suspects(resourceType string) bool {
 // A known vendor has hundreds of services that are called instance or server, so for those the name is not enough.
 func (c *Catalog) LooksLikeMachine(r *tfstate.Resource) bool {
 	word := machineWord(r.Type)
+	if word == "" {
+		return len(Suggest(r).Addresses) > 0
+	}
 	if !c.Knows(r.Type) || (word != "instance" && word != "server") {
 		return true
 	}
 	return len(Suggest(r).Addresses) > 0 || slices.ContainsFunc(r.Attributes, func(a tfstate.Attribute) bool {
 		return slices.Contains([]string{"image", "image_id", "image_name", "ami", "user_data", "key_name", "key_pair", "ssh_keys"}, a.Name)
 	})
+}
+
+// HasMachineWordWithin is true of an unknown vendor's type such as acme_server_standard. It is weaker evidence than that word at the end.
+func (c *Catalog) HasMachineWordWithin(resourceType string) bool {
+	parts := strings.Split(resourceType, "_")
+	return machineWord(resourceType) == "" && !c.Knows(resourceType) && !NamesAService(resourceType) &&
+		slices.ContainsFunc(parts[1:], func(word string) bool { return machineWord(word) != "" })
+}
+
+// IsUndescribedMachine knows the machines that are not hosts by default, as they are desktops, or are managed elsewhere.
+func IsUndescribedMachine(resourceType string) bool {
+	return slices.Contains([]string{
+		"aws_workspaces_workspace", "google_workbench_instance", "azurerm_arc_machine", "azurerm_system_center_virtual_machine_manager_virtual_machine_instance",
+	}, resourceType)
 }
 
 // machineWord returns the word for a machine that a type ends in, before any version, or "".

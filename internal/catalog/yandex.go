@@ -22,8 +22,9 @@ func yandex() Provider {
 		Pools: map[string]*Pool{
 			"yandex_compute_instance_group": {
 				Size: Paths{"scale_policy.0.fixed_scale.0.size", "scale_policy.0.auto_scale.0.initial_size"}, Member: &member,
-				Rolls:   []Roll{{At: "instances.*"}},
-				HandsOn: map[string]string{"labels": "instance_template.0.labels", "metadata": "instance_template.0.metadata"},
+				FixedSize: Paths{"scale_policy.0.fixed_scale.0.size"},
+				Rolls:     []Roll{{At: "instances.*"}},
+				HandsOn:   map[string]string{"labels": "instance_template.0.labels", "metadata": "instance_template.0.metadata"},
 			},
 		},
 		NodePools: []string{"yandex_kubernetes_node_group"},

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"regexp/syntax"
 	"strconv"
 	"strings"
 	"sync"
@@ -86,6 +87,8 @@ func unicodeClasses(source string) string {
 		case c == '\\' && i+1 < len(source):
 			if i++; spellings[source[i]] != "" {
 				b.WriteString(spellings[source[i]])
+			} else if source[i] == 'W' || source[i] == 'S' { // a class cannot contain a negated one
+				b.WriteString(rangesOf(outside[source[i]]))
 			} else {
 				b.WriteString(source[i-1 : i+1])
 			}
@@ -96,6 +99,16 @@ func unicodeClasses(source string) string {
 			spellings = outside
 		}
 		b.WriteByte(source[i])
+	}
+	return b.String()
+}
+
+// rangesOf spells out a class, without its brackets.
+func rangesOf(class string) string {
+	parsed, _ := syntax.Parse(class, syntax.Perl) // it is one of ours
+	var b strings.Builder
+	for i := 0; i < len(parsed.Rune); i += 2 {
+		fmt.Fprintf(&b, `\x{%x}-\x{%x}`, parsed.Rune[i], parsed.Rune[i+1])
 	}
 	return b.String()
 }

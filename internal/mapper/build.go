@@ -67,6 +67,7 @@ func (m *Mapper) Build(stacks []stack.Stack, tell func(mapping.Decision)) (*mapp
 // draft takes claims to settled hosts and groups.
 func (m *Mapper) draft(claims []*claim.Set, program *construct.Program, tracing bool) (*draft.Draft, error) {
 	d := draft.New(tracing)
+	d.GroupFiles = m.options.Surroundings.Groups
 	if err := merge.Claims(d, claims, m.options); err != nil {
 		return nil, err
 	}
@@ -89,6 +90,7 @@ func (m *Mapper) draft(claims []*claim.Set, program *construct.Program, tracing 
 		return nil, err
 	}
 	naming.Check(d)
+	naming.CheckHostVars(d, m.options.Surroundings.Hosts)
 	return d, nil
 }
 

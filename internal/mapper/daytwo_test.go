@@ -42,12 +42,13 @@ func TestDayTwo(t *testing.T) {
 	}{
 		"a pool":                 {states: []string{web + fmt.Sprintf(pool, "Role")}, want: `or "pools: ignore" to leave them out, or "pools: warn"`},
 		"a pool and allow_empty": {rules: mapping.Rules{AllowEmpty: true}, states: []string{fmt.Sprintf(pool, "Role")}, want: "would be missing"},
-		"a pool of Kubernetes":   {states: []string{web + fmt.Sprintf(pool, "kubernetes.io/cluster/a")}, want: "[] web-1("},
+		"a pool of Kubernetes":   {states: []string{web + fmt.Sprintf(pool, "eks:cluster-name")}, want: "[] web-1("},
+		"a pool of kubeadm":      {states: []string{web + fmt.Sprintf(pool, "kubernetes.io/cluster/a")}, want: "would be missing"},
 
 		"a machine in two states":  {states: []string{web, moved}, want: "is also aws_instance.front in B] web-1(host=192.0.2.1) @front[web-1] @web[web-1]"},
 		"by either address":        {rules: mapping.Rules{Rename: map[string]string{"aws_instance.front": "x"}}, states: []string{web, moved}, want: "in B] x(host"},
 		"one id at two addresses":  {states: []string{web, strings.Replace(moved, "2.1", "2.2", 1)}, want: "[] web-1-front(host=192.0.2.2) web-1-web("},
-		"two ids at one address":   {states: []string{web, strings.Replace(moved, "i-1", "i-2", 1)}, want: "[machines of different states"},
+		"two ids at one address":   {states: []string{web, strings.Replace(moved, "i-1", "i-2", 1)}, want: "although they are of different states"},
 		"a declared lost address":  {states: []string{web + eip + `ansible_host.a {"name": "a", "variables": {"ansible_host": "192.0.2.1"}}`}, want: "instead] a(host=192.0.2.99)"},
 		"the same as a name":       {states: []string{web + eip + `ansible_host.a {"name": "192.0.2.1"}`}, want: "instead] 192.0.2.1(host=192.0.2.99)"},
 		"a name that joins":        {states: []string{`ansible_host.a {"name": "192.0.2.1, 192.0.2.2"}`}, want: "ansible_host.a joins several addresses"},
@@ -55,7 +56,8 @@ func TestDayTwo(t *testing.T) {
 		"called localhost":         {states: []string{`proxmox_vm_qemu.a {"name": "LocalHost.localdomain"}`}, want: "(host=LocalHost.localdomain.invalid)"},
 		"called by a number":       {states: []string{`proxmox_vm_qemu.a {"name": "0x7f.1"}`}, want: "(host=0x7f.1.invalid)"},
 		"renamed to a number":      {rules: mapping.Rules{Hostnames: []string{"vmid"}}, states: []string{`proxmox_vm_qemu.a {"name": "a.1", "vmid": 101}`}, want: "101(host=101.invalid)"},
-		"names that match nothing": {rules: mapping.Rules{Members: map[string][]string{"db": {"pg", "pg-*", "!aws_instance.x[0]", "web"}}}, states: []string{web}, want: "[members.db: nothing matches pg, aws_instance.x[0]."},
+		"names that match nothing": {rules: mapping.Rules{Members: map[string][]string{"db": {"pg", "pg-*", "!tag_Off_true", "web"}}}, states: []string{web}, want: "[members.db: nothing matches pg, tag_Off_true."},
+		"a dead exclusion":         {rules: mapping.Rules{Members: map[string][]string{"db": {"web", "!aws_instance.x[0]"}}}, states: []string{web}, want: "so the group would be too wide"},
 		"a group that is empty":    {rules: mapping.Rules{Members: map[string][]string{"db": {"spare"}, "spare": {}}}, states: []string{web}, want: "[] web-1"},
 		"a dead key":               {rules: mapping.Rules{Rename: map[string]string{"aws_instance.old": "x"}}, states: []string{web}, want: "[rename: nothing matches aws_instance.old."},
 		"rules without hosts": {

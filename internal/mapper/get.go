@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/tf-inventory/tf-inventory/internal/hosts/reference"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/find"
 	"github.com/tf-inventory/tf-inventory/internal/sensitive"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
@@ -19,7 +21,12 @@ func (m *Mapper) Get(stacks []stack.Stack, ref *reference.Reference) (reference.
 	var holders []string
 	secrets := sensitive.Copies(stacks)
 	for _, s := range stacks {
-		index := reference.NewIndex(m.Visible(s.State), nil, secrets)
+		source := &claim.Source{Stack: s}
+		source.State = m.Visible(s.State)
+		if !ref.IsOutput() {
+			_, _ = find.Claims(source, m.options) // only for the attached addresses, so a machine's fault does not matter
+		}
+		index := reference.NewIndex(source.State, source.Current, secrets)
 		states = append(states, index.State)
 		if ref.IsIn(index) {
 			holder = index

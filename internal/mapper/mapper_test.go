@@ -183,8 +183,8 @@ func TestBuild(t *testing.T) {
 			want: "x(host=10.0.0.1 ip=10.0.0.1) @ips[x] @o[x]",
 		},
 		{
-			name: "one name, two outputs", rules: mapping.Rules{Address: []string{"public"}}, states: one(obj{"in": obj{"x": a}, "out": obj{"x": "192.0.2.1"}}),
-			want: "x(host=192.0.2.1) @in[x] @out[x]",
+			name: "one name, two outputs", rules: mapping.Rules{Address: []string{"public"}}, states: one(obj{"private": obj{"x": a}, "public": obj{"x": "192.0.2.1"}}),
+			want: "x(host=192.0.2.1) @private[x] @public[x]",
 		},
 		{
 			name: "nested lists and blanks", states: one(obj{"o": list{list{b, nil, ""}, a, "10.0.0.0/8"}, "gate": "192.0.2.1"}),

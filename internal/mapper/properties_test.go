@@ -27,7 +27,7 @@ func TestMain(m *testing.M) {
 // A few words for every part, so that names collide all the time.
 var word = rapid.SampledFrom([]string{"web", "db", "web-0", "web-db", "all", "windows", "type_digitalocean_droplet", "a_b"})
 
-func drawMachines(t *rapid.T) (machines []fleet.Instance) {
+func drawMachines(t *rapid.T, network int) (machines []fleet.Instance) {
 	seen := map[string]bool{}
 	for range rapid.IntRange(1, 6).Draw(t, "resources") {
 		in := fleet.Instance{Type: rapid.SampledFrom([]string{"aws_instance", "digitalocean_droplet"}).Draw(t, "type"), Name: word.Draw(t, "resource")}
@@ -37,7 +37,7 @@ func drawMachines(t *rapid.T) (machines []fleet.Instance) {
 			if count > 0 {
 				in.Key = i
 			}
-			name, tag, ip := rapid.OneOf(word, rapid.Just(""), rapid.Just("a b")).Draw(t, "name"), word.Draw(t, "tag"), fmt.Sprint("10.0.0.", len(machines)+1)
+			name, tag, ip := rapid.OneOf(word, rapid.Just(""), rapid.Just("a b")).Draw(t, "name"), word.Draw(t, "tag"), fmt.Sprint("10.0.", network, ".", len(machines)+1)
 			in.Attributes = obj{"id": ip, "name": name, "tags": list{tag}, "ipv4_address": ip, "status": rapid.SampledFrom([]string{"active", "active", "off"}).Draw(t, "status")}
 			if in.Type == "aws_instance" {
 				in.Attributes = obj{"id": ip, "tags": obj{"Name": name, "k8s.io/role": tag, "ansible_groups": tag}, "private_ip": ip}
@@ -60,7 +60,7 @@ func listing(t interface{ Fatal(...any) }, inv *inventory.Inventory) string {
 
 func TestFormatAndOrderChangeNothing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		machines, outputs := drawMachines(t), obj{word.Draw(t, "output"): list{"10.0.0.2", "10.0.0.1"}}
+		machines, outputs := drawMachines(t, 0), obj{word.Draw(t, "output"): list{"10.0.0.2", "10.0.0.1"}}
 		texts := [][]byte{state(outputs, rapid.Permutation(machines).Draw(t, "order")...).Bytes(fleet.V4)}
 		for _, format := range []fleet.Format{fleet.V4, fleet.Sorted, fleet.V3, fleet.Show} {
 			texts = append(texts, state(outputs, machines...).Bytes(format))
@@ -81,7 +81,7 @@ func TestFormatAndOrderChangeNothing(t *testing.T) {
 
 func TestEveryMachineIsOneHostOrHasAReason(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		first, second := drawMachines(t), drawMachines(t)
+		first, second := drawMachines(t, 0), drawMachines(t, 1)
 		verdicts, hosts := map[string]bool{}, 0
 		result, err := build(mapping.Rules{AllowEmpty: true}, func(d mapping.Decision) {
 			if d.About == "" {
@@ -150,6 +150,50 @@ func FuzzBuild(f *testing.F) {
 			if isLive(h.Vars) || jsonvar.LooksLikeTemplate(h.Name) {
 				t.Fatalf("Ansible would evaluate something of %s: %v", h.Name, h.Vars)
 			}
+		}
+	})
+}
+
+// Each drawn address is a machine of its own, whatever the outputs call it.
+func TestTwoMachinesNeverBecomeOneHost(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var addresses []string
+		next := func() string {
+			addresses = append(addresses, fmt.Sprint("10.0.0.", len(addresses)+1))
+			return addresses[len(addresses)-1]
+		}
+		keys := rapid.SliceOfNDistinct(rapid.SampledFrom([]string{"a", "b", "a b", "a-b", "a/b", "web"}), 1, 3, rapid.ID)
+		mapOf := func(value func() any) obj {
+			o := obj{}
+			for _, key := range keys.Draw(t, "keys") {
+				o[key] = value()
+			}
+			return o
+		}
+		shapes := []func() any{
+			func() any { return mapOf(func() any { return next() }) },
+			func() any { return mapOf(func() any { return mapOf(func() any { return next() }) }) },
+			func() any { return mapOf(func() any { return obj{"mgmt": next(), "user": "ops"} }) },
+			func() any { return list{obj{"mgmt": next()}, obj{"mgmt": next()}} },
+			func() any { return mapOf(func() any { return obj{"ansible_host": next()} }) },
+			func() any { return list{obj{"name": "a", "ip": next()}, obj{"name": "a", "ip": next()}} },
+		}
+		const plainShapes = 4 // beside records, these give no hosts
+		choices := rapid.SampledFrom([][]func() any{shapes[:plainShapes], shapes[plainShapes:]}).Draw(t, "kind")
+		outputs := obj{}
+		for _, name := range rapid.SliceOfNDistinct(rapid.SampledFrom([]string{"web", "web_ips", "db_ips", "nodes"}), 1, 3, rapid.ID).Draw(t, "outputs") {
+			outputs[name] = rapid.SampledFrom(choices).Draw(t, "shape")()
+		}
+		result, err := build(mapping.Rules{}, nil, state(outputs).Bytes(fleet.V4))
+		if err != nil {
+			t.Fatal(outputs, err)
+		}
+		var reached []string
+		for _, h := range result.Inventory.Hosts {
+			reached = append(reached, h.Vars.Text("ansible_host"))
+		}
+		if slices.Sort(reached); !slices.Equal(reached, slices.Sorted(slices.Values(addresses))) {
+			t.Fatalf("%v gives %s", outputs, listing(t, result.Inventory))
 		}
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"hash/crc32"
 	"slices"
 
 	tfjson "github.com/hashicorp/terraform-json"
@@ -135,7 +136,7 @@ func (p *Plan) applied() *tfstate.State {
 		}
 	}
 	all.add(p.document.Planned)
-	var f filler
+	f := filler{plan: crc32.ChecksumIEEE([]byte(p.Name))}
 	for _, c := range p.document.Changes {
 		has := func(action tfjson.Action) bool { return slices.Contains(c.Actions, string(action)) }
 		address := c.After.Address()

@@ -12,8 +12,8 @@ import (
 )
 
 // An unknown value goes through the mapping as a DNS name that cannot exist. Each
-// is numbered, so that no two join. The pattern also finds them in group names.
-const unknownFormat = "known-after-apply-%d.invalid"
+// is numbered, so that no two join, even of two plans. The pattern also finds them in group names.
+const unknownFormat = "known-after-apply-%010d%d.invalid"
 
 // UnknownText is how Terraform shows an unknown value.
 const UnknownText = "(known after apply)"
@@ -35,6 +35,7 @@ func ShowUnknown(text string) string {
 
 // A filler numbers the placeholders of one plan.
 type filler struct {
+	plan     uint32 // tells its numbers from another plan's
 	unknowns int
 	// lastingIDs is set while outputs are filled. It has the ids of the resources that the plan keeps.
 	lastingIDs map[string]bool
@@ -154,5 +155,5 @@ func (p *filler) shapedLike(before any) any {
 		return old
 	}
 	p.unknowns++
-	return fmt.Sprintf(unknownFormat, p.unknowns)
+	return fmt.Sprintf(unknownFormat, p.plan, p.unknowns)
 }

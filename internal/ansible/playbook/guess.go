@@ -15,8 +15,9 @@ func Guesses(missing []string, inv *inventory.Inventory) map[string]string {
 		return map[string]string{missing[0]: inv.Hosts[0].Name} // one role, and one machine whose name says nothing else
 	}
 	hostGlobs, groups := map[string][]string{}, map[string][]string{}
+	names := slices.Sorted(slices.Values(lists.Map(inv.Hosts, func(h *inventory.Host) string { return h.Name })))
 	for _, h := range inv.Hosts {
-		glob := globFor(h.Name)
+		glob := globFor(h.Name, names)
 		for _, word := range subjectOf(h.Name) {
 			hostGlobs[word] = append(hostGlobs[word], glob)
 		}
@@ -107,11 +108,17 @@ func subjectOf(name string) []string {
 	return subject
 }
 
-// globFor opens a name's last number up.
-func globFor(name string) string {
+// globFor opens a name's last number up, without matching a host of another kind, as db* would match dbproxy1. names are sorted.
+func globFor(name string, names []string) string {
 	stem := strings.TrimRight(name, "0123456789")
 	if stem == name {
 		return name
+	}
+	first, _ := slices.BinarySearch(names, stem)
+	afterDigits, _ := slices.BinarySearch(names, stem+":")
+	hasOtherBefore := names[first] < stem+"0"
+	if hasOtherBefore || (afterDigits < len(names) && strings.HasPrefix(names[afterDigits], stem)) {
+		return stem + "[0-9]*"
 	}
 	return stem + "*"
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -30,7 +31,7 @@ func (b *Book) findMakers(at scope, n *yaml.Node) error {
 	for _, file := range includedFiles(at, n) {
 		failures = append(failures, b.readTasks(scope{at.playbookDir, file, at.inRole}))
 	}
-	for _, file := range roleFiles(at.playbookDir, n) {
+	for _, file := range b.roleFiles(at.playbookDir, n) {
 		failures = append(failures, b.readTasks(scope{at.playbookDir, file, true}))
 	}
 	for _, child := range n.Content {
@@ -77,7 +78,7 @@ func includedFiles(at scope, task *yaml.Node) []string {
 }
 
 // roleFiles returns the places of the tasks and the dependencies of the roles that a play, a task or a role names.
-func roleFiles(playbookDir string, n *yaml.Node) []string {
+func (b *Book) roleFiles(playbookDir string, n *yaml.Node) []string {
 	var files []string
 	for _, role := range yamlfile.Items(yamlfile.Get(n, append(spellings("import_role", "include_role"), "roles", "dependencies")...)) {
 		name := cmp.Or(yamlfile.Get(role, "role", "name"), role).Value
@@ -85,9 +86,14 @@ func roleFiles(playbookDir string, n *yaml.Node) []string {
 		if from := yamlfile.Get(role, "tasks_from"); from != nil {
 			tasks = strings.TrimSuffix(from.Value, filepath.Ext(from.Value))
 		}
-		for _, home := range []string{playbookDir, filepath.Join(playbookDir, ".."), "."} {
+		homes := []string{filepath.Join(playbookDir, "roles"), filepath.Join(playbookDir, "..", "roles"), "roles", playbookDir}
+		for _, home := range append(homes, b.RolePaths...) {
+			dir := filepath.Join(home, name)
+			if _, err := os.Stat(dir); err != nil {
+				continue
+			}
 			for _, file := range []string{"tasks/" + tasks + ".yml", "tasks/" + tasks + ".yaml", "meta/main.yml"} {
-				files = append(files, filepath.Join(home, "roles", name, file))
+				files = append(files, filepath.Join(dir, file))
 			}
 		}
 	}

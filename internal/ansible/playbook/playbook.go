@@ -31,6 +31,7 @@ type Book struct {
 	Unreadable []error
 	// Collections are the directories in which to look for a playbook of a collection.
 	Collections []string
+	RolePaths   []string // besides the directories called roles
 
 	// madeAtRunTime holds the names that add_host and group_by create, or their starts and a *.
 	madeAtRunTime map[string]bool
@@ -43,7 +44,7 @@ type Book struct {
 
 // ReadBook reads playbooks that the user named.
 func ReadBook(ansible setup.Config, paths []string) (*Book, error) {
-	b := &Book{Files: paths, Collections: ansible.CollectionPaths()}
+	b := &Book{Files: paths, Collections: ansible.CollectionPaths(), RolePaths: ansible.RolePaths()}
 	for _, path := range paths {
 		err := b.Read(path)
 		if errors.Is(err, fs.ErrNotExist) && !files.Exists(path) {

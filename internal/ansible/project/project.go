@@ -13,6 +13,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
 	"github.com/tf-inventory/tf-inventory/internal/files"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
 	"github.com/tf-inventory/tf-inventory/internal/text/decode"
 )
@@ -28,6 +29,7 @@ type Project struct {
 func Find() *Project {
 	p := &Project{Ansible: setup.Load(), folders: below(".")}
 	p.Book.Collections = p.Ansible.CollectionPaths()
+	p.Book.RolePaths = p.Ansible.RolePaths()
 	p.Book.ReadAll(p.folders)
 	if len(p.Book.Plays) == 0 && !files.Exists(".git") {
 		neighbours := nextDoor()
@@ -35,6 +37,15 @@ func Find() *Project {
 		p.Book.ReadAll(neighbours)
 	}
 	return p
+}
+
+// AddBelow adds the playbooks in and below a directory, which may lie too deep for Find.
+func (p *Project) AddBelow(dir string) {
+	if dir != "" && filepath.IsLocal(dir) {
+		unread := lists.Without(below(filepath.Clean(dir)), p.folders)
+		p.folders = append(p.folders, unread...)
+		p.Book.ReadAll(unread)
+	}
 }
 
 const deepest = 3

@@ -37,6 +37,8 @@ type Entry struct {
 	Port           int64
 	Explicit       bool
 
+	RivalKeys []string // of its object's several addresses, if nothing says which is the host's
+
 	ID     string
 	Fields tfstate.Value // the record, as written
 }
@@ -95,6 +97,10 @@ func (p *parser) walk(v tfstate.Value, at place, maps int) {
 			p.add(Entry{Shape: Plain, Addresses: []address.Address{a}}, at)
 		}
 	case tfstate.List:
+		if keys := sharedAddressKeys(v); keys != nil && maps < maxMaps {
+			p.addObjects(v, keys, at)
+			return
+		}
 		inner := at.enter(true)
 		for _, item := range v.All() {
 			p.walk(item, inner, maps)
@@ -102,6 +108,8 @@ func (p *parser) walk(v tfstate.Value, at place, maps int) {
 	case tfstate.Object:
 		if entry, ok := p.record(v); ok {
 			p.add(entry, at)
+		} else if keys := sharedAddressKeys(v); keys != nil && maps+1 < maxMaps {
+			p.addObjects(v, keys, at)
 		} else if maps < maxMaps {
 			inner := at.enter(false)
 			for inner.key, v = range v.All() {

@@ -141,10 +141,9 @@ func TestConfigs(t *testing.T) {
 		{
 			"variables of one resource", all + "web-1 id=7 at='{\"url\": \"http://10.0.0.11:80\"}'\nweb-2 id=8 at='{\"url\": \"http://10.0.0.12:80\"}'\n" +
 				"web-3 id=9 at='{\"url\": \"http://10.0.0.13:80\"}'",
-			`compose: id: "tags.Name | regex_findall('[0-9]+') | last | int + 6 if 'web' in group_names" ` +
-				`at: "{'url': 'http://' ~ tf.private_ip ~ ':80'} if 'web' in group_names"`, same,
+			`compose: at: "{'url': 'http://' ~ tf.private_ip ~ ':80'} if 'web' in group_names" host_vars: web-1: {id: 7} web-2: {id: 8} web-3: {id: 9}`, same,
 		},
-		{"a machine that it lacks", inside, `filter: "tf.address.split('[')[0] not in ['aws_instance.gate']" address: [private]`, "gate-1 (aws_instance.gate)"},
+		{"a machine that it lacks", inside, `filter: "tf.address.split('[')[0] not in ['aws_instance.gate'] and (tags.Name | default('')) not in ['gate-1']" address: [private]`, "gate-1 (aws_instance.gate)"},
 		{
 			"own facts", "gate-1 ansible_host=192.0.2.1 ip=10.0.0.1 id=i-1 fqdn=ip1.internal\n" +
 				"web-1 ansible_host=192.0.2.11 ip=10.0.0.11 id=i-11 fqdn=ip11.internal\n",
@@ -159,7 +158,7 @@ func TestConfigs(t *testing.T) {
 		},
 		{
 			"the address of a machine that it lacks", inside + "[all:vars]\ngate=10.0.0.1",
-			`filter: "tf.address.split('[')[0] not in ['aws_instance.gate']" address: [private] vars: gate: "{{ tf_gate_private }}" ` +
+			`filter: "tf.address.split('[')[0] not in ['aws_instance.gate'] and (tags.Name | default('')) not in ['gate-1']" address: [private] vars: gate: "{{ tf_gate_private }}" ` +
 				"state_vars: tf_gate_private: aws_instance.gate.private_ip", same,
 		},
 		{"an address inside a template", all + "[all:vars]\nx={{ y | default('10.0.0.1') }}", "", "with hostvars:\n  x of the group all"},
@@ -173,7 +172,7 @@ func TestConfigs(t *testing.T) {
 		},
 		{
 			"a jump through a machine that it lacks", inside + "[all:vars]\nansible_ssh_common_args='-o ProxyCommand=\"ssh -q -W %h:%p me@192.0.2.1\"'",
-			`filter: "tf.address.split('[')[0] not in ['aws_instance.gate']" bastion: gate-1 host_vars: gate-1: {ansible_user: me}`, same,
+			`filter: "tf.address.split('[')[0] not in ['aws_instance.gate'] and (tags.Name | default('')) not in ['gate-1']" bastion: gate-1 host_vars: gate-1: {ansible_user: me}`, same,
 		},
 		{
 			"a jump as another user", "gate-1 ansible_host=192.0.2.1\n[web]\n" + inside + "[web:vars]\nansible_ssh_common_args='-J you@192.0.2.1'",

@@ -89,7 +89,7 @@ func (c *chooser) choose(g *inventory.Group) *groupRule {
 	case len(parts) == 1 && len(rule.items) > 1 && rule.items[0] == parts[0][0].family.address && namesake.isAllOf(parts[0][0].family):
 		rule.items = rule.items[1:]
 	default:
-		rule.items = slices.Insert(rule.items, 0, "!*")
+		rule.items = slices.Concat([]string{"!*"}, rule.items, g.Children) // "!*" cannot remove the hosts of a child
 		rule.comment = cmp.Or(rule.comment, "the state's group of this name starts empty")
 	}
 	return rule

@@ -22,6 +22,7 @@ func (v *variables) compose(document *config.Document, e *estate, refs *referenc
 		}
 	}
 	c := &composer{estate: e, variables: v, refs: refs}
+	c.inferrer.needsOwnNumber = true
 	c.inferrer.mayCopy = func(text string) bool { return !refs.owners.areIn(text) && refs.outputs.equalTo(text) == "" }
 	for _, alike := range lists.Partition(holdings, func(h holding) string { return h.name }) {
 		holders := make([]*machine, len(alike))

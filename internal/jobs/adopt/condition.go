@@ -144,12 +144,16 @@ func among(expression string, values []any, inside bool) string {
 
 // writeFilter leaves out the machines that the old inventory lacks. The next machine of a resource goes with most of the others.
 func writeFilter(t *trial, old *oldInventory, e *estate) {
+	const mostNamed = 10
 	var out subset
 	for _, f := range e.families {
 		absent := lists.Without(f.machines, f.paired)
 		if f.machines[0].IsMachine && len(absent) > len(f.paired) {
 			out.families = append(out.families, f)
 			out.except = append(out.except, f.paired...)
+			if f.hasOwnNames && len(f.paired) == 0 && len(absent) <= mostNamed { // a name outlasts a move into a module
+				out.singles = append(out.singles, lists.Filter(absent, func(m *machine) bool { return m.ownNameExpression() != "" })...)
+			}
 		} else {
 			out.singles = append(out.singles, absent...)
 		}

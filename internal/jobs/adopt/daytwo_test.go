@@ -47,7 +47,7 @@ func (r *tier) oldName(n int) string {
 }
 
 func (r *tier) oldLine(n int) string {
-	return fmt.Sprintf("%s ansible_host=%s ip=%s %s_id=%d note=%x\n", r.oldName(n), r.address("198.18", n), r.address("10.0", n), r.name, n+10, n*n*7919)
+	return fmt.Sprintf("%s ansible_host=%s ip=%s %s_id=%d note=%x\n", r.oldName(n), r.address("198.18", n), r.address("10.0", n), r.name, n, n*n*7919)
 }
 
 func (r *tier) oldGroups() string {
@@ -170,7 +170,7 @@ func TestSurvivorsKeepTheirNamesGroupsAndVariables(t *testing.T) {
 			if added < 0 {
 				continue
 			}
-			wanted := []string{" " + r.name + "_servers {", `"ip":"PRIVATE"`, fmt.Sprintf(`"%s_id":%d`, r.name, added+10)}
+			wanted := []string{" " + r.name + "_servers {", `"ip":"PRIVATE"`, fmt.Sprintf(`"%s_id":%d`, r.name, added)}
 			if r.naming != byAlias && r.naming != byAddressName {
 				wanted = append(wanted, r.oldName(added)+" ")
 			}

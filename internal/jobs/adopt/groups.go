@@ -99,7 +99,7 @@ func (c *chooser) correctHosts(r *groupRule) (changed bool) {
 	if len(list.items) < len(hosts) {
 		return false
 	}
-	*r = groupRule{group: r.group, items: append([]string{"!*"}, list.items...), keepsFirst: true}
+	*r = groupRule{group: r.group, items: slices.Concat([]string{"!*"}, list.items, r.group.Children), keepsFirst: true}
 	return true
 }
 

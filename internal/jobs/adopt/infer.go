@@ -34,6 +34,8 @@ type inferrer struct {
 	facts func(m *machine, differ bool) []fact
 	// mayCopy reports whether a text may stand in the config.
 	mayCopy func(text string) bool
+	// needsOwnNumber keeps two values that happen to be consecutive, such as versions, from passing for a series.
+	needsOwnNumber bool
 
 	evaluator expr.Evaluator
 	compiled  map[string]*expr.Expr
@@ -164,7 +166,7 @@ func (in *inferrer) propose(s sample, differ bool) []formula {
 	for _, base := range withAddresses(s.machine, spelling{pieces: []piece{{text: jsonvar.Text(s.value)}}}) {
 		spellings = append(spellings, base)
 		for _, f := range in.facts(s.machine, differ) {
-			spellings = append(spellings, base.using(f, in.eval(f.expression, s.machine), differ)...)
+			spellings = append(spellings, base.using(f, in.eval(f.expression, s.machine), differ, in.needsOwnNumber)...)
 		}
 	}
 	spellings = lists.Filter(spellings, func(sp spelling) bool { return sp.hasFact() && in.mayCopy(sp.copied()) })
@@ -207,7 +209,7 @@ type piece struct {
 }
 
 // using returns the spellings that have one more fact.
-func (sp spelling) using(f fact, value any, differ bool) []spelling {
+func (sp spelling) using(f fact, value any, differ, needsOwnNumber bool) []spelling {
 	text := jsonvar.Text(value)
 	if f.kind != ofNumber {
 		if f.kind == ofPartOfName && digits().FindString(text) == text { // that is a number
@@ -224,7 +226,8 @@ func (sp spelling) using(f fact, value any, differ bool) []spelling {
 		number, err := strconv.ParseInt(written, 10, 32)
 		// One machine does not show a series, unless it is numbered as the machine is, or from 1.
 		isLikely := differ || (isNumbered(sp.copied()) && (number == own || (own == 0 && number == 1)))
-		if err == nil && isLikely {
+		isOwn := number == own || (number == own+1 && f.expression == "tf_index")
+		if err == nil && isLikely && (isOwn || !needsOwnNumber) {
 			spellings = append(spellings, sp.replacing(written, numberPiece(f.expression, number-own, written), ofNumber)...)
 		}
 	}

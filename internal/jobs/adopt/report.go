@@ -6,6 +6,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 )
 
@@ -163,10 +164,14 @@ func (r *report) addressesInFiles() []string {
 	var lines []string
 	for _, entry := range r.old.files {
 		for _, v := range entry.Variables {
-			if m := addresses.firstIn(strings.Join(jsonvar.AppendTexts(nil, v.Value), " ")); m != nil {
+			// A DNS name may be one that the user chose, and that outlasts the machine.
+			ips := ipAddress().FindAllString(strings.Join(jsonvar.AppendTexts(nil, v.Value), " "), -1)
+			if m := addresses.firstIn(strings.Join(ips, " ")); m != nil {
 				lines = append(lines, fmt.Sprintf("%s:%d: %s has the address of %s", v.File, v.Line, v.Key, m.hostname))
 			}
 		}
 	}
 	return lines
 }
+
+var ipAddress = lazy.Regexp(`[\da-fA-F]*(?::[\da-fA-F]*){2,}|\d+(?:\.\d+){3}`)

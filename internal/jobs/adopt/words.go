@@ -32,7 +32,9 @@ func isNumbered(name string) bool {
 }
 
 // leads reports whether a name says that its machine leads the others.
-func leads(name string) bool { return containsAny(name, "primary", "master", "control", "leader") }
+func leads(name string) bool { return leadingName().MatchString(strings.ToLower(name)) }
+
+var leadingName = lazy.Regexp(`(^|[^a-z])(primary|primaries|masters?|leaders?|controllers?|control.?planes?|control.?nodes?)([^a-z]|$)|^(k[38]s.|kube.)?control$`)
 
 // isNameKey reports whether a tag's key says that its value is a name.
 func isNameKey(key string) bool { return containsAny(key, "name", "host", "alias", "fqdn") }

@@ -3,8 +3,11 @@ package check
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/text/fnmatch"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
@@ -82,11 +85,25 @@ var (
 func (f Finding) annotation() string {
 	var properties string
 	if f.File != "" {
-		properties = "file=" + escapeProperty.Replace(words.Line(f.File)) + ","
+		properties = "file=" + escapeProperty.Replace(words.Line(fromWorkspace(f.File))) + ","
 	}
 	if f.Line > 0 {
 		properties += fmt.Sprintf("line=%d,", f.Line)
 	}
 	message := words.Line(f.Subject+": "+f.Message) + "\nhint: " + words.Line(f.Remedy)
 	return "::error " + properties + "title=" + f.ID + "::" + escapeMessage.Replace(message) + "\n"
+}
+
+// fromWorkspace returns a path as GitHub takes it, from the root of the checkout.
+func fromWorkspace(path string) string {
+	root := os.Getenv("GITHUB_WORKSPACE")
+	if root == "" {
+		return path
+	}
+	root, _ = filepath.EvalSymlinks(root)
+	dir, _ := filepath.EvalSymlinks(files.Absolute(filepath.Dir(path)))
+	if relative, err := filepath.Rel(root, filepath.Join(dir, filepath.Base(path))); err == nil && filepath.IsLocal(relative) {
+		return filepath.ToSlash(relative)
+	}
+	return path
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -24,9 +23,10 @@ func hardCodedAddresses(in *inspection) []Finding {
 	}
 	var findings []Finding
 	look := func(f Finding, value any) {
-		for _, host := range hostsIn(value, owners) {
+		for _, ip := range addressesIn(value, owners) {
+			host := owners[ip]
 			f.Message = "the variable contains an address of " + host + ", which goes stale when that machine is replaced"
-			f.Remedy = fmt.Sprintf(`write "{{ hostvars['%s'].ansible_host }}", or take the value from the state with "state_vars"`, host)
+			f.Remedy = remedyFor(in.Inventory.Host(host), ip)
 			findings = append(findings, f)
 		}
 	}
@@ -52,15 +52,27 @@ func hardCodedAddresses(in *inspection) []Finding {
 
 var addressPattern = lazy.Regexp(`[\da-fA-F]*(?::[\da-fA-F]*){2,}(?:\.\d+)*|\d+(?:\.\d+)+`)
 
-// hostsIn returns the owners of the addresses in a value, each once.
-func hostsIn(value any, owners map[netip.Addr]string) []string {
-	var hosts []string
+// remedyFor names the variable that has this very address. ansible_host may be the public one, or become it.
+func remedyFor(h *inventory.Host, ip netip.Addr) string {
+	const fromState = `take the value from the state with "state_vars"`
+	tf := jsonvar.Member[inventory.Map](h.Vars, "tf")
+	for _, v := range [][2]string{{"tf.private_ip", tf.Text("private_ip")}, {"tf.public_ip", tf.Text("public_ip")}, {"ansible_host", h.Vars.Text("ansible_host")}} {
+		if own, _ := netip.ParseAddr(v[1]); own == ip {
+			return fmt.Sprintf(`write "{{ hostvars['%s'].%s }}", or %s`, h.Name, v[0], fromState)
+		}
+	}
+	return fromState
+}
+
+// addressesIn returns the addresses in a value that have an owner, each once.
+func addressesIn(value any, owners map[netip.Addr]string) []netip.Addr {
+	var found []netip.Addr
 	for _, text := range jsonvar.AppendTexts(nil, value) {
 		for _, word := range addressPattern().FindAllString(text, -1) {
-			if ip, err := netip.ParseAddr(word); err == nil && owners[ip] != "" {
-				hosts = append(hosts, owners[ip])
+			if ip, err := netip.ParseAddr(word); err == nil && owners[ip] != "" && !slices.Contains(found, ip) {
+				found = append(found, ip)
 			}
 		}
 	}
-	return lists.Distinct(hosts)
+	return found
 }

@@ -1,5 +1,11 @@
 package check
 
+import (
+	"fmt"
+
+	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
+)
+
 // hostsWithoutAddress finds the hosts that fall back on their names, although their types should have an address.
 func hostsWithoutAddress(in *inspection) []Finding {
 	var findings []Finding
@@ -9,7 +15,7 @@ func hostsWithoutAddress(in *inspection) []Finding {
 			findings = append(findings, Finding{
 				Subject: host,
 				Message: "the state has no address for " + machine + ", so Ansible connects to its name",
-				Remedy:  `once the machine is up, run terraform apply -refresh-only, or if the name resolves, set "address: [name]"`,
+				Remedy:  fmt.Sprintf(`once the machine is up, run terraform apply -refresh-only, or if the name resolves, set "host_vars: {%s: {ansible_host: %[1]s}}"`, yamlfile.FlowText(host)),
 			})
 		}
 	}

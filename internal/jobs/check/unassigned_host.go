@@ -16,6 +16,9 @@ func unassignedHosts(in *inspection) []Finding {
 		return nil
 	}
 	isAssigned := lists.Set(in.book.Matcher(in.whole).Hosts(playbook.Patterns(particular)...))
+	for _, h := range in.Inventory.Hosts {
+		isAssigned[h.Via] = true // a bastion has its job
+	}
 	mayChange := slices.ContainsFunc(particular, func(p playbook.Play) bool { return in.mayChange(namesIn(p.Terms)) })
 	var findings []Finding
 	for _, h := range in.Inventory.Hosts {

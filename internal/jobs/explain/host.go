@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
@@ -14,8 +15,21 @@ import (
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
-// About returns where each part of a host came from, or why it is no host.
-func (a *Account) About(name string) (string, error) {
+// About takes a host, an address, a Terraform address or a group.
+func (a *Account) About(text string) (string, error) {
+	switch names, isGroup := a.hostsMeantBy(text); {
+	case isGroup || len(names) > 1:
+		return a.aboutSeveral(text, names), nil
+	case len(names) == 1:
+		return a.aboutHost(names[0])
+	case address.IsIP(text):
+		return "", hint.Errorf("no host has the address %s", text).Hint("tf-inventory explain shows what happened to every machine")
+	}
+	return a.aboutHost(text)
+}
+
+// aboutHost returns where each part of a host came from, or why it is not a host.
+func (a *Account) aboutHost(name string) (string, error) {
 	a.All = true
 	var origins [][]string
 	about := map[mapping.Aspect]map[string]string{
@@ -60,6 +74,7 @@ func (a *Account) About(name string) (string, error) {
 		at := net.JoinHostPort(forwarded.Text, strconv.FormatInt(cmp.Or(forwarded.Port, 22), 10))
 		a.section("Forwarded", [][]string{{at, forwarded.From + ` (set "address: [forwarded, private]" to use it)`}}, 0)
 	}
+	a.route(h)
 	rows := func(aspect mapping.Aspect) (rows [][]string) {
 		for _, key := range slices.Sorted(maps.Keys(about[aspect])) {
 			shown := key

@@ -33,7 +33,7 @@ func (j Job) Run(ctx context.Context, c *config.Config) (text string, warnings [
 	}
 	account := Account{Job: j}
 	built, err := build.Map(build.AllowingEmpty(c), stacks, func(d mapping.Decision) {
-		if d.About == "" || d.Host == j.Host {
+		if d.About == "" || j.Host != "" {
 			account.Decisions = append(account.Decisions, d)
 		}
 	})

@@ -102,6 +102,10 @@ Name
 Address
   10.9.9.9  its file in host_vars/
 
+Route
+  direct
+  ssh -l ops 10.9.9.9
+
 Groups
   type_aws_instance  the resource's type
   web1               the resource's name

@@ -27,6 +27,7 @@ func (j Job) adopt(ctx context.Context, report *report) error {
 	}
 	j.Target = cmp.Or(j.Target, filepath.Join(old.home, config.ExecutableName))
 	here := project.Find()
+	here.AddBelow(old.home)
 	d, err := j.findPairingSources(ctx, old, here)
 	if err != nil {
 		return err

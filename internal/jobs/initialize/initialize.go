@@ -7,11 +7,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/playbook"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/project"
-	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
@@ -138,25 +136,4 @@ func (j Job) write(ctx context.Context, document *config.Document, replaces bool
 		return files.Replace(ctx, j.Target, []byte(document.String()), mode)
 	}
 	return files.Create(ctx, j.Target, []byte(document.String()), mode)
-}
-
-// configureAnsible writes an ansible.cfg only where it would switch off no other.
-func configureAnsible(ctx context.Context, target string, report *report) error {
-	if setup.ConfigFile() != "" || files.IsTaken(setup.ConfigName) || setup.IgnoresLocalConfig() {
-		return nil
-	}
-	if err := files.Create(ctx, setup.ConfigName, []byte(ansibleConfig(target)), 0o644); err != nil {
-		return err
-	}
-	report.printf("\nWrote ./ansible.cfg, which makes the config Ansible's default inventory.\n")
-	return nil
-}
-
-func ansibleConfig(target string) string {
-	// Without this, Ansible only warns when it cannot start the inventory at all, and a play with no hosts exits 0.
-	text := "[inventory]\nany_unparsed_is_failed = true\n"
-	if strings.ContainsAny(target, ",;$\n") { // which the key inventory cannot hold
-		return text
-	}
-	return "[defaults]\ninventory = " + target + "\n\n" + text
 }

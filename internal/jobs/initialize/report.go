@@ -20,7 +20,10 @@ import (
 )
 
 // A report is what init tells the user.
-type report struct{ strings.Builder }
+type report struct {
+	strings.Builder
+	hasMisses bool // some play matches no host
+}
 
 func (r *report) printf(format string, args ...any) { fmt.Fprintf(r, format, args...) }
 
@@ -64,7 +67,7 @@ func (r *report) hosts(built *mapping.Result) {
 }
 
 func (r *report) misses(misses []playbook.Miss, advice string) {
-	if len(misses) > 0 {
+	if r.hasMisses = len(misses) > 0; r.hasMisses {
 		r.WriteString("\nThese plays match no host, so Ansible would skip them:\n")
 	}
 	for _, miss := range misses {
@@ -124,6 +127,10 @@ func (r *report) next(here *project.Project, target string, built *build.Outcome
 	last := commandLine("ansible", "-i", target, "all", "--list-hosts")
 	if here.Playbook() != "" {
 		last = commandLine("ansible-playbook", "-i", target, here.Playbook())
+	}
+	if r.hasMisses && here.Playbook() != "" {
+		r.printf("\nNext: give those plays hosts, and then run: %s\n", strings.Join(append(first, commandLine("tf-inventory", "check", "-c", target, here.Playbook())), " && "))
+		return
 	}
 	r.printf("\nNext: %s\n", strings.Join(append(first, last), " && "))
 }

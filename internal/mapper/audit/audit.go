@@ -27,6 +27,7 @@ func States(d *draft.Draft, sets []*claim.Set, o *options.Options) {
 	a := &auditor{Options: o, draft: d, sets: sets}
 	a.checkUnknownTypes()
 	a.checkSensitiveOutputs()
+	a.checkPlainAddresses()
 	for _, set := range sets {
 		if len(set.Entries) > 0 {
 			a.checkStaleOutputs(set.Source)

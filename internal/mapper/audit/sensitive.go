@@ -41,7 +41,11 @@ func (a *auditor) checkSensitiveOutputs() {
 
 func (a *auditor) hidesHosts(source *claim.Source, out tfstate.Output) bool {
 	found, _ := outputs.Parse(out, false) // what it found before a fault counts
-	return slices.ContainsFunc(found.Entries, func(e outputs.Entry) bool { return e.Explicit && !a.isKnown(source, &e) })
+	services := a.Catalog.ServiceAddresses(source.State)
+	return slices.ContainsFunc(found.Entries, func(e outputs.Entry) bool {
+		isService := services[e.Address()] != nil && !e.HasAnsibleHost
+		return e.Explicit && !isService && !a.isKnown(source, &e)
+	})
 }
 
 func (a *auditor) isKnown(source *claim.Source, e *outputs.Entry) bool {

@@ -36,6 +36,8 @@ func (a *auditor) checkUnknownTypes() {
 				a.warnOf(s)
 			case slices.ContainsFunc(s.Addresses, func(text string) bool { return a.hosts().addresses[text] }):
 				continue // it speaks of a host, as a load balancer's member does
+			case a.Catalog.HasMachineWordWithin(r.Type):
+				a.warnOf(s)
 			default:
 				missing = append(missing, s)
 			}
@@ -63,11 +65,12 @@ func (a *auditor) suspects(set *claim.Set) []suspect {
 		}
 		isSuspect := a.isNamedLikeMachine(r)
 		isStranger := a.draft.Tracing() && !a.Catalog.Knows(r.Type) && !strings.HasPrefix(r.Type, "ansible_")
-		if !isSuspect && !isStranger {
+		isUndescribed := a.draft.Tracing() && catalog.IsUndescribedMachine(r.Type) && a.Catalog.Machine(r.Type) == nil
+		if !isSuspect && !isStranger && !isUndescribed {
 			continue
 		}
 		s := suspect{catalog.Suggest(r), set.Source, r}
-		couldBeMachine := isSuspect || len(s.Addresses) > 0
+		couldBeMachine := isSuspect || isUndescribed || len(s.Addresses) > 0
 		if couldBeMachine && !a.isGivenByOutput(s) {
 			found = append(found, s)
 		}

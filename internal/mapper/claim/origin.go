@@ -34,6 +34,7 @@ type Origin struct {
 	Type       *catalog.Machine  // the machine's
 	Output     string            // the output's name
 	Entry      string            // what that calls the host; or the id of one of several machines that Resource lists
+	Group      string            // the innermost that the output has it in
 	Pools      []string          // the names of the blocks that list it as a member
 	SharedName string            // that any member of its pool has
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
@@ -185,11 +186,15 @@ func (p *pass) applyCompose(h *draft.Host) {
 	var marks [][]string
 	for _, r := range p.compose {
 		value, err := p.eval(r, h)
-		isBlankAddress := r.makes == "ansible_host" && value == ""
+		isBlankAddress := r.makes == "ansible_host" && (value == "" || value == false || value == nil) // it keeps the derived one
 		if errors.Is(err, expr.ErrNoElse) || (value != nil && !isBlankAddress) {
 			p.hasWorked[r] = true
 		}
-		if err != nil {
+		if best, isKnown := address.Best(h.Facts.Addresses); isKnown && err == nil && isBlankAddress && (!h.HasAddress() || h.AddressKind == address.Name) {
+			p.draft.Derive(h, "ansible_host", best.Text, best.From) // a plugin's mode has derived none
+			h.AddressKind = best.Kind
+		}
+		if err != nil || isBlankAddress {
 			continue
 		}
 		if r.makes == "ansible_host" {

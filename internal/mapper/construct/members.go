@@ -44,22 +44,44 @@ func (p *Program) FillMembers(d *draft.Draft) error {
 		}
 	}
 	for _, f := range r.fillings {
-		r.reportUnmatched(d, f)
+		r.reportUnmatched(d, f, p.mayBeDerived)
 		f.checkRemovals(d)
 	}
 	return nil
 }
 
-func (r *resolver) reportUnmatched(d *draft.Draft, f *filling) {
+func (r *resolver) reportUnmatched(d *draft.Draft, f *filling, mayBeDerived func(*draft.Draft, string) bool) {
 	for _, item := range f.globs {
 		name := strings.TrimPrefix(item, "!")
 		if hasWildcard(name) || len(r.matches(name, nil, d.Roster())) > 0 {
 			continue
 		}
-		if g := d.Group(name); g == nil || g.Derived { // a group that the user wrote may be empty on purpose
+		g := d.Group(name)
+		if item != name && g == nil && len(d.Hosts()) > 0 && !d.IsNarrowed() && !isLeftOut(d, name) && !mayBeDerived(d, name) {
+			d.RefuseRule("members."+f.group.Name, hint.Errorf("%q matches no host, group or machine, so the group would be too wide", item).Hint("correct or remove it"))
+		} else if g == nil || g.Derived { // a group that the user wrote may be empty on purpose
 			d.Unmatched("members."+f.group.Name, name)
 		}
 	}
+}
+
+// isLeftOut reports whether a name is that of a machine that is not a host now, such as a stopped one.
+func isLeftOut(d *draft.Draft, name string) bool {
+	return slices.ContainsFunc(d.Candidates, func(h *draft.Host) bool {
+		return h.Name == name || h.BareName == name || h.Origin.Block() == name || strings.HasPrefix(h.Origin.Subject(), name)
+	})
+}
+
+// mayBeDerived reports whether a name may be that of a derived group, which does not exist while it is empty.
+func (p *Program) mayBeDerived(d *draft.Draft, name string) bool {
+	prefixes := []string{"tag", "type", "zone", "login", "module", "workspace", "state", "os"}
+	for _, keyed := range p.rules.KeyedGroups {
+		prefixes = append(prefixes, keyed.Prefix)
+	}
+	for _, w := range d.Sources[0].Environment {
+		prefixes = append(prefixes, w.Name)
+	}
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return prefix == "" || strings.HasPrefix(name, prefix+"_") })
 }
 
 // hasWildcard takes brackets for those of a Terraform address if they follow a dot.

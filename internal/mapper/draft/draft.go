@@ -9,11 +9,14 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
+	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
 // A Draft is hosts and groups. Its methods keep the graph whole.
 type Draft struct {
+	GroupFiles map[string]inventory.Map // what group_vars/ has
+
 	Sources []*claim.Source
 	// Candidates holds every machine, and every entry or declaration that is a host of its own.
 	// Those that are left out stay, to say why and to keep the others' names stable.

@@ -53,9 +53,10 @@ func (f *finder) markServices() {
 	}
 	holders := f.Catalog.ServiceAddresses(f.set.Source.State)
 	for i := range f.set.Entries {
-		holder := holders[f.set.Entries[i].Address()]
-		if holder != nil {
-			f.set.Entries[i].Service = holder.Address()
+		e := &f.set.Entries[i]
+		if holder := holders[e.Address()]; holder != nil {
+			e.Service = holder.Address()
+			e.Explicit = e.HasAnsibleHost || slices.Contains(f.Outputs, e.Output) // port 22 is not enough, as an SFTP service has it
 		}
 	}
 }

@@ -46,7 +46,7 @@ type memberFinder struct {
 
 func (f *finder) newMemberFinder() *memberFinder {
 	byID := map[string]int{}
-	if f.takesMembers() {
+	if f.takesMembers() || f.Pools == "" {
 		for i := range f.set.Machines {
 			byID[f.set.Machines[i].Facts.InstanceUID] = i
 			byID[f.set.Machines[i].Facts.ID] = i
@@ -60,10 +60,11 @@ func (f *finder) takesMembers() bool { return f.Pools == "state" || f.Pools == "
 
 func (f *memberFinder) addPool(pool *catalog.Pool, r *tfstate.Resource) error {
 	members, wasAsked := f.members(pool, r)
-	if f.Pools == "" && f.isExpected(pool, r) {
+	needsNoSetting := f.Pools == "" && f.isExpected(pool, r) && pool.ListsAll(r, members)
+	if f.Pools == "" && f.isExpected(pool, r) && !needsNoSetting {
 		f.set.Refusals = append(f.set.Refusals, f.undecided(pool, r, len(members) > 0))
 	}
-	if !f.takesMembers() {
+	if !f.takesMembers() && !needsNoSetting {
 		f.remarkOnMissing(pool, r, waysToMembers(pool, len(members) > 0))
 		return nil
 	}
@@ -155,7 +156,7 @@ func waysToMembers(pool *catalog.Pool, areListed bool) string {
 
 // isExpected reports whether a pool has members that the user may expect as hosts.
 func (f *memberFinder) isExpected(pool *catalog.Pool, r *tfstate.Resource) bool {
-	return !pool.IsEmpty(r) && !f.OnlyDescribed() && !catalog.IsOfKubernetes(r)
+	return !pool.IsEmpty(r) && !f.OnlyDescribed() && !f.Catalog.IsOfManagedKubernetes(r, f.set.Source.State)
 }
 
 func (f *memberFinder) undecided(pool *catalog.Pool, r *tfstate.Resource, areListed bool) error {

@@ -89,7 +89,10 @@ func (s *state) declaredHost(declared *claim.Declaration) *draft.Host {
 	index := s.machineIndex()
 	machine := cmp.Or(index.byName.only(declared.Name), index.byAddress.only(declared.Address))
 	machineIsFree := machine != nil && s.Uses.Machines && machine.Included() && machine.Naming != draft.NamePinned
-	h := s.ownHosts[declared.Name]
+	var h *draft.Host
+	if alike := s.ownHosts[declared.Name]; len(alike) == 1 {
+		h = alike[0].Host
+	}
 	if h == nil && machineIsFree {
 		h = machine
 	}

@@ -5,12 +5,13 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/hosts/outputs"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 )
 
 // matchLoneAddress gives the one machine without an address the one address output that is named after it.
-// If the state has no other machine and no other address, the name does not matter.
+// If the state has no other machine and no other address, a name of generic words will do.
 func (s *state) matchLoneAddress(entries []entry) {
 	lacking := slices.DeleteFunc(slices.Clone(s.machines), func(h *draft.Host) bool { return !h.Included() || len(h.Facts.Addresses) > 0 })
 	if len(lacking) != 1 {
@@ -25,7 +26,7 @@ func (s *state) matchLoneAddress(entries []entry) {
 			return
 		}
 		isSpare := e.machine == nil && e.Shape == outputs.Plain && !e.Explicit && e.Service == ""
-		if isSpare && (isNamedAfter(e.Output, h) || (isAlone && !namesOtherThing(wordsOf(e.Output)))) {
+		if isSpare && (isNamedAfter(e.Output, h) || (isAlone && isGeneric(e.Output))) {
 			offers = append(offers, e)
 		}
 	}
@@ -39,21 +40,19 @@ func (s *state) matchLoneAddress(entries []entry) {
 	facts.Addresses = append(facts.Addresses, given)
 }
 
-// otherThings are words for the addresses that stand beside a machine's own.
-var otherThings = []string{"gateway", "gw", "dns", "nameserver", "netmask", "mask", "subnet", "network", "cidr", "lb", "vip"}
+// genericWords say nothing of which machine an address is.
+var genericWords = strings.Fields(`vm instance server host machine node guest domain container lxc ct droplet ssh primary main the
+	ip ips ipv4 ipv6 address addresses addr public private external internal static`)
 
-func namesOtherThing(text string) bool {
-	return slices.ContainsFunc(strings.Fields(text), func(word string) bool { return slices.Contains(otherThings, word) })
+func isGeneric(output string) bool {
+	return lists.Every(strings.Fields(wordsOf(output)), func(word string) bool { return slices.Contains(genericWords, word) })
 }
 
+// isNamedAfter takes only whole words.
 func isNamedAfter(output string, h *draft.Host) bool {
-	outputWords := " " + wordsOf(output) + " "
 	for _, name := range []string{wordsOf(h.Facts.Name), wordsOf(h.Origin.Block())} {
-		if len(name) < 3 { // too short to be taken for the start of a word
-			name += " "
-		}
-		before, after, holds := strings.Cut(outputWords, " "+name)
-		if holds && name != " " && !namesOtherThing(before+" "+after) {
+		before, after, holds := strings.Cut(" "+wordsOf(output)+" ", " "+name+" ")
+		if holds && name != "" && !outputs.NamesOtherThing(before+" "+after) {
 			return true
 		}
 	}

@@ -74,14 +74,14 @@ type state struct {
 	options *options.Options
 	draft   *draft.Draft
 
-	firstRank draft.Rank             // of those that are set aside for the groups that have an order of their own
-	machines  []*draft.Host          // candidates only if the state uses them
-	index     *machineIndex          // made on first use
-	ownHosts  map[string]*draft.Host // the entries that are hosts of their own, by name
+	firstRank draft.Rank            // of those that are set aside for the groups that have an order of their own
+	machines  []*draft.Host         // candidates only if the state uses them
+	index     *machineIndex         // made on first use
+	ownHosts  map[string][]*ownHost // the entries that are hosts of their own, by name
 }
 
 func newState(d *draft.Draft, set *claim.Set, o *options.Options) *state {
-	s := &state{Set: set, options: o, draft: d, ownHosts: map[string]*draft.Host{}}
+	s := &state{Set: set, options: o, draft: d, ownHosts: map[string][]*ownHost{}}
 	s.firstRank = d.NextRanks(len(set.Entries))
 	hosts := make([]draft.Host, len(set.Machines))
 	s.machines = make([]*draft.Host, len(hosts))

@@ -9,6 +9,8 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
@@ -78,21 +80,22 @@ func (s *state) takeOwnHosts(entries []entry, objection func(*entry) string) {
 			h := s.knownHost(e, now, byAddress)
 			switch {
 			case h != nil:
-				s.draft.RemarkMerged(h, s.Source, e.subject())
+				s.draft.RemarkMerged(h.Host, s.Source, e.subject())
 			case now == groupsTurn:
 				s.draft.Remark(s.Source.Decide(e.subject(), mapping.NoMachine, objection(e)))
 				continue
 			default:
 				h = s.newHost(e)
 				for _, a := range e.Addresses {
-					byAddress.add(a.Text, h)
+					byAddress.add(a.Text, h.Host)
 				}
 			}
-			s.giveGroups(h, e, firstRank+draft.Rank(i))
+			h.entries = append(h.entries, e)
+			s.giveGroups(h.Host, e, firstRank+draft.Rank(i))
 			// A service's record does not move the host that shares its name.
 			isService := h.HasExplicitRecord && !e.Explicit && e.Port != 0
 			if now != groupsTurn && !isService {
-				s.giveDetails(h, e)
+				s.giveDetails(h.Host, e)
 			}
 		}
 	}
@@ -101,11 +104,15 @@ func (s *state) takeOwnHosts(entries []entry, objection func(*entry) string) {
 func (e *entry) nameOrAddress() string { return cmp.Or(e.HostName, e.Address()) }
 
 // knownHost returns the host that an earlier entry made and that e describes too, or nil.
-func (s *state) knownHost(e *entry, now turn, byAddress hostIndex) *draft.Host {
-	h := s.ownHosts[e.nameOrAddress()]
+func (s *state) knownHost(e *entry, now turn, byAddress hostIndex) *ownHost {
+	var h *ownHost
+	alike := s.ownHosts[e.nameOrAddress()]
+	if i := slices.IndexFunc(alike, func(h *ownHost) bool { return h.isDescribedBy(e) }); i >= 0 {
+		h = alike[i]
+	}
 	isBareAddress := e.Shape == outputs.Plain && e.HostName == ""
-	if h == nil && (isBareAddress || now == groupsTurn) {
-		h = byAddress.only(e.Address())
+	if atAddress := byAddress.only(e.Address()); h == nil && atAddress != nil && (isBareAddress || now == groupsTurn) {
+		h = &ownHost{Host: atAddress}
 	}
 	if h == nil {
 		return nil
@@ -117,7 +124,11 @@ func (s *state) knownHost(e *entry, now turn, byAddress hostIndex) *draft.Host {
 	return h
 }
 
-func (s *state) newHost(e *entry) *draft.Host {
+func (s *state) newHost(e *entry) *ownHost {
+	if e.RivalKeys != nil {
+		s.draft.Refuse(e.subject(), hint.Errorf("%s: the objects of %s have several addresses, under %s", s.Source.Location, e.subject(), words.List(e.RivalKeys, 5)).
+			Hint(`call the one to connect to "host" or "ansible_host", or leave the output out with "outputs"`))
+	}
 	name := e.nameOrAddress()
 	h := &draft.Host{
 		Name:              name,
@@ -132,12 +143,17 @@ func (s *state) newHost(e *entry) *draft.Host {
 	if e.Shape != outputs.Listed {
 		h.Facts.Name = e.HostName
 	}
-	if s.ownHosts[name] == nil {
-		s.ownHosts[name] = h
+	if e.HostName != "" && slices.ContainsFunc(s.ownHosts[name], func(other *ownHost) bool { return other.Origin.Output == e.Output }) {
+		h.Origin.Entry += " at " + e.Address()
 	}
+	if len(e.Groups) > 0 {
+		h.Origin.Group = e.Groups[len(e.Groups)-1].Group
+	}
+	own := &ownHost{Host: h}
+	s.ownHosts[name] = append(s.ownHosts[name], own)
 	s.draft.Candidates = append(s.draft.Candidates, h)
 	s.draft.Note(h, mapping.AboutName, "", e.subject())
-	return h
+	return own
 }
 
 // giveDetails gives a host of its own what an entry has and it still lacks.

@@ -37,15 +37,17 @@ func TellApart(d *draft.Draft) {
 type suffix struct {
 	what         string
 	of           func(*draft.Host) string
-	isLastResort bool // only for hosts that differ in nothing else
+	expression   string // for hostnames, where one gives the suffixed name
+	isLastResort bool   // only for hosts that differ in nothing else
 }
 
 var suffixes = []suffix{
 	{what: "instance key", of: func(h *draft.Host) string { return h.Origin.Key() }},
 	{what: "resource", of: func(h *draft.Host) string { return h.Origin.Block() }},
 	{what: "module", of: modulePath},
-	{what: "workspace", of: func(h *draft.Host) string { return h.Origin.Source.Workspace }},
+	{what: "workspace", of: func(h *draft.Host) string { return h.Origin.Source.Workspace }, expression: "inventory_hostname ~ '-' ~ tf.workspace"},
 	{what: "source", of: func(h *draft.Host) string { return h.Origin.Source.Label }},
+	{what: "group", of: func(h *draft.Host) string { return h.Origin.Group }, isLastResort: true},
 	{what: "port", of: func(h *draft.Host) string { return h.Written.Text("ansible_port") }, isLastResort: true},
 }
 

@@ -29,7 +29,7 @@ func (r *registry) separate(h *draft.Host) {
 		return
 	case h.IsNamedByTool && h.IsIn(g) && g.HoldsOnly(h) && !g.HasChildren():
 		h.Naming = draft.NameChosen
-	case givesWay(g, h):
+	case givesWay(r.draft, g, h):
 		g.Dropped = true
 	case h.Naming == draft.NameChosen:
 		return // Check sees to it, once the group is filled
@@ -46,11 +46,12 @@ func isReserved(h *draft.Host) bool {
 }
 
 // givesWay reports whether a group is left out for the host of its name.
-func givesWay(g *draft.Group, h *draft.Host) bool {
+func givesWay(d *draft.Draft, g *draft.Group, h *draft.Host) bool {
 	if !g.Derived {
 		return false
 	}
-	saysNothingMore := !g.Counted && g.Login == "" && g.HoldsOnly(h)
+	_, hasFile := d.GroupFiles[g.Name]
+	saysNothingMore := !hasFile && !g.Counted && g.Login == "" && g.HoldsOnly(h)
 	return isPinned(h) || saysNothingMore
 }
 
@@ -65,7 +66,7 @@ func suffixed(h *draft.Host) string {
 // ApartFromGroup returns the name that h will have, going by the groups so far.
 func ApartFromGroup(d *draft.Draft, h *draft.Host) string {
 	g := d.Group(h.Name)
-	if isReserved(h) || (g != nil && !givesWay(g, h)) {
+	if isReserved(h) || (g != nil && !givesWay(d, g, h)) {
 		return suffixed(h)
 	}
 	return h.Name

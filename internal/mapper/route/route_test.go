@@ -210,7 +210,7 @@ func TestMachinesAtOneEndpoint(t *testing.T) {
 		"another route":       {second: `{"ansible_host": "192.0.2.1", "ansible_ssh_common_args": "-J gate"}`, want: "[] []"},
 		"a template":          {second: `{"ansible_host": "192.0.2.1", "ansible_port": "{{ p }}"}`, want: "[] []"},
 		"another connection":  {second: `{"ansible_host": "192.0.2.1", "ansible_connection": "local"}`, want: "[] []"},
-		"in different states": {second: `{"ansible_host": "192.0.2.1"}`, isElsewhere: true, want: "[] [machines of different states"},
+		"in different states": {second: `{"ansible_host": "192.0.2.1"}`, isElsewhere: true, want: "although they are of different states"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := draft.New(false)

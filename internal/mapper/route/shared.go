@@ -2,6 +2,7 @@ package route
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -27,7 +28,6 @@ func (r *router) checkEndpoints() {
 		}
 		return at
 	}
-	var betweenStates []string
 	for _, hosts := range lists.Partition(r.mayShareAddress(), endpointOf) {
 		if len(hosts) < 2 { // as behind one router, on ports of their own
 			continue
@@ -40,22 +40,28 @@ func (r *router) checkEndpoints() {
 		if i := slices.IndexFunc(byState, func(same []host) bool { return len(same) > 1 }); i >= 0 {
 			r.draft.Refuse("shared address", sharedAddress(at, byState[i]))
 		} else {
-			betweenStates = append(betweenStates, at.address+" ("+words.List(namesOf(hosts), 3)+")")
+			r.draft.Refuse("shared address", sharedBetweenStates(at, hosts))
 		}
-	}
-	if betweenStates != nil {
-		r.draft.Warn("machines of different states have the same SSH address, which is right only if their networks differ: %s", words.List(betweenStates, 3))
 	}
 }
 
 func sharedAddress(at endpoint, hosts []host) error {
+	return hint.Errorf("%s: %s", hosts[0].Origin.Source.Location, at.describe(hosts)).
+		Hint(`if the state is out of date, run terraform apply -refresh-only. Otherwise choose another "address", `+
+			`or set "host_vars: {%s: {ansible_host: ADDRESS}}"`, yamlfile.FlowText(hosts[1].Name))
+}
+
+func sharedBetweenStates(at endpoint, hosts []host) error {
+	return hint.Errorf("%s, although they are of different states", at.describe(hosts)).
+		Hint(`if their networks differ, read one at a time with "select", or give each its route with "bastion"`)
+}
+
+func (at endpoint) describe(hosts []host) string {
 	where := at.address
 	if slices.ContainsFunc(hosts, func(h host) bool { return len(h.Sensitive) > 0 }) {
 		where = "one address" // it may have come from a secret
 	}
-	return hint.Errorf("%s: %s would all be reached at %s, port %s", hosts[0].Origin.Source.Location, words.List(namesOf(hosts), 5), where, at.port).
-		Hint(`if the state is out of date, run terraform apply -refresh-only. Otherwise choose another "address", `+
-			`or set "host_vars: {%s: {ansible_host: ADDRESS}}"`, yamlfile.FlowText(hosts[1].Name))
+	return fmt.Sprintf("%s would all be reached at %s, port %s", words.List(namesOf(hosts), 5), where, at.port)
 }
 
 func namesOf(hosts []host) []string { return lists.Map(hosts, func(h host) string { return h.Name }) }
