@@ -76,11 +76,12 @@ func (d *decoder) showResource(s *scanner) {
 			d.headerField(s, key, &r)
 		}
 	}
-	if r.Type == "" || r.Name == "" {
+	switch {
+	case r.Type == "" || r.Name == "":
 		s.reject(nameless)
-	} else if early.Exists() {
+	case early.Exists():
 		d.again(early, func(s *scanner) { r.Attributes = d.attributes(s, d.withMarked(d.filter(r), r.Sensitive)) })
-	} else if r.Sensitive != nil {
+	case r.Sensitive != nil:
 		d.addMarked(s, &r, d.filter(r), attributes)
 	}
 	s.held = -1

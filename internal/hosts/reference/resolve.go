@@ -114,8 +114,11 @@ func bracketed(key string) string {
 func (r *Reference) Resolve(x *Index, known *catalog.Catalog) (Value, error) {
 	if r.isOutput {
 		out := x.outputs[r.name]
-		filter := secret.Filter{Known: x.secrets, Marked: func([]string) bool { return out.Sensitive }}
-		return descend(r.head(), jsonvar.Parse(out.Value.JSON()), filter, []string{out.Name}, r.steps)
+		filter := secret.Filter{Marked: func([]string) bool { return out.Sensitive }}
+		found, err := descend(r.head(), jsonvar.Parse(out.Value.JSON()), filter, []string{out.Name}, r.steps)
+		// The user wrote this output and named it, so a copy of a sensitive value stays in it.
+		found.IsSensitive = found.IsSensitive || x.secrets.AreIn(found.Value)
+		return found, err
 	}
 	b := x.blocks[r.head()]
 	instances := b.instances
