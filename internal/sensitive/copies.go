@@ -21,9 +21,10 @@ func Copies(stacks []stack.Stack) secret.Known {
 		}
 		isScalar := m.value.Kind() != tfstate.Object && m.value.Kind() != tfstate.List
 		isCopied := m.resource != nil && m.resource.Type == "terraform_data" // into its output, without the marks
+		countsWhole := isScalar || isCopied || secret.Name(m.name)
 		eachText(m.name, m.value, func(name, text string) {
-			isNamed := secret.Name(name) || secret.Name(m.name)
-			if isNamed && !isWord(text) && !address.IsIP(text) || (isScalar || isCopied) && !mayBeName(text) {
+			isNamedSecret := secret.Name(name) && !isWord(text) && !address.IsIP(text)
+			if isNamedSecret || (countsWhole && !mayBeName(text)) {
 				known.Add(text)
 			}
 		})

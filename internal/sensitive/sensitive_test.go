@@ -17,6 +17,7 @@ func TestOnlyWhatMayBeTheReasonForAMarkHasCopies(t *testing.T) {
 		marking("acme_db", "password", "hunter-2"),
 		marking("acme_db", "admin_password", "postgres"),
 		marking("acme_db", "settings", fleet.Object{"label": "Production-Cluster", "token": "t0ken-value"}),
+		marking("acme_db", "kubeconfig", fleet.Object{"cluster": "prod-k8s"}),
 		marking("aws_ssm_parameter", "value", "ami-0123456789abcdef0"),
 		fleet.Instance{Type: "random_password", Name: "a", Attributes: fleet.Object{"result": "generated-1"}},
 	)
@@ -25,7 +26,7 @@ func TestOnlyWhatMayBeTheReasonForAMarkHasCopies(t *testing.T) {
 	copies, values := Copies(stacks), ValuesOf(stacks)
 	for text, want := range map[string]string{
 		"--x Wrapped-Value": "[true true]", "hunter-2": "[true true]", "t0ken-value": "[true true]", "generated-1": "[true true]", "ABCD-EFGH": "[true true]",
-		"ap-northeast-1a": "[false true]", "postgres": "[false true]", "Production-Cluster": "[false true]",
+		"ap-northeast-1a": "[false true]", "postgres": "[false true]", "prod-k8s": "[false true]", "Production-Cluster": "[false true]",
 		"ami-0123456789abcdef0": "[false true]", "db.internal.example.com": "[false true]",
 		"192.0.2.100": "[false false]", "OPEN-VALUE": "[false false]",
 	} {

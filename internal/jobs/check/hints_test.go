@@ -113,3 +113,7 @@ func TestFollowingTheHintOfARefusal(t *testing.T) {
 		})
 	}
 }
+
+func TestAnExclusionThatMatchesNothingIsAFinding(t *testing.T) {
+	testenv.Equal(t, findingsOf(t, "members: {g: [web1, 'cache*', '!old-*']}", nil), "c.yml:2: unused-rule !old-*")
+}

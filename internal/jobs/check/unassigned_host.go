@@ -15,6 +15,9 @@ func unassignedHosts(in *inspection) []Finding {
 	if len(particular) == 0 || !in.book.IsWhole() || slices.ContainsFunc(particular, in.book.DependsOnRun) {
 		return nil
 	}
+	if len(in.book.Misses(in.whole, in.Config.MeantEmpty()...)) > 0 { // these hosts may be the ones that such a play lacks
+		return nil
+	}
 	isAssigned := lists.Set(in.book.Matcher(in.whole).Hosts(playbook.Patterns(particular)...))
 	for _, h := range in.Inventory.Hosts {
 		isAssigned[h.Via] = true // a bastion has its job

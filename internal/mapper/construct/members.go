@@ -53,11 +53,16 @@ func (p *Program) FillMembers(d *draft.Draft) error {
 func (r *resolver) reportUnmatched(d *draft.Draft, f *filling, mayBeDerived func(*draft.Draft, string) bool) {
 	for _, item := range f.globs {
 		name := strings.TrimPrefix(item, "!")
-		if hasWildcard(name) || len(r.matches(name, nil, d.Roster())) > 0 {
+		isExclusion := item != name
+		if (hasWildcard(name) && !isExclusion) || len(r.matches(name, nil, d.Roster())) > 0 {
+			continue
+		}
+		if hasWildcard(name) { // it may be meant for machines to come, so only check reports it
+			d.RemarkUnmatched("members."+f.group.Name, item)
 			continue
 		}
 		g := d.Group(name)
-		if item != name && g == nil && len(d.Hosts()) > 0 && !d.IsNarrowed() && !isLeftOut(d, name) && !mayBeDerived(d, name) {
+		if isExclusion && g == nil && len(d.Hosts()) > 0 && !d.IsNarrowed() && !isLeftOut(d, name) && !mayBeDerived(d, name) {
 			d.RefuseRule("members."+f.group.Name, hint.Errorf("%q matches no host, group or machine, so the group would be too wide", item).Hint("correct or remove it"))
 		} else if g == nil || g.Derived { // a group that the user wrote may be empty on purpose
 			d.Unmatched("members."+f.group.Name, name)

@@ -53,6 +53,11 @@ type Unused struct {
 // Unmatched records that a name in the config matches nothing. That is no error, as one config must serve before and after an apply.
 func (d *Draft) Unmatched(key, name string) {
 	d.Unused = append(d.Unused, Unused{key, name})
+	d.RemarkUnmatched(key, name)
+}
+
+// RemarkUnmatched is Unmatched without the warning.
+func (d *Draft) RemarkUnmatched(key, name string) {
 	setting, _, _ := strings.Cut(key, ".")
 	d.Remark(mapping.Decision{Source: "the config", Subject: setting + ": " + name, Key: key, Verdict: mapping.Unmatched, Reason: "it matches nothing"})
 }
