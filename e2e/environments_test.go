@@ -109,7 +109,7 @@ func TestGlobsInBuckets(t *testing.T) {
 				put(fmt.Sprintf("live/dev/a/%04d.log", i), "no state")
 			}
 			for key, host := range map[string]string{"live/dev/web": "dev-web", "live/dev/eu/db": "dev-db", "live/prod/web": "prod-web", "old/dev/web": "old"} {
-				put(key+".tfstate", string(fleet.Of(ec2(host, "i-"+host, "192.0.2.1", "10.0.0.1")).Bytes(fleet.V4)))
+				put(key+".tfstate", string(fleet.Of(ec2(host, "i-"+host, fmt.Sprint("192.0.2.", len(key)), "")).Bytes(fleet.V4)))
 			}
 			put("live/dev/web.tfstate.backup", "no state")
 			testenv.Check(t, uploads.Wait())

@@ -69,7 +69,7 @@ func hcpStandIn(t *testing.T, locked *atomic.Bool) http.Handler {
 		if r.Header.Get("Authorization") != "" {
 			t.Error("the token went to another server")
 		}
-		_, _ = w.Write(fleet.Of(ec2(strings.TrimPrefix(r.PathValue("id"), "ws-"), "i-1", "127.0.0.1", "")).Bytes(fleet.V4))
+		_, _ = w.Write(fleet.Of(ec2(strings.TrimPrefix(r.PathValue("id"), "ws-"), "i-1", fmt.Sprint("127.0.0.", len(r.PathValue("id"))), "")).Bytes(fleet.V4))
 	})
 	return mux
 }
