@@ -76,7 +76,7 @@ func TestPlugin(t *testing.T) {
 	t.Parallel()
 	texts := []string{"{{ 6*7 }}", "{% if 1 %}x{% endif %}", "a{# b #}", "#jinja2:variable_start_string:'[[',variable_end_string:']]'\n[[ 6*7 ]]", "[1, 2]"}
 	hostile, _ := json.Marshal(map[string]any{"list": texts, "number": 7})
-	state := fmt.Sprintf(`{"version": 4, "outputs": {"data": {"value": %[1]s}, "password": {"value": "{{ 6*7 }}", "sensitive": true},
+	state := fmt.Sprintf(`{"version": 4, "outputs": {"data": {"value": %[1]s}, "password": {"value": "{{ 7*8 }}", "sensitive": true},
 		"nodes": {"value": {"one": {"ansible_host": "127.0.0.1", "ansible_connection": "local", "data": %[1]s}}}}, "resources": []}`, hostile)
 	for name, prefix := range ansibles {
 		t.Run(name, func(t *testing.T) {
@@ -98,7 +98,7 @@ func TestPlugin(t *testing.T) {
 			var seen any
 			testenv.Check(t, json.Unmarshal([]byte(sh.Read("seen.json")), &seen))
 			got, _ := json.Marshal(seen)
-			testenv.Equal(t, string(got), fmt.Sprintf(`[%[1]s,%[1]s,%[1]s,"{{ 6*7 }}",3]`, hostile))
+			testenv.Equal(t, string(got), fmt.Sprintf(`[%[1]s,%[1]s,%[1]s,"{{ 7*8 }}",3]`, hostile))
 
 			sh.Run("echo 'members: {g: [nothing]}' >>inventory.yml")
 			sh.Expect(0, play, "[WARNING]: tf-inventory: ").Lacks(t, "ERROR")
