@@ -93,7 +93,9 @@ func main() {
 		run  func()
 	}{
 		{"floor", floor}, {"rules", rules}, {"cloud", cloud}, {"values", values}, {"select", selection}, {"start", start},
-		{"ansible", ansible}, {"plugin", plugin}, {"latency", latency}, {"wait", wait}, {"pipeline", pipeline}, {"plans", plans},
+		{"ansible", ansible}, {"plugin", plugin}, {"latency", latency}, {"wait", wait},
+		// check reads every playbook nearby, so the plans come before the large projects.
+		{"plans", plans}, {"pipeline", pipeline},
 		{"growth", growth}, {"scale", scale},
 	} {
 		if *only == "" || strings.Contains(*only, section.name) {
