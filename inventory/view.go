@@ -258,3 +258,12 @@ func (v *View) Members(group string) []string {
 	}
 	return hosts
 }
+
+// SensitivePaths returns the paths that a host or any of its groups marks.
+func (v *View) SensitivePaths(h *Host) [][]string {
+	paths := slices.Clone(h.Sensitive)
+	for _, g := range v.Groups(h.Name) {
+		paths = append(paths, g.Sensitive...)
+	}
+	return paths
+}

@@ -65,10 +65,7 @@ func (a *Account) route(h *inventory.Host) {
 		way = "through the proxy in its SSH options"
 	}
 	command := strings.Join(lists.Map(slices.Concat([]string{"ssh"}, c.Options(), []string{c.Address}), shell.Quote), " ")
-	marks := slices.Clone(h.Sensitive)
-	for _, g := range inventory.NewView(a.Inventory, inventory.Surroundings{}).Groups(h.Name) {
-		marks = append(marks, g.Sensitive...)
-	}
+	marks := inventory.NewView(a.Inventory, inventory.Surroundings{}).SensitivePaths(h)
 	isMarked := func(name string) bool {
 		return !slices.Contains(shownVariables, name) && secret.Touches(marks, []string{name})
 	}

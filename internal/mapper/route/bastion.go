@@ -92,10 +92,7 @@ type bastion struct {
 }
 
 func (r *router) asBastion(h host) *bastion {
-	marks := slices.Clone(h.listed.Sensitive)
-	for _, g := range r.view().Groups(h.Name) {
-		marks = append(marks, g.Sensitive...)
-	}
+	marks := r.view().SensitivePaths(h.listed)
 	return &bastion{
 		name:        h.Name,
 		vars:        r.view().Pick(h.listed, connection.Variables...),
