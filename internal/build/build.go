@@ -40,31 +40,40 @@ func Inventory(ctx context.Context, c *config.Config) (*Outcome, error) {
 	return built, built.Refused()
 }
 
-// ReadAndMap builds the inventory of the sources, even one that is refused.
+// ReadAndMap builds the inventory of the sources, even one that is refused. tell, which may be nil, is told every decision.
 func ReadAndMap(ctx context.Context, c *config.Config, tell func(mapping.Decision)) (*Outcome, error) {
-	stacks, err := Read(ctx, c, Lean)
+	m, err := compile(c, surroundings(c))
+	if err != nil {
+		return nil, err
+	}
+	stacks, err := read(ctx, c, m, Lean, nil)
 	if err != nil {
 		return nil, WithAdvice(c, err)
 	}
-	built, err := Map(c, stacks, tell)
+	built, err := apply(m, c, stacks, mapper.Trace{Tell: tell})
 	return built, WithAdvice(c, err)
 }
 
 // Read reads the sources. For pools: live it asks the cloud too.
 func Read(ctx context.Context, c *config.Config, detail Detail) ([]stack.Stack, error) {
-	return read(ctx, c, detail, nil)
-}
-
-// ReadForPlan is Read for a plan, whose state need not exist yet if it is the only one, or the one that planFor names.
-func ReadForPlan(ctx context.Context, c *config.Config, detail Detail, planFor []string) ([]stack.Stack, error) {
-	return read(ctx, c, detail, func(s *stack.Stack, isOnly bool) bool { return isOnly || slices.ContainsFunc(planFor, s.IsCalled) })
-}
-
-func read(ctx context.Context, c *config.Config, detail Detail, pending func(*stack.Stack, bool) bool) ([]stack.Stack, error) {
 	m, err := compile(c, inventory.Surroundings{})
 	if err != nil {
 		return nil, err
 	}
+	return read(ctx, c, m, detail, nil)
+}
+
+// ReadForPlan is Read for a plan, whose state need not exist yet if it is the only one, or the one that planFor names.
+func ReadForPlan(ctx context.Context, c *config.Config, detail Detail, planFor []string) ([]stack.Stack, error) {
+	m, err := compile(c, inventory.Surroundings{})
+	if err != nil {
+		return nil, err
+	}
+	isPlanned := func(s *stack.Stack, isOnly bool) bool { return isOnly || slices.ContainsFunc(planFor, s.IsCalled) }
+	return read(ctx, c, m, detail, isPlanned)
+}
+
+func read(ctx context.Context, c *config.Config, m *mapper.Mapper, detail Detail, pending func(*stack.Stack, bool) bool) ([]stack.Stack, error) {
 	needs := source.Needs{OutputsOnly: m.OutputsOnly(), AllowEmpty: c.Rules.AllowEmpty, BareValues: len(c.Rules.Outputs) == 1, Pending: pending}
 	switch detail {
 	case Lean:
@@ -91,12 +100,12 @@ func Sources(c *config.Config) []source.Spec {
 
 // Map builds the inventory of stacks, even one that is refused. tell, which may be nil, is told every decision.
 func Map(c *config.Config, stacks []stack.Stack, tell func(mapping.Decision)) (*Outcome, error) {
-	return mapStacks(c, stacks, surroundings(c), tell, false)
+	return mapStacks(c, stacks, surroundings(c), mapper.Trace{Tell: tell})
 }
 
-// MapProfiled is Map, and gives the hosts' profiles even without tell.
-func MapProfiled(c *config.Config, stacks []stack.Stack, tell func(mapping.Decision)) (*Outcome, error) {
-	return mapStacks(c, stacks, surroundings(c), tell, true)
+// MapWithProfiles is Map, and gives the hosts' profiles even without tell.
+func MapWithProfiles(c *config.Config, stacks []stack.Stack, tell func(mapping.Decision)) (*Outcome, error) {
+	return mapStacks(c, stacks, surroundings(c), mapper.Trace{Profiles: true, Tell: tell})
 }
 
 func surroundings(c *config.Config) inventory.Surroundings {
@@ -106,19 +115,23 @@ func surroundings(c *config.Config) inventory.Surroundings {
 	return setup.Endpoints(c.Dir(), ".")
 }
 
-// MapWith is Map for a caller who has read what Ansible finds outside the inventory.
-func MapWith(c *config.Config, stacks []stack.Stack, around inventory.Surroundings, tell func(mapping.Decision)) (*Outcome, error) {
-	return mapStacks(c, stacks, around, tell, false)
+// MapIn is MapWithProfiles for a caller who has read what Ansible finds outside the inventory.
+func MapIn(around inventory.Surroundings, c *config.Config, stacks []stack.Stack) (*Outcome, error) {
+	return mapStacks(c, stacks, around, mapper.Trace{Profiles: true})
 }
 
-func mapStacks(c *config.Config, stacks []stack.Stack, around inventory.Surroundings, tell func(mapping.Decision), hasProfiles bool) (*Outcome, error) {
+func mapStacks(c *config.Config, stacks []stack.Stack, around inventory.Surroundings, trace mapper.Trace) (*Outcome, error) {
 	m, err := compile(c, around)
 	if err != nil {
 		return nil, err
 	}
-	m.GivesProfiles = hasProfiles
-	built := &Outcome{Config: c, Stacks: stacks}
-	built.Result, err = m.Build(stacks, tell)
+	return apply(m, c, stacks, trace)
+}
+
+// apply puts refusals in the outcome, and gives every error its line in the config.
+func apply(m *mapper.Mapper, c *config.Config, stacks []stack.Stack, trace mapper.Trace) (*Outcome, error) {
+	result, err := m.Build(stacks, trace)
+	built := &Outcome{Result: result, Config: c, Stacks: stacks}
 	refused, isRefused := errors.AsType[*mapping.RefusedError](err)
 	if !isRefused {
 		return built, c.Origins.Locate(err)

@@ -52,7 +52,7 @@ func (g *Getter) Get(ctx context.Context, text string) (reference.Value, error) 
 		return reference.Value{}, fmt.Errorf("%s: %w", text, err)
 	}
 	c := g.Config.With(func(c *config.Config) {
-		c.Style = nil
+		c.Mode = nil
 		c.Rules = mapping.Rules{
 			HostsFrom:     []string{"outputs"},
 			Outputs:       c.Rules.Outputs,

@@ -10,7 +10,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/style"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
 	"github.com/tf-inventory/tf-inventory/internal/source"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -71,9 +71,9 @@ func (p StatePlugin) Apply(s *settings.Settings) error {
 			"aws_instance", "google_compute_instance", "azurerm_virtual_machine", "azurerm_linux_virtual_machine", "azurerm_windows_virtual_machine",
 		}, resourceType)
 	}
-	listMachines(s, style.Style{Adopts: lists, KeepOrder: true, Describe: func(m style.Machine) (style.Look, bool) {
+	listMachines(s, mode.StateTool{OtherTypes: lists, KeepsOrder: true, Present: func(m mode.Machine) (mode.Listing, bool) {
 		name := cmp.Or(p.hostname(m.Attributes), m.Resource.Type+"_"+m.Resource.Name)
-		return style.Look{Name: name, Vars: m.Attributes}, lists(m.Resource.Type)
+		return mode.Listing{Name: name, Vars: m.Attributes}, lists(m.Resource.Type)
 	}})
 	return nil
 }

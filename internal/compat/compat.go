@@ -16,7 +16,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/compat/cloudplugin"
 	"github.com/tf-inventory/tf-inventory/internal/config/settings"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/style"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -44,41 +44,41 @@ func ByLink(called string) string {
 }
 
 // Apply adjusts s to a mode, which may be "" for none.
-func Apply(mode string, s *settings.Settings, flags Flags) error {
-	mode = strings.ToLower(mode)
-	if err := flags.check(mode); err != nil || mode == "" {
+func Apply(name string, s *settings.Settings, flags Flags) error {
+	name = strings.ToLower(name)
+	if err := flags.check(name); err != nil || name == "" {
 		return err
 	}
-	plugin := cloudplugin.Find(mode)
+	plugin := cloudplugin.Find(name)
 	if plugin != nil {
 		return plugin.Apply(s)
 	}
-	apply := modes[mode]
+	apply := modes[name]
 	if apply == nil {
-		return &mapping.RuleError{Key: "compat", Err: fmt.Errorf("%q is not one of %s", mode, strings.Join(Names(), ", "))}
+		return &mapping.RuleError{Key: "compat", Err: fmt.Errorf("%q is not one of %s", name, strings.Join(Names(), ", "))}
 	}
 	return apply(s, flags)
 }
 
 // listMachines makes s list machines alone, stopped or not, as all these tools do.
-func listMachines(s *settings.Settings, tool style.Style) {
+func listMachines(s *settings.Settings, tool mode.StateTool) {
 	if s.Rules.HostsFrom == nil {
 		s.Rules.HostsFrom = []string{"resources"}
 	}
 	s.Rules.IncludeStopped = true
-	describe := tool.Describe
-	tool.Describe = func(m style.Machine) (style.Look, bool) {
-		look, isListed := describe(m)
+	describe := tool.Present
+	tool.Present = func(m mode.Machine) (mode.Listing, bool) {
+		listing, isListed := describe(m)
 		if len(s.Rules.Address) > 0 {
-			look.Vars = withChosenAddress(look.Vars, m)
+			listing.Vars = withChosenAddress(listing.Vars, m)
 		}
-		return look, isListed
+		return listing, isListed
 	}
-	s.Style = &tool
+	s.Mode = &tool
 }
 
 // withChosenAddress lets the key "address" beat the other tool's own choice, but not the user's on the machine.
-func withChosenAddress(vars inventory.Map, m style.Machine) inventory.Map {
+func withChosenAddress(vars inventory.Map, m mode.Machine) inventory.Map {
 	chosen := cmp.Or(m.Options.Text("ansible_host"), m.Address)
 	if chosen == "" {
 		return slices.DeleteFunc(vars, func(f inventory.Field) bool { return f.Key == "ansible_host" })

@@ -17,7 +17,7 @@ func listed(t *testing.T, mode string, rules mapping.Rules, machine fleet.Instan
 	testenv.Check(t, Apply(mode, s, nil))
 	m, err := mapper.Compile(s.ForMapper())
 	testenv.Check(t, err)
-	result, err := m.Build([]stack.Stack{{State: fleet.Of(machine).State(t, fleet.V4)}}, nil)
+	result, err := m.Build([]stack.Stack{{State: fleet.Of(machine).State(t, fleet.V4)}}, mapper.Trace{})
 	if err != nil {
 		return err.Error()
 	}

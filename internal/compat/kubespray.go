@@ -16,7 +16,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/config/settings"
 	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/style"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
 	"github.com/tf-inventory/tf-inventory/internal/source"
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
@@ -35,21 +35,21 @@ func kubespray(s *settings.Settings, flags Flags) (err error) {
 	}
 	floating := perState(floatingIPs)
 	underscores := strings.NewReplacer("+", "_", "-", "_", "=", "_", ".", "_", "/", "_", " ", "_")
-	listMachines(s, style.Style{KeepOrder: true, Describe: func(m style.Machine) (look style.Look, ok bool) {
+	listMachines(s, mode.StateTool{KeepsOrder: true, Present: func(m mode.Machine) (listing mode.Listing, ok bool) {
 		switch m.Resource.Type {
 		case "openstack_compute_instance_v2":
-			look = describeOpenStack(m, floating(m.State))
+			listing = describeOpenStack(m, floating(m.State))
 		case "equinix_metal_device":
-			look = describeEquinix(m)
+			listing = describeEquinix(m)
 		default:
-			return look, false
+			return listing, false
 		}
-		for i, name := range look.Groups {
-			look.Groups[i] = underscores.Replace(name)
+		for i, name := range listing.Groups {
+			listing.Groups[i] = underscores.Replace(name)
 		}
-		at, _ := address.Parse(look.Vars.Text("ansible_host"), address.DNS)
-		look.Vars.Set("ansible_host", cmp.Or(at.Text, m.Address))
-		return look, true
+		at, _ := address.Parse(listing.Vars.Text("ansible_host"), address.DNS)
+		listing.Vars.Set("ansible_host", cmp.Or(at.Text, m.Address))
+		return listing, true
 	}})
 	return nil
 }
@@ -104,7 +104,7 @@ func nth(items []any, i int) inventory.Map {
 	return m
 }
 
-func describeOpenStack(m style.Machine, floating map[string]string) style.Look {
+func describeOpenStack(m mode.Machine, floating map[string]string) mode.Listing {
 	a := m.Attributes
 	metadata, first := append(inventory.Map{}, jsonvar.Member[inventory.Map](a, "metadata")...), nth(list(a, "network"), 0)
 	prefixed := func(prefix string) inventory.Map {
@@ -151,30 +151,30 @@ func describeOpenStack(m style.Machine, floating map[string]string) style.Look {
 	for _, f := range metadata {
 		groups = append(groups, "os_metadata_"+f.Key+"="+jsonvar.Text(f.Value))
 	}
-	return style.Look{Name: m.Name, Groups: groups, Vars: vars}
+	return mode.Listing{Name: m.Name, Groups: groups, Vars: vars}
 }
 
-func describeEquinix(m style.Machine) style.Look {
+func describeEquinix(m mode.Machine) mode.Listing {
 	a := m.Attributes
 	nic := func(i int) string { return nth(list(a, "network"), i).Text("address") }
 	user, locked := "root", a.Text("locked") == "true"
 	if a.Text("operating_system") == "flatcar_stable" {
 		user = "core"
 	}
-	look := style.Look{Name: m.Name, Vars: append(copied(a, "id", "hostname", "operating_system", "plan", "project_id", "state"), inventory.Map{
+	listing := mode.Listing{Name: m.Name, Vars: append(copied(a, "id", "hostname", "operating_system", "plan", "project_id", "state"), inventory.Map{
 		{Key: "ansible_host", Value: nic(0)}, {Key: "ansible_ssh_user", Value: user}, {Key: "provider", Value: "equinix"},
 		{Key: "facilities", Value: list(a, "facilities")}, {Key: "tags", Value: list(a, "tags")}, {Key: "locked", Value: locked},
 		{Key: "ipv4_address", Value: nic(0)}, {Key: "public_ipv4", Value: nic(0)},
 		{Key: "ipv6_address", Value: nic(1)}, {Key: "public_ipv6", Value: nic(1)}, {Key: "private_ipv4", Value: nic(2)},
 	}...)}
 	for _, key := range []string{"operating_system", "locked", "state", "plan"} {
-		value, _ := look.Vars.Get(key)
-		look.Groups = append(look.Groups, "equinix_metal_"+key+"_"+expr.Text(value))
+		value, _ := listing.Vars.Get(key)
+		listing.Groups = append(listing.Groups, "equinix_metal_"+key+"_"+expr.Text(value))
 	}
 	for _, tag := range list(a, "tags") {
-		look.Groups = append(look.Groups, jsonvar.Text(tag))
+		listing.Groups = append(listing.Groups, jsonvar.Text(tag))
 	}
-	return look
+	return listing
 }
 
 func printHostfile(w io.Writer, inv *inventory.Inventory) error {

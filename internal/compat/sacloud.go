@@ -7,31 +7,31 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/config/settings"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/style"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
 // sacloud stands in for sacloud_inventory.py. The catalogue already has its opt-in tag.
 func sacloud(s *settings.Settings, _ Flags) error {
-	listMachines(s, style.Style{Describe: describeSakura, KeepsNamesakes: true})
+	listMachines(s, mode.StateTool{Present: describeSakura, AllowsGroupOfOne: true})
 	return nil
 }
 
-func describeSakura(m style.Machine) (style.Look, bool) {
+func describeSakura(m mode.Machine) (mode.Listing, bool) {
 	if m.Resource.Type != "sakuracloud_server" && m.Resource.Type != "sakura_server" {
-		return style.Look{}, false
+		return mode.Listing{}, false
 	}
-	look := style.Look{Name: m.Name, Groups: []string{m.Attributes.Text("zone")}}
+	listing := mode.Listing{Name: m.Name, Groups: []string{m.Attributes.Text("zone")}}
 	tags := list(m.Attributes, "tags")
 	for _, tag := range tags {
-		look.Groups = append(look.Groups, jsonvar.Text(tag))
+		listing.Groups = append(listing.Groups, jsonvar.Text(tag))
 	}
 	disks := []any{}
 	for _, id := range list(m.Attributes, "disks") {
 		disks = append(disks, inventory.Map{{Key: "ID", Value: id}})
 	}
 	name, _ := address.Parse(m.Name, address.Name)
-	look.Vars = inventory.Map{
+	listing.Vars = inventory.Map{
 		{Key: "ansible_host", Value: cmp.Or(name.Text, m.Address)},
 		{Key: "name", Value: m.Name},
 		{Key: "sacloud_id", Value: m.Attributes.Text("id")},
@@ -40,13 +40,13 @@ func describeSakura(m style.Machine) (style.Look, bool) {
 		{Key: "sacloud_disks", Value: disks},
 	}
 	for _, f := range m.Options {
-		look.Vars.Set(f.Key, f.Value)
+		listing.Vars.Set(f.Key, f.Value)
 	}
-	return look, true
+	return listing, true
 }
 
 // sakuraInterfaces spells what the state knows of each NIC as Sakura's API does.
-func sakuraInterfaces(m style.Machine) []any {
+func sakuraInterfaces(m mode.Machine) []any {
 	var interfaces []any
 	for _, own := range catalog.SakuraNICs(m.Resource) {
 		nic := inventory.Map{}

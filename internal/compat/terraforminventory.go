@@ -11,7 +11,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/config/settings"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/style"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
 	"github.com/tf-inventory/tf-inventory/internal/source"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -35,11 +35,11 @@ func terraformInventory(s *settings.Settings, flags Flags) error {
 		keys = nil
 	}
 	names := perState(namesByID)
-	listMachines(s, style.Style{
-		KeepOrder: true,
-		Adopts:    catalog.New().Suspects,
-		Shared:    func(outputs inventory.Map) inventory.Map { return outputs },
-		Describe: func(m style.Machine) (style.Look, bool) {
+	listMachines(s, mode.StateTool{
+		KeepsOrder:    true,
+		OtherTypes:    catalog.New().Suspects,
+		SharesOutputs: true,
+		Present: func(m mode.Machine) (mode.Listing, bool) {
 			flat := flatten(nil, "", m.Attributes, isLegacy(m.State))
 			at := m.Address
 			for _, key := range keys {
@@ -58,7 +58,7 @@ func terraformInventory(s *settings.Settings, flags Flags) error {
 			})
 			base := baseName(m)
 			index := cmp.Or(strings.ReplaceAll(m.Resource.Key.Text(), ".", "_"), "0")
-			return style.Look{Name: name, Groups: append(groups, base, base+"_"+index, "type_"+m.Resource.Type), Vars: flat}, true
+			return mode.Listing{Name: name, Groups: append(groups, base, base+"_"+index, "type_"+m.Resource.Type), Vars: flat}, true
 		},
 	})
 	return nil
@@ -67,7 +67,7 @@ func terraformInventory(s *settings.Settings, flags Flags) error {
 // It names things in one way from an old state file, and in another from "show -json".
 func isLegacy(s *tfstate.State) bool { return s.Version > 0 && s.Version < 4 }
 
-func baseName(m style.Machine) string {
+func baseName(m mode.Machine) string {
 	var b strings.Builder
 	for _, step := range m.Resource.Path() {
 		if !isLegacy(m.State) {

@@ -1,292 +1,200 @@
 package mapper_test
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"weak"
 
+	"github.com/tf-inventory/tf-inventory/internal/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/dev/example"
 	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/reference"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/mapper"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/find"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/merge"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/style"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-func mustBuild(t *testing.T, rules mapping.Rules, states ...fleet.Fleet) *mapping.Result {
+const oneHost = `
+	aws_instance.web {"private_ip": "10.0.0.1", "tags": {"Name": "web-1"}}
+	output.region "eu"`
+
+func compile(t testing.TB, rules mapping.Rules) *mapper.Mapper {
 	t.Helper()
-	result, err := build(rules, nil, texts(states)...)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return result
+	m, err := mapper.Compile(options.Options{Rules: rules})
+	testenv.Check(t, err)
+	return m
 }
 
-func texts(states []fleet.Fleet) (all [][]byte) {
-	for _, s := range states {
-		all = append(all, s.Bytes(fleet.V4))
+// stacksOf takes states as fleet.Lines does, and calls them A, B and so on.
+func stacksOf(t testing.TB, states ...string) []stack.Stack {
+	var stacks []stack.Stack
+	for i, lines := range states {
+		name := string(rune('A' + i))
+		stacks = append(stacks, stack.Stack{State: fleet.Read(t, lines), Location: name, Label: name})
 	}
-	return all
+	return stacks
 }
-
-var oneHost = state(obj{"o": 1}, machine("n", "m", "10.0.0.1"))
 
 func TestExpressionsSeeGoValues(t *testing.T) {
-	vars := map[string]inventory.Map{"m": {{Key: "n", Value: 2}}}
-	testenv.Has(t, sketch(mustBuild(t, mapping.Rules{HostVars: vars, Compose: map[string]string{"c": "n + 1"}}, oneHost).Inventory), "n=2 c=3")
+	m := compile(t, mapping.Rules{
+		AutoGroups: []string{},
+		HostVars:   map[string]inventory.Map{"web-1": {{Key: "n", Value: 2}}},
+		Compose:    map[string]string{"next": "n + 1"},
+	})
+	result, err := m.Build(stacksOf(t, oneHost), mapper.Trace{})
+	testenv.Check(t, err)
+	testenv.Equal(t, example.INI(result.Inventory), "web-1 ansible_host=10.0.0.1 n=2 next=3\n")
 }
 
-func TestCompileNamesAnExpressionsKey(t *testing.T) {
-	_, err := compile(mapping.Rules{Filter: "("})
-	if fault := new(mapping.RuleError); !errors.As(err, &fault) || fault.Key != "filter" {
+func TestCompileNamesTheKeyOfABrokenExpression(t *testing.T) {
+	_, err := mapper.Compile(options.Options{Rules: mapping.Rules{Filter: "("}})
+	if broken, isRule := errors.AsType[*mapping.RuleError](err); !isRule || broken.Key != "filter" {
 		t.Error(err)
 	}
 }
 
-func TestChoicesReachTheirStages(t *testing.T) {
-	no, yes := false, true
-	tagged := state(nil, machine("n", "m", "10.0.0.1", "tag:a-b", "c"))
-	keyed := []mapping.KeyedGroup{{Key: "'k'", TrailingSeparator: &no}}
-	for want, rules := range map[string]mapping.Rules{
-		"@tag_a-b_c[m] @type_":   {GroupNames: "VERBATIM", AutoGroups: []string{"All"}},
-		"10.0.0.1) @k[m]":        {KeyedGroups: keyed, LeadingSeparator: &no, AutoGroups: []string{"none"}},
-		"10.0.0.1) @_k[m]":       {KeyedGroups: keyed, LeadingSeparator: &yes, AutoGroups: []string{}},
-		"HostKeyAlias=tf-":       {HostKeys: "Per_Machine"},
-		"x(host=10.0.0.1) @n[x]": {Rename: map[string]string{"aws_instance.n": "x"}},
-	} {
-		testenv.Has(t, sketch(mustBuild(t, rules, tagged).Inventory), want)
-	}
-	extra := state(obj{"o": list{"192.0.2.7"}}, machine("n", "m", "10.0.0.1"))
-	testenv.Has(t, sketch(mustBuild(t, mapping.Rules{HostsFrom: []string{"resources", "outputs"}, Outputs: []string{"o"}}, extra).Inventory), "192.0.2.7) m(host=")
+func TestAStackNeedsAState(t *testing.T) {
+	_, err := compile(t, mapping.Rules{}).Build([]stack.Stack{{Location: "A"}}, mapper.Trace{})
+	testenv.Equal(t, err, "state 0 (A) has no State")
 }
 
-func TestResourceTypes(t *testing.T) {
-	qemu := func(attributes obj) fleet.Fleet {
-		attributes["name"], attributes["ipconfig0"], attributes["own"] = "m", "ip=10.0.0.1/8", "10.0.0.2"
-		return state(nil, resource("proxmox_vm_qemu", "r", attributes))
-	}
-	own := []string{"own"}
-	for _, c := range []struct {
-		change mapping.ResourceType
-		want   string
-	}{
-		{mapping.ResourceType{}, "m(host=10.0.0.1)"},
-		{mapping.ResourceType{IP: own}, "m(host=10.0.0.2)"},
-		{mapping.ResourceType{PrivateIP: own}, "m(host=10.0.0.2)"},
-		{mapping.ResourceType{PublicIP: own, Name: own}, "10.0.0.2(host=10.0.0.2)"},
-		{mapping.ResourceType{Windows: map[string][]string{"own": {"10.*"}}}, "@windows[m]"},
-	} {
-		rules := mapping.Rules{ResourceTypes: map[string]*mapping.ResourceType{"proxmox_vm_qemu": &c.change}}
-		testenv.Has(t, sketch(mustBuild(t, rules, qemu(obj{})).Inventory), c.want)
-	}
-
-	idle := state(nil, resource("libvirt_domain", "r", obj{"name": "m", "running": nil}))
-	_, err := build(mapping.Rules{}, nil, idle.Bytes(fleet.V4))
-	testenv.Has(t, err, "stopped")
-	mustBuild(t, mapping.Rules{ResourceTypes: map[string]*mapping.ResourceType{"libvirt_domain": {Stopped: map[string][]string{}}}}, idle)
-
-	licensed := state(nil, machine("n", "m", "10.0.0.1", "tag:Licence", "SECRET", "tags_all", obj{"Licence": "SECRET"}, "availability_zone", "SECRET"),
-		resource("aws_ec2_tag", "t", obj{"resource_id": "i-n", "key": "Joined", "value": "SECRET"}))
-	hidden := &mapping.ResourceType{Secret: []string{"tags.Licence", "tags.Joined", "availability_zone"}}
-	result := mustBuild(t, mapping.Rules{Attributes: []string{"all"}, ResourceTypes: map[string]*mapping.ResourceType{"aws_instance": hidden}}, licensed)
-	if text := listing(t, result.Inventory); strings.Contains(text, "SECRET") {
-		t.Error(text)
+func TestNoHostsHasATypeOfItsOwn(t *testing.T) {
+	_, err := compile(t, mapping.Rules{}).Build(stacksOf(t, ""), mapper.Trace{})
+	if !errors.As(err, new(*mapping.NoHostsError)) {
+		t.Error(err)
 	}
 }
 
-func TestKeep(t *testing.T) {
-	m, _ := compile(mapping.Rules{
+func TestProfilesAreMadeOnlyOnRequest(t *testing.T) {
+	m := compile(t, mapping.Rules{})
+	plain, err := m.Build(stacksOf(t, oneHost), mapper.Trace{})
+	testenv.Check(t, err)
+	testenv.Equal(t, len(plain.Profiles), "0")
+	traced, err := m.Build(stacksOf(t, oneHost), mapper.Trace{Profiles: true})
+	testenv.Check(t, err)
+	testenv.Equal(t, traced.Profiles["web-1"].Subject, "aws_instance.web")
+}
+
+func TestOnlyATypeThatShouldHaveAnAddressCountsAsUnaddressed(t *testing.T) {
+	result, err := compile(t, mapping.Rules{}).Build(stacksOf(t, oneHost+`
+		xenorchestra_vm.a {"name_label": "lab"}
+		kubevirt_virtual_machine.a {"metadata": [{"name": "pod"}]}`), mapper.Trace{})
+	testenv.Check(t, err)
+	testenv.Equal(t, result.Unaddressed, "[lab]")
+}
+
+func TestEveryKindOfPoolCanPrintAWarning(t *testing.T) {
+	m := compile(t, mapping.Rules{Pools: "warn", AllowEmpty: true})
+	for _, provider := range catalog.Providers() {
+		for name, pool := range provider.Pools {
+			if pool.Only != nil {
+				continue
+			}
+			result, err := m.Build(stacksOf(t, name+".p"), mapper.Trace{})
+			testenv.Check(t, err)
+			testenv.Has(t, result.Warnings, "the machines of "+name+".p are not hosts")
+		}
+	}
+}
+
+func TestOnlyTheAttributesThatAreNeededAreKept(t *testing.T) {
+	keep := compile(t, mapping.Rules{
 		Attributes: []string{"ami"},
 		Filter:     "cpu",
-		StateVars:  map[string]string{"a": "aws_db_instance.main.port", "b": "aws_vpc.main"},
-	})
-	for pair, want := range map[string]bool{
-		"aws_instance.ami": true, "aws_instance.cpu": true, "aws_instance.tags": true, "aws_instance.user_data": false,
-		"aws_subnet.ami": false, "acme_vm.any": true, "ansible_host.any": true, "ansible_playbook.groups": true, "ansible_playbook.extra_vars": false,
-		"local_file.content": true, "aws_db_instance.port": true, "aws_db_instance.password": false, "aws_vpc.any": true,
-	} {
-		resourceType, attribute, _ := strings.Cut(pair, ".")
-		if (m.Keep().Attribute(resourceType, attribute) || m.Keep().Whole(&tfstate.Resource{Type: resourceType})) != want {
-			t.Errorf("%s is kept: %t", pair, !want)
-		}
-	}
-	read, err := tfstate.Read(bytes.NewReader(state(nil, resource("aws_vpc", "main", obj{"a": 1}), resource("aws_vpc", "other", obj{"a": 1})).Bytes(fleet.V4)), m.Keep())
-	testenv.Has(t, fmt.Sprint(err, len(read.Resources[0].Attributes), len(read.Resources[1].Attributes), read.Dropped), "<nil> 1 0 map[aws_vpc:[a]]")
-
-	for reference, want := range map[string]bool{"output.a": true, "aws_vpc.a.id": false} {
-		m, _ = compile(mapping.Rules{HostsFrom: []string{"outputs"}, StateVars: map[string]string{"v": reference}})
-		if m.OutputsOnly() != want {
-			t.Errorf("%s: outputs only: %t", reference, !want)
-		}
-	}
-}
-
-func inputsOf(t *testing.T, states ...fleet.Fleet) (inputs []stack.Stack) {
-	t.Helper()
-	for i, text := range texts(states) {
-		read, err := tfstate.Read(bytes.NewReader(text), nil)
-		if err != nil {
-			t.Fatal(err)
-		}
-		inputs = append(inputs, stack.Stack{State: read, Location: fmt.Sprint("S", i), Label: fmt.Sprint("S", i)})
-	}
-	return inputs
-}
-
-func TestInputsAreChecked(t *testing.T) {
-	for want, rules := range map[string]mapping.Rules{
-		"output_vars: no source has an output \"p\"\n  hint: the outputs are: o": {OutputVars: []string{"all", "o.x", "p"}},
-		`output_vars: no source has an output "all"`:                             {OutputVars: []string{"all.x"}},
-	} {
-		_, err := build(rules, nil, texts([]fleet.Fleet{oneHost, oneHost})...)
-		testenv.Has(t, err, want)
-	}
-	_, err := build(mapping.Rules{Outputs: []string{"o"}}, nil, state(nil).Bytes(fleet.V4))
-	testenv.Has(t, err, `there is no output "o", as the sources have no outputs`)
-	result, err := build(mapping.Rules{Outputs: []string{"o"}}, nil, []byte(`["10.0.0.1"]`))
-	testenv.Has(t, fmt.Sprint(err, sketch(result.Inventory)), "@o[10.0.0.1]")
-
-	m, _ := compile(mapping.Rules{})
-	_, err = m.Build([]stack.Stack{{Location: "S"}}, nil)
-	testenv.Has(t, err, "state 0 (S) has no State")
-	inputs := inputsOf(t, oneHost)
-	inputs[0].Wildcards = map[string]string{"env": "dev"}
-	result, _ = m.Build(inputs, nil)
-	testenv.Has(t, sketch(result.Inventory), "@env_dev[m]")
-	inputs[0].Wildcards["zone"] = "a"
-	_, err = m.Build(inputs, nil)
-	testenv.Has(t, err, "sources: a wildcard cannot be called {zone}")
-}
-
-func TestNoHosts(t *testing.T) {
-	off := func(name string) fleet.Instance { return machine(name, name, "", "instance_state", "stopped") }
-	_, err := build(mapping.Rules{}, nil, texts([]fleet.Fleet{
-		state(nil),
-		state(obj{"o": 1}),
-		state(nil, off("a"), off("b")),
-		state(obj{"o": 1}, resource("aws_vpc", "a", nil), resource("aws_vpc", "b", nil), fleet.Instance{Type: "aws_ami", Name: "a", Data: true}),
-	})...)
-	var none *mapping.NoHostsError
-	if !errors.As(err, &none) {
-		t.Fatal(err)
-	}
-	want := []string{
-		"A: it is empty, with no resources and no outputs: destroyed, or never applied",
-		"B: output.o (no address): it contains no IP address, record or inventory",
-		"C: aws_instance.a, aws_instance.b (stopped): the state records it as stopped (\"include_stopped: true\" keeps it)",
-		"D: output.o (no address): it contains no IP address, record or inventory",
-		`D: it has no machine of a known type, only aws_vpc, data.aws_ami ("resource_types" defines a type)`,
-	}
-	if !slices.Equal(none.Reasons, want) {
-		t.Errorf("got\n%s", strings.Join(none.Reasons, "\n"))
-	}
-	_, err = build(mapping.Rules{Filter: "false", StateVars: map[string]string{"v": "output.o"}}, nil, oneHost.Bytes(fleet.V4))
-	testenv.Has(t, err, "filter\n  A: output.o (no address): it contains no IP address, record or inventory")
-}
-
-func TestDecisions(t *testing.T) {
-	rules := mapping.Rules{
-		AutoGroups: []string{"resource", "login"},
-		Children:   map[string][]string{"top": {"web"}},
-		GroupVars:  map[string]inventory.Map{"top": {{Key: "tf", Value: 1}}},
-	}
-	var lines []string
-	_, err := build(rules, func(d mapping.Decision) {
-		lines = append(lines, strings.Join(strings.Fields(fmt.Sprint(d.Subject, " ", d.Host, " ", d.Verdict, d.About, " ", d.Key, " ", d.Reason)), " "))
-	}, state(obj{"o": obj{"w": "10.0.0.1", "off": "10.0.0.2"}},
-		machine("web", "w", "10.0.0.1"),
-		machine("z", "off", "10.0.0.2", "instance_state", "stopped"),
-		resource("proxmox_vm_qemu", "lone", obj{"name": "lone", "ciuser": "u"}),
-	).Bytes(fleet.V4))
-	want := `aws_instance.web w host
-aws_instance.z off stopped the state records it as stopped ("include_stopped: true" keeps it)
-proxmox_vm_qemu.lone lone reached by name only the state has no address for it, so its name must resolve
-output.o off merged its machine is left out: stopped
-output.o w merged it describes the same host as aws_instance.web
-proxmox_vm_qemu.lone lone variable ansible_user the SSH user that the state records, on the group login_u
-proxmox_vm_qemu.lone lone name name
-proxmox_vm_qemu.lone lone variable ansible_host its name
-proxmox_vm_qemu.lone lone variable tf the state
-proxmox_vm_qemu.lone lone group login_u the SSH user that the state records
-aws_instance.web w group top a child group
-aws_instance.web w variable tf group_vars, on the group top
-aws_instance.web w group o output.o
-aws_instance.web w name tags.Name
-aws_instance.web w variable ansible_host private_ip (private)
-aws_instance.web w group web the resource's name`
-	if got := strings.Join(lines, "\n"); err != nil || got != want {
-		t.Errorf("%v\n%s", err, got)
-	}
-}
-
-func TestAFilteredBastionKeepsItsGroupsVariables(t *testing.T) {
-	network := state(nil, machine("g", "gate", "10.0.0.1", "public_ip", "192.0.2.1"), machine("n", "app", "10.0.0.2"))
-	inv := mustBuild(t, mapping.Rules{
-		Bastion:   "gates",
-		Filter:    "inventory_hostname == 'app'",
-		Groups:    map[string]string{"gates": "public_ip is defined"},
-		GroupVars: map[string]inventory.Map{"gates": {{Key: "ansible_user", Value: "jump"}}},
-	}, network).Inventory
-	testenv.Has(t, fmt.Sprint(len(inv.Hosts), inv.Bastions[0].Name, inv.Hosts[0].Vars), "-l jump -- 192.0.2.1")
-}
-
-func TestStyle(t *testing.T) {
-	tool := &style.Style{
-		Adopts: func(resourceType string) bool { return resourceType == "box" },
-		Describe: func(m style.Machine) (style.Look, bool) {
-			return style.Look{Name: m.Resource.Name, Vars: m.Attributes}, m.State != nil
-		},
-	}
-	m, _ := mapper.Compile(options.Options{Style: tool})
-	result, err := m.Build(inputsOf(t, state(nil, resource("box", "b", obj{"size": 1, "password": "p"}), resource("docker_container", "c", nil))), nil)
+		StateVars:  map[string]string{"port": "aws_db_instance.main.port", "network": "aws_vpc.main"},
+	}).Keep()
+	state, err := tfstate.Read(strings.NewReader(fleet.Lines(`
+		acme_vm.a {"any": 1}
+		ansible_host.a {"any": 1}
+		ansible_playbook.a {"groups": [], "extra_vars": {}}
+		aws_db_instance.main {"port": 1, "password": "p"}
+		aws_instance.a {"ami": "a", "cpu": 1, "tags": {}, "user_data": "u"}
+		aws_subnet.a {"ami": "a", "cpu": 1}
+		aws_vpc.main {"any": 1}
+		aws_vpc.other {"any": 1}
+		local_file.a {"content": "c"}`)), keep)
 	testenv.Check(t, err)
-	if got := sketch(result.Inventory); got != "b(size=1) c" {
-		t.Error(got)
+	var kept strings.Builder
+	for _, r := range state.Resources {
+		fmt.Fprintln(&kept, r.Address(), lists.Map(r.Attributes, func(a tfstate.Attribute) string { return a.Name }))
+	}
+	testenv.Equal(t, &kept, `acme_vm.a [any]
+ansible_host.a [any]
+ansible_playbook.a [groups]
+aws_db_instance.main [port]
+aws_instance.a [ami cpu tags]
+aws_subnet.a []
+aws_vpc.main [any]
+aws_vpc.other []
+local_file.a [content]
+`)
+	testenv.Equal(t, state.Dropped["aws_vpc"], "[any]")
+}
+
+func TestOutputsAreEnoughUnlessAReferenceNamesAResource(t *testing.T) {
+	for reference, want := range map[string]bool{"output.a": true, "aws_vpc.a.id": false} {
+		m := compile(t, mapping.Rules{HostsFrom: []string{"outputs"}, StateVars: map[string]string{"v": reference}})
+		if m.OutputsOnly() != want {
+			t.Errorf("with %s, OutputsOnly is %t", reference, !want)
+		}
 	}
 }
 
 func TestGet(t *testing.T) {
-	m, _ := compile(mapping.Rules{})
-	inputs := inputsOf(t, state(obj{"both": 1, "one": obj{"a": 2}}), state(obj{"both": 1}))
+	stacks := stacksOf(t, "output.both 1\noutput.one {\"a\": 2}", "output.both 1")
 	for text, want := range map[string]string{
-		"output.one.a": "2 <nil>",
-		"output.one.b": "S0: output.one has no b",
-		"output.both":  "output.both is in several states: S0, S1\n",
-		"output.none":  "the nearest is output.one",
+		"output.one.a": "2",
+		"output.one.b": "A: output.one has no b\n  hint: the nearest is a",
+		"output.both":  "output.both is in several states: A, B\n  hint: name one as the source, or use --select",
+		"output.none":  "there is no output.none\n  hint: the nearest is output.one",
 	} {
-		ref, err := reference.Parse(text)
-		testenv.Check(t, err)
-		found, err := m.Get(inputs, ref)
-		testenv.Has(t, fmt.Sprint(found.Value, err), want)
+		t.Run(text, func(t *testing.T) {
+			ref, err := reference.Parse(text)
+			testenv.Check(t, err)
+			found, err := compile(t, mapping.Rules{}).Get(stacks, ref)
+			testenv.Equal(t, cmp.Or(any(err), found.Value), want)
+		})
 	}
 }
 
 func TestBuildsShareNothing(t *testing.T) {
 	rules := mapping.Rules{
+		AutoGroups: []string{},
 		Vars:       inventory.Map{{Key: "list", Value: []any{"a"}}},
-		Members:    map[string][]string{"g": {"m"}},
-		Compose:    map[string]string{"c": "tf_outputs.o ~ list[0] | regex_replace('a', 'b')"},
-		OutputVars: []string{"all"},
+		Members:    map[string][]string{"g": {"web-1"}},
+		Compose:    map[string]string{"c": "list[0] | regex_replace('a', 'b') ~ tf_outputs.n"},
+		OutputVars: []string{"n"},
 	}
+	const want = `web-1 ansible_host=10.0.0.1 c=b%d
+[all:vars]
+list=["a"]
+tf_outputs={"n":%[1]d}
+[g]
+web-1
+`
 	var builds sync.WaitGroup
 	for i := range 8 {
-		inputs := inputsOf(t, state(obj{"o": i}, machine("n", "m", "10.0.0.1")))
+		stacks := stacksOf(t, fmt.Sprint(oneHost, "\noutput.n ", i))
 		builds.Go(func() {
 			for range 20 {
-				m, _ := compile(rules)
-				result, _ := m.Build(inputs, nil)
-				testenv.Has(t, sketch(result.Inventory), fmt.Sprintf("c=%db) @all[](list=[a] tf_outputs={o:%d}) @g[m]", i, i))
+				result, _ := compile(t, rules).Build(stacks, mapper.Trace{})
+				testenv.Equal(t, example.INI(result.Inventory), fmt.Sprintf(want, i))
 				jsonvar.Member[[]any](result.Inventory.Groups[0].Vars, "list")[0] = "changed"
 			}
 		})
@@ -294,14 +202,44 @@ func TestBuildsShareNothing(t *testing.T) {
 	builds.Wait()
 }
 
-func TestAMapperKeepsNoStateAlive(t *testing.T) {
-	m, _ := compile(mapping.Rules{Compose: map[string]string{"c": "tf_outputs.o ~ tags.Name"}})
-	inputs := inputsOf(t, oneHost)
-	watched := weak.Make(inputs[0].State)
-	if _, err := m.Build(inputs, nil); err != nil {
-		t.Fatal(err)
+// A bastion that the filter leaves out makes the steps run again on what the states contain, so that must stay as it was.
+func TestMergingLeavesTheMachinesAsTheyWere(t *testing.T) {
+	source := &claim.Source{Stack: stacksOf(t, `
+		aws_instance.a {"tags": {"Name": "a"}}
+		output.a {"ip": "10.0.0.1", "tags": {"Role": "db"}}`)[0]}
+	source.Outputs = source.State.Outputs
+	o, err := options.Check(options.Options{Mode: mode.BuiltIn{}})
+	testenv.Check(t, err)
+	found, err := find.Claims(source, o)
+	testenv.Check(t, err)
+	d := draft.New(inventory.Surroundings{}, false)
+	testenv.Check(t, merge.Claims(d, []*claim.Set{found}, o))
+
+	describe := func(f *catalog.Facts) string {
+		return fmt.Sprintf("%d tags, %d addresses", len(f.Tags), len(f.Addresses))
 	}
-	clear(inputs)
+	testenv.Equal(t, describe(d.Candidates[0].Facts), "2 tags, 1 addresses")
+	testenv.Equal(t, describe(&found.Machines[0].Facts), "1 tags, 0 addresses")
+}
+
+func TestAToolMayGiveEveryHostTheSameVariables(t *testing.T) {
+	shared := inventory.Map{{Key: "v", Value: "shared"}}
+	tool := &mode.StateTool{Present: func(mode.Machine) (mode.Listing, bool) { return mode.Listing{Vars: shared}, true }}
+	rules := mapping.Rules{HostVars: map[string]inventory.Map{"a": {{Key: "v", Value: "own"}}}}
+	m, err := mapper.Compile(options.Options{Rules: rules, Mode: tool})
+	testenv.Check(t, err)
+	result, err := m.Build(stacksOf(t, `hcloud_server.a {"name": "a"}`+"\n"+`hcloud_server.b {"name": "b"}`), mapper.Trace{})
+	testenv.Check(t, err)
+	testenv.Equal(t, example.INI(result.Inventory), "a v=own\nb v=shared\n")
+}
+
+func TestAMapperKeepsNoStateAlive(t *testing.T) {
+	m := compile(t, mapping.Rules{Compose: map[string]string{"c": "tf_outputs.region ~ tags.Name"}})
+	stacks := stacksOf(t, oneHost)
+	watched := weak.Make(stacks[0].State)
+	_, err := m.Build(stacks, mapper.Trace{})
+	testenv.Check(t, err)
+	clear(stacks)
 	runtime.GC()
 	if watched.Value() != nil {
 		t.Error("the state is still in memory")

@@ -9,6 +9,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/hosts/reference"
 	"github.com/tf-inventory/tf-inventory/internal/hosts/rendered"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/construct"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/internal/sensitive"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -16,8 +17,6 @@ import (
 
 // A Mapper applies one set of rules. It holds nothing of any build.
 type Mapper struct {
-	GivesProfiles bool // even if nobody is told the decisions
-
 	options   *options.Options
 	program   *construct.Program
 	stateVars reference.Set
@@ -25,6 +24,9 @@ type Mapper struct {
 
 // Compile checks the rules and compiles their expressions. Its errors are of type *mapping.RuleError.
 func Compile(given options.Options) (*Mapper, error) {
+	if given.Mode == nil {
+		given.Mode = mode.BuiltIn{}
+	}
 	o, err := options.Check(given)
 	if err != nil {
 		return nil, err
@@ -55,11 +57,9 @@ func (m *Mapper) KeepForPlans() *tfstate.Keep {
 
 func (m *Mapper) keepsAttribute(resourceType, attribute string) bool {
 	known := m.options.Catalog
-	if tool := m.options.Style; tool != nil && (tool.Plugin == nil || tool.Plugin.Reads(resourceType, attribute)) {
-		return true
-	}
 	isNamed := m.program.Uses(attribute) || m.options.WantedAttributes.Wants(attribute)
-	return declared.Reads(resourceType) ||
+	return m.options.Mode.Reads(resourceType, attribute) ||
+		declared.Reads(resourceType) ||
 		known.Suspects(resourceType) ||
 		declared.ReadsOfPlaybook(resourceType, attribute) ||
 		rendered.Reads(resourceType, attribute) ||

@@ -14,14 +14,50 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/mapper"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
+	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
+	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
 func TestMain(m *testing.M) {
 	_ = flag.Set("rapid.seed", "1") // -rapid.seed=N tries others
 	_ = flag.Set("rapid.checks", "150")
 	os.Exit(m.Run())
+}
+
+type (
+	obj  = fleet.Object
+	list = []any
+)
+
+func state(outputs obj, instances ...fleet.Instance) fleet.Fleet {
+	f := fleet.Of(instances...)
+	f.Outputs = map[string]fleet.Output{}
+	for name, value := range outputs {
+		f.Outputs[name] = fleet.Output{Value: value}
+	}
+	return f
+}
+
+// build reads state files as a listing does.
+func build(rules mapping.Rules, tell func(mapping.Decision), files ...[]byte) (*mapping.Result, error) {
+	m, err := mapper.Compile(options.Options{Rules: rules})
+	if err != nil {
+		return nil, err
+	}
+	var stacks []stack.Stack
+	for i, text := range files {
+		s, err := tfstate.Read(bytes.NewReader(text), m.Keep())
+		if err != nil {
+			return nil, err
+		}
+		name := string(rune('A' + i))
+		stacks = append(stacks, stack.Stack{State: s, Location: name, Label: name})
+	}
+	return m.Build(stacks, mapper.Trace{Tell: tell})
 }
 
 // A few words for every part, so that names collide all the time.
@@ -113,14 +149,18 @@ func TestEveryMachineIsOneHostOrHasAReason(t *testing.T) {
 
 // FuzzBuild takes any document through the catalogue, the outputs and the declarations.
 func FuzzBuild(f *testing.F) {
-	for _, s := range []fleet.Fleet{
-		state(obj{"o": obj{"m": obj{"host": "10.0.0.1", "port": 22, "groups": list{"g"}, "tags": "a;b"}}, "i": list{"::1"}}, machine("a/n:0", "m", "10.0.0.1")),
-		state(obj{"o": obj{"all": obj{"hosts": obj{"h": obj{"a": "{{"}}, "children": obj{"g": obj{"vars": obj{"b": 1}}}}}}),
-		state(nil, resource("ansible_host", "h", obj{"name": "h", "groups": list{"g"}}), resource("ansible_group", "g", obj{"name": "g", "children": list{"c"}})),
-		state(nil, resource("sakura_server", "s", obj{"tags": list{"__with_sacloud_inventory"}, "description": `{"sacloud_inventory":{"hostname_type":"nic0_ip"}}`})),
-		state(nil, resource("proxmox_vm_qemu", "p", obj{"ipconfig0": "ip=10.0.0.1/8", "ciuser": "u"}), resource("x_vm", "x", obj{"ip": "10.0.0.1"})),
+	for _, lines := range []string{
+		`module.a.aws_instance.n[0] {"private_ip": "10.0.0.1", "tags": {"Name": "m"}}
+		output.o {"m": {"host": "10.0.0.1", "port": 22, "groups": ["g"], "tags": "a;b"}}
+		output.i ["::1"]`,
+		`output.o {"all": {"hosts": {"h": {"a": "{{"}}, "children": {"g": {"vars": {"b": 1}}}}}`,
+		`ansible_host.h {"name": "h", "groups": ["g"]}
+		ansible_group.g {"name": "g", "children": ["c"]}`,
+		`sakura_server.s {"tags": ["__with_sacloud_inventory"], "description": "{\"sacloud_inventory\": {\"hostname_type\": \"nic0_ip\"}}"}`,
+		`proxmox_vm_qemu.p {"ipconfig0": "ip=10.0.0.1/8", "ciuser": "u"}
+		x_vm.x {"ip": "10.0.0.1"}`,
 	} {
-		f.Add(s.Bytes(fleet.Show))
+		f.Add([]byte(fleet.Lines(lines)))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
 		rules := mapping.Rules{Attributes: []string{"all"}, OutputVars: []string{"all"}, HostKeys: "per_machine", JSONVars: true}
@@ -194,6 +234,38 @@ func TestTwoMachinesNeverBecomeOneHost(t *testing.T) {
 		}
 		if slices.Sort(reached); !slices.Equal(reached, slices.Sorted(slices.Values(addresses))) {
 			t.Fatalf("%v gives %s", outputs, listing(t, result.Inventory))
+		}
+	})
+}
+
+func TestANewIndexNeverComesFirst(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		names := rapid.SliceOfNDistinct(rapid.StringMatching(`[a-c]{1,2}-[0-9]{1,2}`), 3, 14, rapid.ID).Draw(t, "names")
+		sizes := map[string]int{}
+		var machines []fleet.Instance
+		var firsts []string
+		for i, name := range names {
+			resource := []string{"x", "y"}[i%2]
+			in := fleet.Instance{Type: "aws_instance", Name: resource, Attributes: obj{"private_ip": fmt.Sprint("10.0.0.", i+1), "tags": obj{"Name": name}}}
+			if resource == "x" {
+				in.Key = sizes[resource]
+			} else {
+				in.Module = fmt.Sprintf("module.m[%d]", sizes[resource]*2)
+			}
+			sizes[resource]++
+			machines = append(machines, in)
+			result, err := build(mapping.Rules{Members: map[string][]string{"both": {"type_*"}}}, nil, fleet.Of(machines...).Bytes(fleet.V4))
+			if err != nil {
+				t.Fatal(err)
+			}
+			var now []string
+			for _, group := range []string{"all", "x", "y", "type_aws_instance", "both"} {
+				now = append(now, append(inventory.NewView(result.Inventory, inventory.Surroundings{}).Members(group), "")[0])
+			}
+			if i > 1 && !slices.Equal(now, firsts) {
+				t.Fatalf("%s moved the first hosts from %v to %v", name, firsts, now)
+			}
+			firsts = now
 		}
 	})
 }

@@ -122,21 +122,3 @@ func standingNotes(h *draft.Host, listed *inventory.Host, groups []*inventory.Gr
 		}
 	})
 }
-
-func profiles(d *draft.Draft) map[string]mapping.Profile {
-	byName := make(map[string]mapping.Profile, len(d.Hosts()))
-	for _, h := range d.Hosts() {
-		p := mapping.Profile{Source: h.Origin.Source.Location, Subject: h.Origin.Subject(), Entry: h.Origin.Entry, Name: h.Facts.Name}
-		p.IsMachine = h.IsMachine()
-		p.NameFrom = h.Facts.NameFrom
-		for _, a := range h.Facts.Addresses {
-			p.Addresses = append(p.Addresses, mapping.Address{Text: a.Text, Kind: a.Kind.String(), From: a.From})
-		}
-		if forwarded, isForwarded := h.Facts.ForwardedTo(int64(cmp.Or(h.OwnPort, 22))); isForwarded {
-			a := forwarded.Address
-			p.Forwarded = mapping.Address{Text: a.Text, Kind: a.Kind.String(), From: a.From, Port: forwarded.PublicPort}
-		}
-		byName[h.Name] = p
-	}
-	return byName
-}

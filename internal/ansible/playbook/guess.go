@@ -7,10 +7,12 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
 // Guesses returns a glob for each missing group that names can be read in only one way: master-* for masters.
-func Guesses(missing []string, inv *inventory.Inventory) map[string]string {
+// It only ever appears in a comment or a hint, for the user to check.
+func Guesses(missing []string, inv *inventory.Inventory, origins map[string][]mapping.GroupOrigin) map[string]string {
 	if len(missing) == 1 && len(inv.Hosts) == 1 && len(subjectOf(inv.Hosts[0].Name)) == 0 {
 		return map[string]string{missing[0]: inv.Hosts[0].Name} // one role, and one machine whose name says nothing else
 	}
@@ -23,8 +25,7 @@ func Guesses(missing []string, inv *inventory.Inventory) map[string]string {
 		}
 	}
 	for _, g := range inv.Groups {
-		kind, _, _ := strings.Cut(g.Name, "_")
-		if len(g.Hosts) > 0 && !slices.Contains([]string{"zone", "type", "login", "workspace"}, kind) {
+		if len(g.Hosts) > 0 && !slices.ContainsFunc(origins[g.Name], saysNothingOfRole) {
 			for _, word := range subjectOf(g.Name) {
 				groups[word] = append(groups[word], g.Name)
 			}
@@ -43,6 +44,10 @@ func Guesses(missing []string, inv *inventory.Inventory) map[string]string {
 		}
 	}
 	return withoutRivals(guesses)
+}
+
+func saysNothingOfRole(origin mapping.GroupOrigin) bool {
+	return slices.Contains([]mapping.GroupKind{mapping.ByZone, mapping.ByType, mapping.ByLogin, mapping.ByWorkspace}, origin.Kind)
 }
 
 // onlyReading returns the one glob, or else the one group, that has every word of the subject.

@@ -8,6 +8,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
 func parse(t *testing.T, ini string) *inventory.Inventory {
@@ -66,9 +67,11 @@ func TestOnlyThePlainReadingIsGuessed(t *testing.T) {
 		{"vm-1", "web db", "map[]"},
 		{"bastion", "web", "map[]"},
 		{"[tag_Role_cache] a b", "caches", "map[caches:tag_Role_cache]"},
+		{"[zone_cache] a b", "caches", "map[]"},
 	} {
+		origins := map[string][]mapping.GroupOrigin{"tag_Role_cache": {{Kind: mapping.ByTag}}, "zone_cache": {{Kind: mapping.ByZone}}}
 		inv := parse(t, strings.ReplaceAll(c.hosts, " ", "\n"))
-		testenv.Equal(t, fmt.Sprint(Guesses(strings.Fields(c.missing), inv)), c.want)
+		testenv.Equal(t, fmt.Sprint(Guesses(strings.Fields(c.missing), inv, origins)), c.want)
 	}
 }
 

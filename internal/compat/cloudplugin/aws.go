@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -19,7 +20,7 @@ var awsPlugin = Plugin{
 		session_token aws_session_token security_token aws_security_token access_token profile aws_profile boto_profile
 		assume_role_arn iam_role_arn region aws_region ec2_region endpoint_url aws_endpoint_url ec2_url s3_url
 		aws_ca_bundle aws_config validate_certs debug_botocore_endpoint_logs strict_permissions`,
-	newMode: newAWS,
+	newCloud: newAWS,
 }
 
 type awsMode struct {
@@ -30,7 +31,7 @@ type awsMode struct {
 	tagsAreVariables bool
 }
 
-func newAWS(o *options, _ *mapping.Rules) mode {
+func newAWS(o *options, _ *mapping.Rules) cloud {
 	o.refuse("route53_enabled", "only Route 53 knows those names")
 	a := &awsMode{
 		affix:            affix{o.text("hostvars_prefix", ""), o.text("hostvars_suffix", "")},
@@ -46,23 +47,23 @@ func newAWS(o *options, _ *mapping.Rules) mode {
 	return a
 }
 
-func (a *awsMode) outline() outline {
+func (a *awsMode) outline() mode.CloudPlugin {
 	const instance = `arn region ami instance_type instance_state instance_lifecycle key_name subnet_id tenancy placement_group host_id
 		vpc_security_group_ids security_groups iam_instance_profile monitoring ebs_optimized source_dest_check hibernation
 		spot_instance_request_id cpu_options cpu_core_count cpu_threads_per_core root_block_device ebs_block_device
 		primary_network_interface_id network_interface_id`
 	const subnet, group = "id vpc_id availability_zone_id", "id name vpc_id"
-	return outline{
-		machines: setOf("aws_instance aws_spot_instance_request aws_instances aws_autoscaling_group aws_ec2_fleet aws_spot_fleet_request"),
-		reads: map[string]string{
+	return mode.CloudPlugin{
+		Types: setOf("aws_instance aws_spot_instance_request aws_instances aws_autoscaling_group aws_ec2_fleet aws_spot_fleet_request"),
+		Attributes: map[string]string{
 			"aws_instance": instance, "aws_spot_instance_request": instance,
 			"aws_subnet": subnet, "aws_default_subnet": subnet, "aws_security_group": group, "aws_default_security_group": group,
 			"aws_iam_instance_profile": "id arn unique_id",
 			"aws_ami":                  "id architecture platform_details hypervisor virtualization_type root_device_type",
 		},
-		groups:  []string{"aws_ec2"},
-		records: a.names("placement state monitoring iam_instance_profile cpu_options network_interfaces block_device_mappings security_groups"),
-		optional: append(a.names("public_ip_address platform key_name instance_lifecycle spot_instance_request_id ec2_tag_*"),
+		Groups:  []string{"aws_ec2"},
+		Records: a.names("placement state monitoring iam_instance_profile cpu_options network_interfaces block_device_mappings security_groups"),
+		Optional: append(a.names("public_ip_address platform key_name instance_lifecycle spot_instance_request_id ec2_tag_*"),
 			a.name("placement")+".host_id", a.name("network_interfaces")+".association"),
 	}
 }
@@ -255,5 +256,5 @@ func (a *awsMode) choose(m *machine, vars inventory.Map) (name string, groups []
 	if !m.at("private_dns").exists() { // a pool's member, of which the state knows too little
 		return vars.Text("instance_id"), []string{"aws_ec2"}, nil
 	}
-	return "", nil, leftOut("hostnames, which gives it no name")
+	return "", nil, mode.FilteredError("hostnames, which gives it no name")
 }

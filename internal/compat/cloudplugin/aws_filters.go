@@ -10,6 +10,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -196,15 +197,15 @@ func (a *awsMode) filter(m *machine, vars inventory.Map) error {
 		return cannotAnswer("regions", m)
 	}
 	if len(a.regions) > 0 && !slices.ContainsFunc(a.regions, isThere) {
-		return leftOut("regions")
+		return mode.FilteredError("regions")
 	}
 	isExcluded, doubtOfExclusion := anyHolds(a.exclude, m, vars)
 	if isExcluded {
-		return leftOut("exclude_filters")
+		return mode.FilteredError("exclude_filters")
 	}
 	isIncluded, doubt := anyHolds(a.include, m, vars)
 	if len(a.include) > 0 && !isIncluded && doubt == nil {
-		return leftOut("filters or include_filters")
+		return mode.FilteredError("filters or include_filters")
 	}
 	return cmp.Or(doubt, doubtOfExclusion)
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -26,7 +27,7 @@ var azurePlugin = Plugin{
 	unused: `auth_source ad_user password profile client_id secret tenant cloud_environment adfs_authority_url
 		cert_validation_mode disable_instance_discovery api_profile log_path log_mode x509_certificate_path thumbprint
 		batch_fetch batch_fetch_interval batch_fetch_timeout`,
-	newMode: newAzure,
+	newCloud: newAzure,
 }
 
 const azureVariables = `id name computer_name location availability_zone resource_group resource_type vmid vmss tags
@@ -44,7 +45,7 @@ type azureMode struct {
 	skipsUniformSets              bool
 }
 
-func newAzure(o *options, rules *mapping.Rules) mode {
+func newAzure(o *options, rules *mapping.Rules) cloud {
 	o.refuse("include_arc_resource_groups", "Arc's machines are not read from a state")
 	o.refuse("include_hcivm_resource_groups", "Azure Local's machines are not read from a state")
 	variables := setOf(azureVariables)
@@ -97,25 +98,25 @@ func (o *options) addExpressions(key string, ours map[string]string) map[string]
 	return all
 }
 
-func (a *azureMode) outline() outline {
+func (a *azureMode) outline() mode.CloudPlugin {
 	const machine = `resource_group_name computer_name zone zones size vm_size plan license_type os_profile os_disk storage_os_disk
 		storage_data_disk source_image_reference storage_image_reference source_image_id`
 	var skipped []string
 	if a.skipsUniformSets {
 		skipped = strings.Fields("azurerm_linux_virtual_machine_scale_set azurerm_windows_virtual_machine_scale_set azurerm_virtual_machine_scale_set")
 	}
-	return outline{
-		skippedPools: skipped,
-		machines:     setOf("azapi_resource azurerm_linux_virtual_machine azurerm_windows_virtual_machine azurerm_virtual_machine azurerm_virtual_machine_scale_set"),
-		reads: map[string]string{
+	return mode.CloudPlugin{
+		SkippedPools: skipped,
+		Types:        setOf("azapi_resource azurerm_linux_virtual_machine azurerm_windows_virtual_machine azurerm_virtual_machine azurerm_virtual_machine_scale_set"),
+		Attributes: map[string]string{
 			"azurerm_linux_virtual_machine": machine, "azurerm_windows_virtual_machine": machine, "azurerm_virtual_machine": machine,
 			"azapi_resource": "body", flexibleScaleSet: "id",
 			"azurerm_network_interface":                            "mac_address network_security_group_id",
 			"azurerm_network_interface_security_group_association": "network_interface_id network_security_group_id",
 			"azurerm_virtual_machine_data_disk_attachment":         "virtual_machine_id managed_disk_id lun",
 		},
-		records:  strings.Fields("os_profile os_disk subnet"),
-		optional: strings.Fields("public_ip_id public_ip_name"), // only old releases of the plugin set these
+		Records:  strings.Fields("os_profile os_disk subnet"),
+		Optional: strings.Fields("public_ip_id public_ip_name"), // only old releases of the plugin set these
 	}
 }
 
@@ -276,22 +277,22 @@ func (a *azureMode) eval(e expression, m *machine, vars inventory.Map) (any, err
 func (a *azureMode) filter(m *machine, vars inventory.Map) error {
 	key, groups := "include_vm_resource_groups", a.machineGroups
 	if theirs := partAfter(vars.Text("id"), "subscriptions"); a.subscription != "" && theirs != "" && !strings.EqualFold(theirs, a.subscription) {
-		return leftOut("subscription_id")
+		return mode.FilteredError("subscription_id")
 	}
 	if uniformScaleSet(m) != "" {
 		key, groups = "include_vmss_resource_groups", a.scaleSetGroups
 	}
 	isItsGroup := func(group string) bool { return group == "*" || strings.EqualFold(group, vars.Text("resource_group")) }
 	if !slices.ContainsFunc(groups, isItsGroup) {
-		return leftOut(key)
+		return mode.FilteredError(key)
 	}
 	if m.Stopped && !a.keepsStopped {
-		return leftOut("default_host_filters")
+		return mode.FilteredError("default_host_filters")
 	}
 	for _, condition := range a.exclude {
 		value, err := a.eval(condition, m, vars)
 		if err != nil || expr.Truthy(value) {
-			return cmp.Or(err, error(leftOut(condition.key)))
+			return cmp.Or(err, error(mode.FilteredError(condition.key)))
 		}
 	}
 	for _, condition := range a.include {
@@ -301,7 +302,7 @@ func (a *azureMode) filter(m *machine, vars inventory.Map) error {
 		}
 	}
 	if len(a.include) > 0 {
-		return leftOut("include_host_filters")
+		return mode.FilteredError("include_host_filters")
 	}
 	return nil
 }

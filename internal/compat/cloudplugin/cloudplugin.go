@@ -3,14 +3,13 @@
 package cloudplugin
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/config/settings"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/style"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -21,7 +20,7 @@ type Plugin struct {
 	collections string // that it has been in
 	keys        string // its own
 	unused      string // those that say how to reach the cloud
-	newMode     func(*options, *mapping.Rules) mode
+	newCloud    func(*options, *mapping.Rules) cloud
 }
 
 var plugins = []*Plugin{&awsPlugin, &azurePlugin, &googlePlugin, &hetznerPlugin, &proxmoxPlugin}
@@ -50,32 +49,17 @@ func (p *Plugin) UnusedKeys() []string {
 	return strings.Fields(p.unused + " use_extra_vars cache cache_plugin cache_timeout cache_connection cache_prefix")
 }
 
-// A mode is a plugin with its options.
-type mode interface {
+// A cloud is a plugin with its options.
+type cloud interface {
 	// outline says what holds for all machines.
-	outline() outline
+	outline() mode.CloudPlugin
 	// variables returns the plugin's variables, under their plain names.
 	variables(m *machine) inventory.Map
-	// choose returns the host's name and groups, or a leftOut error.
+	// choose returns the host's name and groups, or a mode.FilteredError error.
 	choose(m *machine, vars inventory.Map) (name string, groups []string, err error)
 	// spell returns the variables as the host has them, and those that only rules see.
 	spell(vars inventory.Map) (own, forRules inventory.Map)
 }
-
-type outline struct {
-	machines map[string]bool   // the types that it lists
-	reads    map[string]string // the attributes that it needs, by type
-	groups   []string          // that exist even if they are empty
-	records  []string          // the variables whose keys are the plugin's, not the user's
-	optional []string          // globs over the variables and RECORD.KEY that a machine may lack, so that their absence is an answer
-
-	skippedPools []string
-}
-
-// leftOut holds the key whose filter a machine fails.
-type leftOut string
-
-func (l leftOut) Error() string { return "it does not satisfy " + string(l) }
 
 // Apply adjusts the settings to the plugin, with the values of its Keys.
 func (p *Plugin) Apply(s *settings.Settings) error {
@@ -89,7 +73,7 @@ func (p *Plugin) Apply(s *settings.Settings) error {
 		p.dropIgnored(rules, o)
 	}
 	keepsDashes := o.flag("use_contrib_script_compatible_sanitization", false)
-	chosen := p.newMode(o, rules)
+	chosen := p.newCloud(o, rules)
 	if o.err != nil {
 		return o.err
 	}
@@ -97,10 +81,11 @@ func (p *Plugin) Apply(s *settings.Settings) error {
 		rules.HostsFrom = []string{"resources"}
 	}
 	rules.IncludeStopped = true
-	s.Style = newStyle(chosen, len(rules.Address) > 0)
+	plugin := newCloudPlugin(chosen, len(rules.Address) > 0)
 	if keepsDashes {
-		s.Style.Plugin.CleanGroup = withDashes
+		plugin.CleanGroup = withDashes
 	}
+	s.Mode = plugin
 	return nil
 }
 
@@ -123,44 +108,32 @@ func withDashes(name string) string {
 	return strings.Join(lists.Map(strings.Split(name, "-"), asWord), "-")
 }
 
-func newStyle(chosen mode, addressIsChosen bool) *style.Style {
-	whole := chosen.outline()
+func newCloudPlugin(chosen cloud, addressIsChosen bool) *mode.CloudPlugin {
 	states := &indexes{}
-	describe := func(shown style.Machine) (style.Look, bool) {
-		if !whole.machines[shown.Resource.Type] {
-			return style.Look{}, false
-		}
-		look, err := present(chosen, newMachine(shown, states))
-		var filter leftOut
-		if errors.As(err, &filter) {
-			return style.Look{Filtered: err.Error()}, false
-		}
+	plugin := chosen.outline()
+	plugin.Present = func(m mode.Machine) (mode.Listing, error) {
+		listing, err := present(chosen, newMachine(m, states))
 		if addressIsChosen {
-			look.Vars = withAddress(look.Vars, shown.Address)
+			listing.Vars = withAddress(listing.Vars, m.Address)
 		}
-		look.Err = err
-		return look, true
+		return listing, err
 	}
-	reads := func(resourceType, attribute string) bool {
-		return slices.Contains(strings.Fields(whole.reads[resourceType]), attribute)
-	}
-	plugin := &style.Plugin{Reads: reads, Records: whole.records, Optional: whole.optional, SkippedPools: whole.skippedPools}
-	return &style.Style{Describe: describe, Groups: whole.groups, Plugin: plugin}
+	return &plugin
 }
 
 // present lets filters and names see the secrets, and leaves them out of the variables.
-func present(chosen mode, m *machine) (style.Look, error) {
+func present(chosen cloud, m *machine) (mode.Listing, error) {
 	vars := chosen.variables(m)
 	name, groups, err := chosen.choose(m, vars)
 	if err != nil {
-		return style.Look{}, err
+		return mode.Listing{}, err
 	}
 	if m.hasShownSecret {
 		m.hidesSecrets = true
 		vars = chosen.variables(m)
 	}
 	own, forRules := chosen.spell(vars)
-	return style.Look{Name: name, Groups: groups, Vars: own, RuleVars: forRules}, nil
+	return mode.Listing{Name: name, Groups: groups, Vars: own, RuleVars: forRules}, nil
 }
 
 func withAddress(vars inventory.Map, address string) inventory.Map {

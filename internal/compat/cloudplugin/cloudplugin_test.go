@@ -39,7 +39,7 @@ func build(name, options, state string, rules mapping.Rules) (*mapping.Result, e
 	if err != nil {
 		return nil, err
 	}
-	return m.Build([]stack.Stack{{State: read}}, nil)
+	return m.Build([]stack.Stack{{State: read}}, mapper.Trace{})
 }
 
 func load(t *testing.T, name string) (state string, cases []string) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -14,9 +15,9 @@ import (
 
 var googlePlugin = Plugin{
 	Name: "gcp_compute", collections: "google.cloud",
-	keys:    "projects folders zones filters hostnames name_suffix vars_prefix retrieve_image_info use_contrib_script_compatible_sanitization",
-	unused:  "auth_kind scopes service_account_file service_account_contents service_account_email access_token",
-	newMode: newGoogle,
+	keys:     "projects folders zones filters hostnames name_suffix vars_prefix retrieve_image_info use_contrib_script_compatible_sanitization",
+	unused:   "auth_kind scopes service_account_file service_account_contents service_account_email access_token",
+	newCloud: newGoogle,
 }
 
 type googleMode struct {
@@ -27,7 +28,7 @@ type googleMode struct {
 	wantsImage                 bool
 }
 
-func newGoogle(o *options, rules *mapping.Rules) mode {
+func newGoogle(o *options, rules *mapping.Rules) cloud {
 	o.refuse("folders", "a state does not record a project's folder, so only \"projects\" can select")
 	g := &googleMode{
 		affix:      affix{prefix: o.text("vars_prefix", "")},
@@ -50,15 +51,15 @@ func newGoogle(o *options, rules *mapping.Rules) mode {
 	return g
 }
 
-func (g *googleMode) outline() outline {
+func (g *googleMode) outline() mode.CloudPlugin {
 	const optional = "hostname description labels serviceAccounts"
 	const instance = `project self_link machine_type desired_status effective_labels description cpu_platform creation_timestamp
 		can_ip_forward deletion_protection scheduling service_account attached_disk`
-	return outline{
-		machines: setOf("google_compute_instance google_compute_instance_from_template google_compute_instance_group google_compute_region_instance_group"),
-		reads:    map[string]string{"google_compute_instance": instance, "google_compute_instance_from_template": instance},
-		records:  strings.Fields("scheduling disks"),
-		optional: append(strings.Fields(optional), g.names(optional)...),
+	return mode.CloudPlugin{
+		Types:      setOf("google_compute_instance google_compute_instance_from_template google_compute_instance_group google_compute_region_instance_group"),
+		Attributes: map[string]string{"google_compute_instance": instance, "google_compute_instance_from_template": instance},
+		Records:    strings.Fields("scheduling disks"),
+		Optional:   append(strings.Fields(optional), g.names(optional)...),
 	}
 }
 
@@ -175,13 +176,13 @@ func (g *googleMode) choose(m *machine, vars inventory.Map) (name string, groups
 	case len(g.projects) > 0 && vars.Text("project") == "":
 		return "", nil, cannotAnswer("projects", m)
 	case !allows(g.projects, vars.Text("project")):
-		return "", nil, leftOut("projects")
+		return "", nil, mode.FilteredError("projects")
 	case !allows(g.zones, vars.Text("zone")):
-		return "", nil, leftOut("zones")
+		return "", nil, mode.FilteredError("zones")
 	}
 	for _, f := range g.filters {
 		if !f.holds(vars) {
-			return "", nil, leftOut(f.key)
+			return "", nil, mode.FilteredError(f.key)
 		}
 	}
 	for _, source := range g.hostnames {

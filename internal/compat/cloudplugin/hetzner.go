@@ -8,6 +8,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -15,9 +16,9 @@ import (
 
 var hetznerPlugin = Plugin{
 	Name: "hcloud", collections: "hetzner.hcloud",
-	keys:    "group connect_with locations types images label_selector network status hostvars_prefix hostvars_suffix hostname",
-	unused:  "api_token token api_token_env token_env api_endpoint",
-	newMode: newHetzner,
+	keys:     "group connect_with locations types images label_selector network status hostvars_prefix hostvars_suffix hostname",
+	unused:   "api_token token api_token_env token_env api_endpoint",
+	newCloud: newHetzner,
 }
 
 type hetznerMode struct {
@@ -29,7 +30,7 @@ type hetznerMode struct {
 	hostname                           expression
 }
 
-func newHetzner(o *options, _ *mapping.Rules) mode {
+func newHetzner(o *options, _ *mapping.Rules) cloud {
 	h := &hetznerMode{
 		affix:           affix{o.text("hostvars_prefix", "hcloud_"), o.text("hostvars_suffix", "")},
 		keepsPlainNames: !o.has("hostvars_prefix"),
@@ -52,18 +53,18 @@ func newHetzner(o *options, _ *mapping.Rules) mode {
 	return h
 }
 
-func (h *hetznerMode) outline() outline {
-	return outline{
-		machines: setOf("hcloud_server"),
-		reads: map[string]string{
+func (h *hetznerMode) outline() mode.CloudPlugin {
+	return mode.CloudPlugin{
+		Types: setOf("hcloud_server"),
+		Attributes: map[string]string{
 			"hcloud_server":         "server_type image ipv6_network",
 			"hcloud_server_network": "network_id subnet_id",
 			"hcloud_network":        "id name",
 			"hcloud_image":          "id name description os_flavor",
 			"hcloud_rdns":           "ip_address dns_ptr",
 		},
-		groups:   []string{h.group},
-		optional: []string{"*ipv4" + h.suffix, "*ipv6*"},
+		Groups:   []string{h.group},
+		Optional: []string{"*ipv4" + h.suffix, "*ipv6*"},
 	}
 }
 
@@ -207,21 +208,21 @@ func (h *hetznerMode) filter(m *machine, vars inventory.Map) error {
 	isOutside := h.network != "" && vars.Text("private_ipv4") == ""
 	switch {
 	case !allows(h.locations, vars.Text("location")):
-		return leftOut("locations")
+		return mode.FilteredError("locations")
 	case !allows(h.types, vars.Text("type")):
-		return leftOut("types")
+		return mode.FilteredError("types")
 	case !allows(h.statuses, vars.Text("status")):
-		return leftOut("status")
+		return mode.FilteredError("status")
 	case slices.ContainsFunc(h.labels, func(t labelTest) bool { return !t.holds(labels) }):
-		return leftOut("label_selector")
+		return mode.FilteredError("label_selector")
 	case isOutside && (isNetworkID || areNetworksNamed):
-		return leftOut("network")
+		return mode.FilteredError("network")
 	case isOutside:
 		return cannotAnswer("network", m)
 	case len(h.images) > 0 && vars.Text("image_os_flavor") == "":
 		return cannotAnswer("images", m)
 	case !allows(h.images, vars.Text("image_os_flavor")):
-		return leftOut("images")
+		return mode.FilteredError("images")
 	}
 	return nil
 }

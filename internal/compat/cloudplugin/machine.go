@@ -11,7 +11,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/style"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -19,14 +19,14 @@ import (
 
 // A machine is what a mode reads. It notes whether a secret was among that, and can then be read again without.
 type machine struct {
-	style.Machine
+	mode.Machine
 	view
 	states *indexes
 
 	hasShownSecret, hidesSecrets bool
 }
 
-func newMachine(shown style.Machine, states *indexes) *machine {
+func newMachine(shown mode.Machine, states *indexes) *machine {
 	m := &machine{Machine: shown, states: states}
 	m.view = view{machine: m, resource: shown.Resource, isSecret: shown.IsSecret}
 	return m

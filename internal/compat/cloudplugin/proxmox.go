@@ -9,6 +9,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -18,8 +19,8 @@ var proxmoxPlugin = Plugin{
 	Name: "proxmox", collections: "community.proxmox community.general",
 	keys: `group_prefix facts_prefix want_facts want_post_filter_facts qemu_extended_statuses filters
 		exclude_vms hostname qemu_hostname lxc_hostname exclude_nodes want_proxmox_nodes_ansible_host`,
-	unused:  "url user password token_id token_secret validate_certs facts_concurrency api_timeout",
-	newMode: newProxmox,
+	unused:   "url user password token_id token_secret validate_certs facts_concurrency api_timeout",
+	newCloud: newProxmox,
 }
 
 const (
@@ -45,7 +46,7 @@ type proxmoxMode struct {
 	groups               []string
 }
 
-func newProxmox(o *options, rules *mapping.Rules) mode {
+func newProxmox(o *options, rules *mapping.Rules) cloud {
 	p := &proxmoxMode{
 		affix:       affix{prefix: proxmoxWord(o.text("facts_prefix", "proxmox_"))},
 		groupPrefix: o.text("group_prefix", "proxmox_"),
@@ -94,24 +95,24 @@ func (p *proxmoxMode) group(name string) string {
 	return proxmoxWord(p.groupPrefix + strings.ToLower(name))
 }
 
-func (p *proxmoxMode) outline() outline {
+func (p *proxmoxMode) outline() mode.CloudPlugin {
 	attributes := `vmid vm_id guest_id target_nodes pool pool_id description desc cores sockets cpu memory ostype operating_system
 		onboot on_boot start_on_boot start_at_node_boot network networks network_device network_interface searchdomain nameserver`
 	for i := range mostInterfaces {
 		attributes += " ipconfig" + strconv.Itoa(i)
 	}
-	whole := outline{machines: setOf(proxmoxMachines + " " + proxmoxContainers), reads: map[string]string{}, groups: p.groups}
-	for name := range whole.machines {
-		whole.reads[name] = attributes
+	plugin := mode.CloudPlugin{Types: setOf(proxmoxMachines + " " + proxmoxContainers), Attributes: map[string]string{}, Groups: p.groups}
+	for name := range plugin.Types {
+		plugin.Attributes[name] = attributes
 	}
 	for _, membership := range poolMemberships {
-		whole.reads[membership] = "vm_id pool_id"
+		plugin.Attributes[membership] = "vm_id pool_id"
 	}
-	whole.optional = p.names("tags")
+	plugin.Optional = p.names("tags")
 	if p.wantsFacts { // a state may lack the agent's interfaces although the agent has them
-		whole.optional = p.names(strings.Replace(proxmoxVariables, "agent_interfaces", "", 1) + " net? net?? ipconfig*")
+		plugin.Optional = p.names(strings.Replace(proxmoxVariables, "agent_interfaces", "", 1) + " net? net?? ipconfig*")
 	}
-	return whole
+	return plugin
 }
 
 func (p *proxmoxMode) spell(vars inventory.Map) (own, forRules inventory.Map) {
@@ -277,7 +278,7 @@ func (p *proxmoxMode) filter(m *machine, vars inventory.Map) error {
 		case err != nil && (p.isStrict || !expr.IsMissing(err)):
 			return condition.fault(m, err)
 		case err == nil && !expr.Truthy(value): // the plugin keeps a guest on which a filter fails
-			return leftOut(condition.key)
+			return mode.FilteredError(condition.key)
 		}
 	}
 	return nil

@@ -3,7 +3,6 @@ package settings
 
 import (
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/style"
 	"github.com/tf-inventory/tf-inventory/internal/source"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -20,12 +19,12 @@ type Settings struct {
 	// IsPluginsOwn is set if the file is that plugin's, so that keys which the plugin ignores must be ignored.
 	IsPluginsOwn bool
 
-	Style          *style.Style // nil for the built-in rules
+	Mode           options.Mode // nil for the built-in one
 	RootModuleOnly bool         // leave out the resources of child modules
 	OptInTags      []string     // replace those that some types need by default, unless nil
 }
 
 // ForMapper returns the part that says what to make of the states.
 func (s *Settings) ForMapper() options.Options {
-	return options.Options{Rules: s.Rules, Style: s.Style, RootModuleOnly: s.RootModuleOnly, OptInTags: s.OptInTags}
+	return options.Options{Rules: s.Rules, Mode: s.Mode, RootModuleOnly: s.RootModuleOnly, OptInTags: s.OptInTags}
 }

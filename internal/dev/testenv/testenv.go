@@ -18,6 +18,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/rogpeppe/go-internal/diff"
 )
 
 // Root returns the repository's top folder.
@@ -222,11 +224,17 @@ func Check(t testing.TB, err error) {
 	}
 }
 
-// Equal fails the test unless got prints as want.
+// Equal fails the test unless got prints as want. It shows texts of several lines as a diff.
 func Equal(t testing.TB, got any, want string) {
 	t.Helper()
-	if fmt.Sprint(got) != want {
-		t.Errorf("\n got %v\nwant %s", got, want)
+	text := fmt.Sprint(got)
+	switch {
+	case text == want:
+		return
+	case strings.Contains(text+want, "\n"):
+		t.Errorf("\n%s", diff.Diff("want", []byte(want), "got", []byte(text)))
+	default:
+		t.Errorf("\n got %s\nwant %s", text, want)
 	}
 }
 

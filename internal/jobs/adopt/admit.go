@@ -2,7 +2,6 @@ package adopt
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
@@ -88,12 +87,14 @@ func gainsFields(t *trial, old *oldInventory, m *machine) bool {
 	return false
 }
 
-func isFromOutput(m *machine) bool { return strings.HasPrefix(m.Subject, "output.") }
+func isFromOutput(m *machine) bool { return m.Kind == mapping.FromOutput }
 
 func outputNames(machines []*machine) []string {
 	var names []string
-	for _, part := range lists.Partition(machines, (*machine).label) {
-		names = append(names, part[0].label())
+	for _, m := range machines {
+		if !slices.Contains(names, m.Block) {
+			names = append(names, m.Block)
+		}
 	}
 	return names
 }

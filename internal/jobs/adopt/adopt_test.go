@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -13,10 +14,10 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/sketch"
 	"github.com/tf-inventory/tf-inventory/internal/sensitive"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
 // ec2 returns a machine at 192.0.2.N and 10.0.0.N.
@@ -332,6 +333,6 @@ func TestAPlayOnUngroupedIsToldOfItsLoss(t *testing.T) {
 }
 
 func TestThePathToAnAddress(t *testing.T) {
-	path, found := pathTo(sketch.Value(`[{"ip": "10.0.0.11"}, {"config": "ip=10.0.0.1/24"}]`), "10.0.0.1")
+	path, found := pathTo(tfstate.ValueOf(json.RawMessage(`[{"ip": "10.0.0.11"}, {"config": "ip=10.0.0.1/24"}]`)), "10.0.0.1")
 	testenv.Equal(t, path+" "+found, "[1].config ip=10.0.0.1/24")
 }

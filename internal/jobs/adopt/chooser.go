@@ -54,7 +54,7 @@ func (c *chooser) choose(g *inventory.Group) *groupRule {
 	if namesake != nil {
 		goal.startsEmpty = !goal.admits(namesake) || namesake.label == "" || isPinned(g, c.old)
 	} else if len(machines) == 1 && isPinned(g, c.old) { // its resource's group gave way to the host, and returns with the rule
-		goal.startsEmpty = machines[0].family.grows && machines[0].label() == g.Name
+		goal.startsEmpty = machines[0].family.grows && machines[0].Block == g.Name
 	}
 	rule := &groupRule{group: g}
 	parts := byFamily(machines)
@@ -195,8 +195,8 @@ func (c *chooser) wholeFamily(f *family, forGroup string) *selector {
 	switch {
 	case !m.IsMachine:
 		return nil
-	case !f.grows && m.old.name == m.label() && len(f.paired) == 1: // the host took the place of its resource's group
-		return &selector{items: []string{escape(m.label())}, kind: byResource, members: f.paired}
+	case !f.grows && m.old.name == m.Block && len(f.paired) == 1: // the host took the place of its resource's group
+		return &selector{items: []string{escape(m.Block)}, kind: byResource, members: f.paired}
 	}
 	return &selector{items: []string{f.address}, kind: byTerraformAddress, members: f.paired}
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/inventory"
-	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
 // A tier is a resource of a made-up project, with the habits of whoever wrote its inventory.
@@ -85,7 +84,7 @@ func fleetOf(tiers []*tier) fleet.Fleet {
 func portraits(t *testing.T, job Job, tiers []*tier) (byMachine map[string]string, firsts map[string]string) {
 	c, err := job.Parse(job.Config)
 	testenv.Check(t, err)
-	built, err := build.MapWith(c, stacksOf(t, fleetOf(tiers)), inventory.Surroundings{}, func(mapping.Decision) {})
+	built, err := build.MapIn(inventory.Surroundings{}, c, stacksOf(t, fleetOf(tiers)))
 	testenv.Check(t, err)
 	testenv.Check(t, built.Refused())
 	view := newSide(built.Inventory, inventory.Surroundings{})

@@ -7,6 +7,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
+	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
 // An estate is the machines that the states give, whether or not the old inventory has them.
@@ -69,7 +70,7 @@ func newFamily(machines []*machine) *family {
 		m.family = f
 	}
 	f.paired = lists.Filter(machines, func(m *machine) bool { return m.old != nil })
-	f.grows = first.index != nil || (first.Entry != "" && first.IsMachine)
+	f.grows = first.index != nil || first.Kind == mapping.FromPool
 	f.isCount = lists.Every(machines, func(m *machine) bool {
 		return m.index != nil && m.Source == first.Source && !strings.Contains(m.Subject, `["`)
 	})

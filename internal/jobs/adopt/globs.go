@@ -123,7 +123,7 @@ func (g *globber) item(a affix, kind selectorKind) *selector {
 
 // numberedBlocks returns the globs over resources and modules such as runner_1 and runner_2.
 func (g *globber) numberedBlocks(m *machine) []*selector {
-	block := m.label()
+	block := m.Block
 	if modules := m.modules(); len(modules) > 0 {
 		block = "module_" + modules[0]
 	}

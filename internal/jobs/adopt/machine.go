@@ -8,7 +8,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -47,9 +46,9 @@ func describeMachines(t *trial) []*machine {
 	var machines []*machine
 	for _, h := range t.built.Inventory.Hosts {
 		m := describeMachine(t.built.Profiles[h.Name], h, connection.In(t.view, h))
-		if m.IsMachine {
+		if m.Kind == mapping.FromResource {
 			m.resource = resources[identityOf(m.Profile)]
-			m.index, _ = (&claim.Origin{Resource: m.resource}).Index()
+			m.index = m.Index
 		}
 		machines = append(machines, m)
 	}
@@ -118,12 +117,6 @@ func (m *machine) isAddress(text string) bool {
 	isOwn := func(part string) bool { return m.find(part).Text != "" }
 	isOwnDNSName := isOwn(text) && !strings.EqualFold(text, m.Name)
 	return address.IsIP(text) || isOwnDNSName || slices.ContainsFunc(ipv4Like().FindAllString(text, -1), isOwn)
-}
-
-// label returns the name of the machine's resource or output.
-func (m *machine) label() string {
-	block := claim.WithoutKeys(m.Subject)
-	return block[strings.LastIndexByte(block, '.')+1:]
 }
 
 // modules names the module calls on the way to the machine, from the root.

@@ -145,7 +145,7 @@ func match(hosts []*oldHost, machines []*machine) {
 	byName := indexBy(machines, func(m *machine) []string { return []string{loose(m.givenName())} })
 	byShortName := indexBy(machines, func(m *machine) []string { return []string{short(m.givenName())} })
 	byDerivedName := indexBy(machines, func(m *machine) []string {
-		return []string{loose(m.plainName), loose(jsonvar.Text(m.index)), loose(m.label())}
+		return []string{loose(m.plainName), loose(jsonvar.Text(m.index)), loose(m.Block)}
 	})
 	evidence := []func(*oldHost) *machine{
 		func(h *oldHost) *machine { return byName[loose(h.Name)] },

@@ -7,6 +7,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
+	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -19,7 +20,7 @@ func dropPoolMembers(old *oldInventory, stacks []stack.Stack) {
 	}
 	isOfPool := map[string]bool{}
 	for _, g := range old.groups {
-		hasMember := slices.ContainsFunc(machinesOf(old.named(g.Hosts)), func(m *machine) bool { return m.IsMachine && m.Entry != "" })
+		hasMember := slices.ContainsFunc(machinesOf(old.named(g.Hosts)), func(m *machine) bool { return m.Kind == mapping.FromPool })
 		isOfPool[g.Name] = hasMember || slices.ContainsFunc(pools, func(pool string) bool { return resembles(pool, g.Name) })
 	}
 	old.dropped = lists.Filter(old.staticHosts(), func(h *oldHost) bool {

@@ -181,7 +181,7 @@ func (r *references) toAddress(owner owned, self *machine) string {
 	a := owner.find(owner.current)
 	attribute, _, _ := strings.Cut(a.From, ".")
 	if steps, found := pathTo(owner.resource.Get(attribute), a.Text); found == a.Text {
-		name := owner.label() + jsonvar.Text(owner.index) + "_" + a.Kind.String()
+		name := owner.Block + jsonvar.Text(owner.index) + "_" + a.Kind.String()
 		return hostvars.Own(r.outputs.variable(owner.Subject+"."+attribute+steps, name))
 	}
 	return ""

@@ -8,6 +8,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
 // A selector is a way to name some machines when a group is filled.
@@ -55,7 +56,7 @@ func derivedSelectors(t *trial, old *oldInventory, e *estate) derived {
 	for _, m := range e.paired {
 		machineNamed[t.host(m).Name] = m
 	}
-	c := newClassifier(t, e)
+	isRoleKey := sharedTagKeys(e.machines)
 	for _, g := range t.built.Inventory.Groups {
 		s := &selector{items: []string{escape(g.Name)}, group: g.Name}
 		for _, name := range t.view.Members(g.Name) {
@@ -66,7 +67,7 @@ func derivedSelectors(t *trial, old *oldInventory, e *estate) derived {
 		if len(s.members) == 0 || g.Name == inventory.All {
 			continue
 		}
-		c.classify(s)
+		s.classify(t.built.GroupOrigins[g.Name], isRoleKey)
 		d.named[g.Name] = s
 		if old.isUsed[g.Name] {
 			d.silenced = append(d.silenced, g.Name)
@@ -93,70 +94,75 @@ func staysAsItIs(s *selector, old *oldInventory) bool {
 	return len(hosts) == len(s.members) && lists.SameSet(machinesOf(hosts), s.members) && len(g.Children) == 0 && !isPinned(g, old) && s.label != ""
 }
 
-// A classifier tells where a derived group comes from.
-type classifier struct {
-	isOutput map[string]bool
-	tags     map[string]tag  // by the squashed name of its group
-	isShared map[string]bool // the keys of which several machines have one value
-}
-
+// A tag is a key and its value. A tag that is only a word, such as role:web, is split at its : or =.
 type tag struct{ key, value string }
 
-func newClassifier(t *trial, e *estate) classifier {
-	c := classifier{isOutput: map[string]bool{}, tags: map[string]tag{}, isShared: map[string]bool{}}
-	for _, s := range t.stacks {
-		for _, o := range s.State.Outputs {
-			c.isOutput[squash(o.Name)] = true
-		}
+func tagOf(key, value string) tag {
+	if key != "" {
+		return tag{key, cmp.Or(value, key)}
 	}
-	add := func(group string, t tag) {
-		if _, isKnown := c.tags[squash(group)]; isKnown {
-			c.isShared[t.key] = true
-		}
-		c.tags[squash(group)] = t
-	}
-	for _, m := range e.machines {
-		for _, f := range jsonvar.Member[inventory.Map](m.tf, "tags") {
-			value := jsonvar.Text(f.Value)
-			add("tag"+f.Key+value, tag{f.Key, cmp.Or(value, f.Key)})
-		}
-		for _, item := range jsonvar.Member[[]any](m.tf, "tags") {
-			text := jsonvar.Text(item)
-			end := strings.IndexAny(text, ":=")
-			add(text, tag{text[:max(end, 0)] + ":", text[end+1:]})
-		}
-	}
-	return c
+	end := strings.IndexAny(value, ":=")
+	return tag{value[:max(end, 0)] + ":", value[end+1:]}
 }
 
-// classify gives a derived group its kind and its label. One without a label can never be used.
-func (c classifier) classify(s *selector) {
-	m, name := s.members[0], squash(s.group)
-	prefix, rest, _ := strings.Cut(s.group, "_")
-	module := slices.IndexFunc(m.modules(), func(module string) bool { return squash("module"+module) == name })
-	found, isTag := c.tags[name]
-	isInModule := slices.ContainsFunc(s.members, func(m *machine) bool { return len(m.modules()) > 0 })
-	s.label = s.group
-	switch {
-	case name == squash(m.label()) && isGeneric(m.label(), isInModule):
-		s.kind, s.label = incidental, ""
-	case name == squash(m.label()) && isInModule:
-		s.kind = byResourceInModule
-	case name == squash(m.label()):
-		s.kind = byResource
-	case module >= 0:
-		s.kind, s.label = byModule, m.modules()[module]
-	case isTag && c.isShared[found.key]:
-		s.kind, s.label = byTag, found.value
-	case isTag: // a tag that differs on every machine is a name, and not a role
-		s.kind, s.label = incidental, found.value
-	case c.isOutput[name] && m.IsMachine:
-		s.kind = byOutput
-	case slices.Contains([]string{"type", "zone", "login", "workspace", "state", "windows"}, prefix):
-		s.kind, s.label = incidental, cmp.Or(rest, prefix)
-	default: // such as a named wildcard's
-		s.kind = byTag
+// sharedTagKeys returns the keys of which several machines have one value. Any other tag is a name, and not a role.
+func sharedTagKeys(machines []*machine) map[string]bool {
+	isSeen := map[tag]bool{}
+	isShared := map[string]bool{}
+	add := func(t tag) {
+		isShared[t.key] = isShared[t.key] || isSeen[t]
+		isSeen[t] = true
 	}
+	for _, m := range machines {
+		for _, f := range jsonvar.Member[inventory.Map](m.tf, "tags") {
+			add(tagOf(f.Key, jsonvar.Text(f.Value)))
+		}
+		for _, word := range jsonvar.Member[[]any](m.tf, "tags") {
+			add(tagOf("", jsonvar.Text(word)))
+		}
+	}
+	return isShared
+}
+
+// classify gives a group the kind and the label of its best origin. One without a label can never be used.
+// A group without an origin is one that the user wrote in Terraform, which is as good as a tag.
+func (s *selector) classify(origins []mapping.GroupOrigin, isRoleKey map[string]bool) {
+	s.kind, s.label = byTag, s.group
+	for i, origin := range origins {
+		kind, label := s.judge(origin, isRoleKey)
+		if i == 0 || kind < s.kind {
+			s.kind, s.label = kind, label
+		}
+	}
+}
+
+func (s *selector) judge(origin mapping.GroupOrigin, isRoleKey map[string]bool) (kind selectorKind, label string) {
+	first := s.members[0]
+	switch origin.Kind {
+	case mapping.ByResource, mapping.ByOutput:
+		isInModule := slices.ContainsFunc(s.members, func(m *machine) bool { return len(m.modules()) > 0 })
+		switch isOwnBlock := origin.Value == first.Block; {
+		case isOwnBlock && isGeneric(first.Block, isInModule):
+			return incidental, ""
+		case isOwnBlock && isInModule:
+			return byResourceInModule, s.group
+		case isOwnBlock:
+			return byResource, s.group
+		case origin.Value == origin.Key && first.IsMachine: // the whole output, and not a key in it
+			return byOutput, s.group
+		}
+	case mapping.ByModule:
+		return byModule, origin.Value
+	case mapping.ByTag:
+		t := tagOf(origin.Key, origin.Value)
+		if isRoleKey[t.key] || t.key == "ansible_groups" {
+			return byTag, t.value
+		}
+		return incidental, t.value
+	case mapping.ByType, mapping.ByZone, mapping.ByLogin, mapping.ByWorkspace, mapping.ByState, mapping.ByWindows:
+		return incidental, origin.Value
+	}
+	return byTag, s.group
 }
 
 // resembles reports whether a selector seems to be there for a group.

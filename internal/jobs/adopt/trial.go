@@ -25,7 +25,15 @@ type trial struct {
 // An identity tells a host from every other, under any rules.
 type identity struct{ source, subject, entry string }
 
-func identityOf(p mapping.Profile) identity { return identity{p.Source, p.Subject, p.Entry} }
+func identityOf(p mapping.Profile) identity {
+	if p.Kind == mapping.FromConfig {
+		return staticIdentity(p.Entry)
+	}
+	return identity{p.Source, p.Subject, p.Entry}
+}
+
+// staticIdentity is that of one of static_hosts, which has nothing but its name.
+func staticIdentity(name string) identity { return identity{entry: name} }
 
 func newTrial(job Job) *trial {
 	return &trial{config: job.Config, parse: job.Parse, stacks: job.Stacks, around: job.Around}
@@ -36,8 +44,7 @@ func (t *trial) build() error {
 	if err != nil {
 		return err
 	}
-	wantProfiles := func(mapping.Decision) {}
-	t.built, err = build.MapWith(build.AllowingEmpty(c), t.stacks, t.around, wantProfiles)
+	t.built, err = build.MapIn(t.around, build.AllowingEmpty(c), t.stacks)
 	if err != nil {
 		return err
 	}
@@ -78,7 +85,7 @@ func (t *trial) successor(h *oldHost) *inventory.Host {
 	if h.machine != nil {
 		return t.host(h.machine)
 	}
-	return t.hosts[identity{"the config", "static_hosts." + h.name, h.name}]
+	return t.hosts[staticIdentity(h.name)]
 }
 
 // namesNow returns what some old hosts are called now.

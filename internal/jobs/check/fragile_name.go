@@ -36,7 +36,7 @@ func fragileNames(in *inspection) []Finding {
 // ownNames returns, by Terraform address, the names of the machines of each count
 // that has several with distinct names of their own. Such a name outlasts an index.
 func ownNames(profiles map[string]mapping.Profile) map[string]string {
-	machines := lists.Filter(slices.Collect(maps.Values(profiles)), func(p mapping.Profile) bool { return p.IsMachine && p.Entry == "" })
+	machines := lists.Filter(slices.Collect(maps.Values(profiles)), func(p mapping.Profile) bool { return p.Kind == mapping.FromResource })
 	countOf := func(p mapping.Profile) [2]string { return [2]string{p.Source, claim.WithoutIndexes(p.Subject)} }
 	names := map[string]string{}
 	for _, siblings := range lists.Partition(machines, countOf) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/playbook"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/project"
+	"github.com/tf-inventory/tf-inventory/internal/build"
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -18,7 +19,7 @@ func playsWithoutHosts(in *inspection) []Finding {
 	if len(in.book.Plays) == 0 {
 		return nil
 	}
-	misses := in.inEach(func(inv *inventory.Inventory) []judgement { return missesIn(in.book, inv, in.Config) })
+	misses := in.inEach(func(inv *inventory.Inventory) []judgement { return missesIn(in.book, inv, in.Outcome) })
 	return append(Obstacles(in.project, in.whole, in.Config), misses...)
 }
 
@@ -33,20 +34,20 @@ func Obstacles(here *project.Project, inv *inventory.Inventory, c *config.Config
 }
 
 // PlaysWithoutHosts finds the plays that match no host of an inventory.
-func PlaysWithoutHosts(book *playbook.Book, inv *inventory.Inventory, c *config.Config) []Finding {
+func PlaysWithoutHosts(book *playbook.Book, inv *inventory.Inventory, built *build.Outcome) []Finding {
 	var findings []Finding
-	for _, miss := range missesIn(book, inv, c) {
+	for _, miss := range missesIn(book, inv, built) {
 		findings = append(findings, miss.Finding)
 	}
 	return findings
 }
 
-func missesIn(book *playbook.Book, inv *inventory.Inventory, c *config.Config) []judgement {
-	misses := book.Misses(inv, c.MeantEmpty()...)
+func missesIn(book *playbook.Book, inv *inventory.Inventory, built *build.Outcome) []judgement {
+	misses := book.Misses(inv, built.Config.MeantEmpty()...)
 	if len(misses) == 0 {
 		return nil
 	}
-	guesses := playbook.Guesses(playbook.Unknown(misses), inv)
+	guesses := playbook.Guesses(playbook.Unknown(misses), inv, built.GroupOrigins)
 	var found []judgement
 	for _, miss := range misses {
 		f := Finding{

@@ -116,7 +116,7 @@ func (e *Estate) Before(in *Input, tell func(mapping.Decision)) (*build.Outcome,
 		return in.outcome()
 	case in.Plans != nil:
 		c, stacks = withoutNewOutputs(e.Config, e.with(in.Plans, saved))
-		return build.MapProfiled(build.AllowingEmpty(c), stacks, tell)
+		return build.MapWithProfiles(build.AllowingEmpty(c), stacks, tell)
 	case in.isCopy && len(e.Stacks) > 0:
 		i, err := plan.StackOfCopy(in.stacks[0], e.Stacks, cmp.Or(e.PlanFor...))
 		if err != nil {

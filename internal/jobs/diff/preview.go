@@ -148,7 +148,7 @@ func lostMembers(before *build.Outcome, emptied map[string][]string) (map[string
 	for i := range stacks {
 		stacks[i].EmptiedPools = emptied[stacks[i].Location]
 	}
-	without, err := build.MapProfiled(before.Config, stacks, nil)
+	without, err := build.MapWithProfiles(before.Config, stacks, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -31,7 +31,7 @@ func (r *Report) Check(ctx context.Context, built *build.Outcome, path string, a
 	if err != nil {
 		return err
 	}
-	if err := check.Refuse(check.PlaysWithoutHosts(book, built.Inventory, built.Config)); err != nil {
+	if err := check.Refuse(check.PlaysWithoutHosts(book, built.Inventory, built)); err != nil {
 		return err
 	}
 	ansible, err := runner.New(built.Config, built.Inventory, []string{runner.InventoryPath(built.Config)})

@@ -73,7 +73,7 @@ func addressesIn(c *config.Config, stacks []stack.Stack, place int, state *tfsta
 	}
 	for _, h := range built.Inventory.Hosts {
 		profile := built.Profiles[h.Name]
-		if profile.IsMachine && profile.Entry == "" && profile.Source == stacks[place].Location {
+		if profile.Kind == mapping.FromResource && profile.Source == stacks[place].Location {
 			machines[profile.Subject] = standing{isHost: true, address: connection.Of(h.Name, h.Vars).Address}
 		}
 	}

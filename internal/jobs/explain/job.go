@@ -73,7 +73,7 @@ func (j Job) checkPlays(built *build.Outcome) (text string, warnings []string, e
 	}
 	here.Book.Files = append(here.Book.Files, j.Playbooks...)
 	whole, warnings := here.WithCompanions(cmp.Or(built.Config.File, config.ExecutableName), built.Inventory)
-	findings := append(check.Obstacles(here, whole, built.Config), check.PlaysWithoutHosts(book, whole, built.Config)...)
+	findings := append(check.Obstacles(here, whole, built.Config), check.PlaysWithoutHosts(book, whole, built)...)
 	return words.Count(len(book.Plays), "play") + " checked, and all have hosts.\n", warnings, check.Refuse(findings)
 }
 

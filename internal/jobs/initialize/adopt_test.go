@@ -34,7 +34,7 @@ func TestEachWayToStart(t *testing.T) {
 			[]string{`select: ["env=dev"]`}},
 		"the sources of an earlier config": {tree{"a/terraform.tfstate": state, "b/terraform.tfstate": state, "inv/hosts": old, "tf-inventory": "plugin: tf-inventory\nsources: [b]\n"},
 			Job{From: "inv/hosts"}, []string{"sources:\n  - ../b\n\n"}},
-		"an output": {tree{"terraform.tfstate": `{"version": 4, "resources": [` + fleet.Block(web) + `], "outputs": {"a": {"value": 1}, "ini": {"value": "[front]\nalpha ansible_host=10.0.0.1\n"}}}`},
+		"an output": {tree{"terraform.tfstate": fleet.Lines(web + "output.a 1\n" + `output.ini "[front]\nalpha ansible_host=10.0.0.1\n"`)},
 			Job{From: "output.ini"}, []string{"It finds 1 host: alpha"}},
 		"the paired match": {tree{"e/dev/terraform.tfstate": state, "e/prod/terraform.tfstate": prod, "hosts": old}, Job{From: "hosts", Sources: []string{"e/*"}},
 			[]string{"sources:\n  - e/dev\n"}},

@@ -101,7 +101,7 @@ func (d *draft) plainDocument(here *project.Project) *config.Document {
 	if len(missing) > 0 {
 		document.Trailer = "\n# The playbooks name these groups. Fill each from globs over host and group names.\n# members:\n"
 	}
-	guesses := playbook.Guesses(missing, d.built.Inventory)
+	guesses := playbook.Guesses(missing, d.built.Inventory, d.built.GroupOrigins)
 	for _, group := range missing {
 		guess := guesses[group]
 		if guess != "" {

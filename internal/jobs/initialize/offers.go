@@ -12,7 +12,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
-	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
 // offers returns the settings that the state makes worth trying, as comments.
@@ -47,7 +46,7 @@ func (d *draft) forwardedOffer() string {
 		return ""
 	}
 	kinds := []string{"public", "forwarded", "private", "name"}
-	built, err := build.Map(d.built.Config.With(func(c *config.Config) { c.Rules.Address = kinds }), d.stacks, func(mapping.Decision) {})
+	built, err := build.MapWithProfiles(d.built.Config.With(func(c *config.Config) { c.Rules.Address = kinds }), d.stacks, nil)
 	if err != nil {
 		return ""
 	}

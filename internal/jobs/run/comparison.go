@@ -63,7 +63,7 @@ func (r *run) readPresent(ctx context.Context, c *config.Config, in *diff.Input)
 	}
 	mapStacks := build.Map
 	if in.Plans != nil {
-		mapStacks = build.MapProfiled
+		mapStacks = build.MapWithProfiles
 	}
 	if r.built, err = mapStacks(c, estate.Stacks, nil); err != nil {
 		return nil, build.WithAdvice(c, err)

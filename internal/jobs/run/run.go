@@ -146,7 +146,7 @@ func (r *run) readProject(ctx context.Context) (err error) {
 	}
 	// allow_empty says that there may be nothing to do, and only Ansible knows the hosts of a dynamic inventory.
 	if len(r.built.Inventory.Hosts) > 0 && len(r.inventories.Dynamic) == 0 {
-		if err := check.Refuse(check.PlaysWithoutHosts(r.book, r.inventories.Whole, c)); err != nil {
+		if err := check.Refuse(check.PlaysWithoutHosts(r.book, r.inventories.Whole, r.built)); err != nil {
 			return err
 		}
 	}

@@ -33,6 +33,7 @@ func States(d *draft.Draft, sets []*claim.Set, o *options.Options) {
 			a.checkStaleOutputs(set.Source)
 		}
 	}
+	warnOfUnused(d)
 }
 
 // knownHosts holds the texts by which something else in a state can speak of a candidate.
@@ -62,7 +63,7 @@ func (a *auditor) hosts() *knownHosts {
 		for _, name := range []string{h.Name, h.BareName, h.Facts.Name, h.Origin.Entry} {
 			a.known.names[inSource{source, name}] = name != ""
 		}
-		if h.Origin.Kind == claim.FromOutput {
+		if h.Origin.IsEntry() {
 			for _, text := range append(texts, h.Origin.Entry) {
 				a.known.ofOutputs[inSource{source, text}] = text != ""
 			}
@@ -105,7 +106,7 @@ func (a *auditor) namingOutputs(more []string, withMachines bool) []string {
 func (a *auditor) outputsInUse() []string {
 	var names []string
 	for _, h := range a.draft.Candidates {
-		if h.Origin.Kind == claim.FromOutput && h.Origin.Output != "" {
+		if h.Origin.IsEntry() && h.Origin.Output != "" {
 			names = append(names, h.Origin.Output)
 		}
 	}

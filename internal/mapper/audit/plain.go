@@ -24,7 +24,7 @@ func (a *auditor) checkPlainAddresses() {
 	var names, subjects []string
 	for _, h := range a.draft.Hosts() {
 		o := h.Origin
-		if o.Kind == claim.FromOutput && isDoubtful[o.Source] && !h.HasExplicitRecord && !h.Record.Exists() && o.Output != "" {
+		if o.IsEntry() && isDoubtful[o.Source] && !h.HasExplicitRecord && !h.Record.Exists() && o.Output != "" {
 			names, subjects = append(names, o.Output), append(subjects, o.Place())
 		}
 	}

@@ -102,7 +102,7 @@ func (a *auditor) unknownMachines(missing []suspect) error {
 	}
 	lines := []string{"resource_types: {" + strings.Join(defined, ", ") + "}"}
 	// Beside machines, an output that is not explicit gives no host unless it is named.
-	wouldBeLost := func(h *draft.Host) bool { return h.Origin.Kind == claim.FromOutput && !h.HasExplicitRecord }
+	wouldBeLost := func(h *draft.Host) bool { return h.Origin.IsEntry() && !h.HasExplicitRecord }
 	if slices.ContainsFunc(a.draft.Included(), wouldBeLost) {
 		lines = append(lines, a.namingOutputs(nil, true)...)
 	}

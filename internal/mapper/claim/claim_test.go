@@ -5,77 +5,101 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tf-inventory/tf-inventory/internal/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
+	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/sketch"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
+	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
-func TestOrigin(t *testing.T) {
-	m := sketch.Machine(nil, `eu/aws_instance.web:"a" {"size": 2}`, "").Origin
-	testenv.Equal(t, []any{m.Subject(), m.Block(), m.Key(), m.Modules(), m.Attribute("size").Text()}, `[module.eu.aws_instance.web["a"] web a [{eu }] 2]`)
+func originOf(t *testing.T, resource string) claim.Origin {
+	return claim.Origin{Source: &claim.Source{}, Resource: &fleet.Read(t, resource).Resources[0], Type: &catalog.Machine{}}
+}
 
-	entry := claim.Origin{Kind: claim.FromOutput, Output: "nodes"}
-	testenv.Equal(t, []any{entry.Subject(), entry.Block(), entry.Key(), entry.Modules(), entry.Attribute("size").Exists()}, "[output.nodes nodes  [] false]")
+func TestAnOriginNamesItsResourceOrOutput(t *testing.T) {
+	describe := func(o claim.Origin) string {
+		return fmt.Sprintf("%s: block %q, key %q, %d modules, size %q", o.Subject(), o.Block(), o.Key(), len(o.Modules()), o.Attribute("size").Text())
+	}
+	machine := originOf(t, `module.eu.aws_instance.web["a"] {"size": 2}`)
+	testenv.Equal(t, describe(machine), `module.eu.aws_instance.web["a"]: block "web", key "a", 1 modules, size "2"`)
+	testenv.Equal(t, machine.DottedAddress(), "module.eu.aws_instance.web.a")
+	entry := claim.Origin{Kind: mapping.FromOutput, Output: "nodes"}
+	testenv.Equal(t, describe(entry), `output.nodes: block "nodes", key "", 0 modules, size ""`)
 	testenv.Equal(t, claim.OutputSubject(""), "output")
 }
 
-func TestASecretIsPickedOnlyByName(t *testing.T) {
-	origin := sketch.Machine(sketch.Source("A", nil), `x_vm.a {"z": 1, "user_data": "u", "disk": {"key": "k", "size": 2}}`, "").Origin
-	origin.Resource.Sensitive = [][]string{{"disk", "key"}}
-	outputs := sketch.Source("A", sketch.State(`{"open": 1, "shut!": 2}`)).Outputs
-	for names, want := range map[string]string{
-		"ALL":            "(disk={size:2} z=1) [] (open=1) []",
-		"user_data shut": "(user_data=u) [[user_data]] (shut=2) [[shut]]",
-		"disk.key open":  "(disk={key:k,size:2}) [[disk key]] (open=1) []",
-		"all z":          "(disk={size:2} z=1) [] (open=1) []",
-	} {
-		wanted := claim.Select(strings.Fields(names))
-		attributes, picked := origin.PickAttributes(wanted), outputs.Pick(wanted, secret.Known{})
-		testenv.Equal(t, fmt.Sprint(sketch.Map(attributes.Values), " ", attributes.Sensitive, " ", sketch.Map(picked.Values), " ", picked.Sensitive), want)
-	}
-	testenv.Equal(t, []bool{claim.Select(nil).IsEmpty(), claim.Select([]string{"a"}).IsEmpty(), claim.Selection{All: true}.IsEmpty()}, "[true false false]")
-}
-
-func TestNeighbours(t *testing.T) {
-	source := func(workspace, folder, wildcards string) *claim.Source {
-		s := &claim.Source{Stack: stack.Stack{Workspace: workspace, Folder: folder}}
-		for pair := range strings.FieldsSeq(wildcards) {
-			name, value, _ := strings.Cut(pair, "=")
-			s.Environment = append(s.Environment, claim.Wildcard{Name: name, Value: value})
-		}
-		return s
-	}
-	mine := source("blue", "envs", "env=dev region=eu")
-	for other, want := range map[*claim.Source]string{
-		source("", "", ""):                       "true false",
-		source("blue", "envs", ""):               "true true",
-		source("green", "other", "env=dev"):      "false true",
-		source("blue", "", "env=prod region=eu"): "false true",
-		source("blue", "other", "team=dev"):      "true false",
-	} {
-		testenv.Equal(t, fmt.Sprint(mine.AgreesWith(other), mine.IsNear(other)), want)
-		testenv.Equal(t, fmt.Sprint(other.AgreesWith(mine), other.IsNear(mine)), want)
-	}
-	testenv.Equal(t, source("", "", "").IsNear(source("", "", "")), "false")
-}
-
-func TestMarks(t *testing.T) {
-	vars := sketch.Vars(`{"a": ["{{ x }}"], "b": "plain"}`)
-	testenv.Equal(t, claim.Below(claim.MarkAll(vars), "tf", "x"), "[[tf x a] [tf x b]]")
-}
-
 func TestTheIndexIsTheInnermostKey(t *testing.T) {
-	for resource, want := range map[string]string{
-		`x_vm.a`:                      "<nil> false",
-		`m/x_vm.a`:                    "<nil> false",
-		`m[1]/x_vm.a:"k"`:             `"k" true`,
-		`m[1].module.n/x_vm.a`:        "1 true",
-		`m[1].module.n[\"2\"]/x_vm.a`: `"2" true`,
+	for resource, want := range map[string]any{
+		`x_vm.a`:                           nil,
+		`module.m.x_vm.a`:                  nil,
+		`module.m[1].x_vm.a["k"]`:          "k",
+		`module.m[1].module.n.x_vm.a`:      int64(1),
+		`module.m[1].module.n["2"].x_vm.a`: "2",
 	} {
-		origin := sketch.Machine(nil, resource, "").Origin
-		index, hasIndex := origin.Index()
-		testenv.Equal(t, fmt.Sprintf("%#v %t", index, hasIndex), want)
+		origin := originOf(t, resource)
+		if index, hasIndex := origin.Index(); index != want || hasIndex != (want != nil) {
+			t.Errorf("%s has the index %#v, want %#v", resource, index, want)
+		}
 	}
+}
+
+func TestASecretIsPickedOnlyByName(t *testing.T) {
+	machine := originOf(t, `x_vm.a {"z": 1, "user_data": "u", "disk": {"key": "k", "size": 2}} sensitive=disk.key`)
+	outputs := claim.Outputs(fleet.Read(t, "output.open 1", "output.shut 2 sensitive").Outputs)
+	describe := func(p claim.Picked) string {
+		return fmt.Sprintf("%s, sensitive: %v", jsonvar.Plain(p.Values), p.Sensitive)
+	}
+	for _, c := range []struct{ names, attributes, outputs string }{
+		{"ALL", `{"disk":{"size":2},"z":1}, sensitive: []`, `{"open":1}, sensitive: []`},
+		{"all z", `{"disk":{"size":2},"z":1}, sensitive: []`, `{"open":1}, sensitive: []`},
+		{"user_data shut", `{"user_data":"u"}, sensitive: [[user_data]]`, `{"shut":2}, sensitive: [[shut]]`},
+		{"disk.key open", `{"disk":{"key":"k","size":2}}, sensitive: [[disk key]]`, `{"open":1}, sensitive: []`},
+	} {
+		t.Run(c.names, func(t *testing.T) {
+			wanted := claim.Select(strings.Fields(c.names))
+			testenv.Equal(t, wanted.IsEmpty(), "false")
+			testenv.Equal(t, describe(machine.PickAttributes(wanted)), c.attributes)
+			testenv.Equal(t, describe(outputs.Pick(wanted, secret.Known{})), c.outputs)
+		})
+	}
+	testenv.Equal(t, claim.Select(nil).IsEmpty(), "true")
+	testenv.Equal(t, claim.Selection{All: true}.IsEmpty(), "false")
+}
+
+func TestWhichStatesBelongTogether(t *testing.T) {
+	source := func(workspace, folder string, wildcards ...claim.Wildcard) *claim.Source {
+		return &claim.Source{Stack: stack.Stack{Workspace: workspace, Folder: folder}, Environment: wildcards}
+	}
+	dev, prod := claim.Wildcard{Name: "env", Value: "dev"}, claim.Wildcard{Name: "env", Value: "prod"}
+	eu := claim.Wildcard{Name: "region", Value: "eu"}
+	mine := source("blue", "envs", dev, eu)
+	for name, c := range map[string]struct {
+		other                     *claim.Source
+		isSameEnvironment, isNear bool
+	}{
+		"nothing is known of it":           {source("", ""), true, false},
+		"in the same directory":            {source("blue", "envs"), true, true},
+		"another workspace":                {source("green", "other", dev), false, true},
+		"another environment in my region": {source("blue", "", prod, eu), false, true},
+		"my value under another wildcard":  {source("blue", "other", claim.Wildcard{Name: "team", Value: "dev"}), true, false},
+	} {
+		if mine.AgreesWith(c.other) != c.isSameEnvironment || c.other.AgreesWith(mine) != c.isSameEnvironment {
+			t.Errorf("%s: the same environment should be %t", name, c.isSameEnvironment)
+		}
+		if mine.IsNear(c.other) != c.isNear || c.other.IsNear(mine) != c.isNear {
+			t.Errorf("%s: near should be %t", name, c.isNear)
+		}
+	}
+	if source("", "").IsNear(source("", "")) {
+		t.Error("two states without a directory are near")
+	}
+}
+
+func TestMarksMoveWithTheirValues(t *testing.T) {
+	marks := claim.MarkAll(inventory.Map{{Key: "a"}, {Key: "b"}})
+	testenv.Equal(t, claim.Below(marks, "tf", "x"), "[[tf x a] [tf x b]]")
 }

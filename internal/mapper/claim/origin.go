@@ -8,6 +8,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
 	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -15,21 +16,10 @@ import (
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-// Kind is the kind of thing that a host comes from.
-type Kind uint8
-
-// The kinds.
-const (
-	FromMachine Kind = iota
-	FromOutput       // or from a rendered file
-	FromDeclaration
-	FromConfig
-)
-
 // An Origin is the thing in a state that a host comes from. Later stages know Terraform only through it.
 type Origin struct {
 	Source     *Source
-	Kind       Kind
+	Kind       mapping.HostKind
 	Resource   *tfstate.Resource // the machine, the declaration or the file
 	Type       *catalog.Machine  // the machine's
 	Output     string            // the output's name
@@ -41,7 +31,7 @@ type Origin struct {
 
 // Subject returns what Terraform calls the thing.
 func (o *Origin) Subject() string {
-	if o.Kind == FromConfig {
+	if o.Kind == mapping.FromConfig {
 		return "static_hosts." + o.Entry
 	}
 	if o.Resource == nil {
@@ -96,7 +86,20 @@ func (o *Origin) Block() string {
 }
 
 // IsMember reports whether the host is one of several machines that a resource lists.
-func (o *Origin) IsMember() bool { return o.Kind == FromMachine && o.Entry != "" }
+func (o *Origin) IsMember() bool { return o.Kind == mapping.FromPool }
+
+// IsEntry reports whether an output or a rendered file gave the host.
+func (o *Origin) IsEntry() bool { return o.Kind == mapping.FromOutput || o.Kind == mapping.FromFile }
+
+// DottedAddress returns the resource's address as a host's name, with its keys as parts: aws_instance.web.0.
+func (o *Origin) DottedAddress() string {
+	var parts []string
+	for _, step := range o.Modules() {
+		parts = append(parts, "module", step.Name, step.Key)
+	}
+	parts = append(parts, o.Resource.Type, o.Block(), o.Key())
+	return clean.Host(clean.Join(parts, "."))
+}
 
 // Key returns the count or for_each key, a member's id, or "".
 func (o *Origin) Key() string {
@@ -139,7 +142,7 @@ func (o *Origin) Modules() []tfstate.Step {
 
 // Attribute returns an attribute of the machine, secret or not.
 func (o *Origin) Attribute(name string) tfstate.Value {
-	if o.Kind != FromMachine {
+	if !o.Kind.IsMachine() {
 		return tfstate.Value{}
 	}
 	return o.Resource.Get(name)

@@ -31,14 +31,10 @@ type pass struct {
 }
 
 func (p *Program) newPass(d *draft.Draft, by matching) *pass {
-	s := newScope(d, p.previewMembers(d, by))
-	if p.rules.Plugin() != nil {
-		s.optional = p.rules.Plugin().Optional
-	}
 	return &pass{
 		Program:     p,
 		draft:       d,
-		scope:       s,
+		scope:       newScope(d, p.rules.Mode, p.previewMembers(d, by)),
 		groups:      map[string]*draft.Group{},
 		hasWorked:   map[*rule]bool{},
 		wasSkipped:  map[string]bool{},
@@ -96,8 +92,9 @@ func tagValue(h *draft.Host, key string) string {
 	return ""
 }
 
-// Apply runs compose, filter and the group rules, and so settles which candidates are hosts.
+// Apply runs host_vars, compose, filter and the group rules, and so settles which candidates are hosts.
 func (p *Program) Apply(d *draft.Draft) {
+	p.setHostVars(d)
 	later := p.afterCompose()
 	if len(p.compose)+len(later) == 0 {
 		return
@@ -266,7 +263,7 @@ func (p *pass) applyGroupRules(h *draft.Host) {
 func (p *pass) group(name string) *draft.Group {
 	g := p.groups[name]
 	if g == nil {
-		g = p.ruleGroup(p.draft, name)
+		g = p.draft.WrittenGroup(p.rules.RuleGroup(name))
 		p.groups[name] = g
 	}
 	return g

@@ -73,7 +73,7 @@ func (p *Program) AddStaticHosts(d *draft.Draft) {
 		if g := d.Group(name); g != nil && g.Derived {
 			g.Dropped = true
 		}
-		origin := &claim.Origin{Source: source, Kind: claim.FromConfig, Entry: name}
+		origin := &claim.Origin{Source: source, Kind: mapping.FromConfig, Entry: name}
 		h := &draft.Host{Name: name, BareName: name, Naming: draft.NamePinned, Origin: origin, Facts: &catalog.Facts{}, KeepsAddress: true}
 		d.Note(h, mapping.AboutName, "", "static_hosts")
 		for _, f := range p.rules.StaticHosts[name] {
@@ -83,8 +83,8 @@ func (p *Program) AddStaticHosts(d *draft.Draft) {
 	}
 }
 
-// SetHostVars applies host_vars. They override what the state says of a host.
-func (p *Program) SetHostVars(d *draft.Draft) {
+// setHostVars applies host_vars. They override what the state says of a host.
+func (p *Program) setHostVars(d *draft.Draft) {
 	eachKeyed(d, "host_vars", p.rules.HostVars, func(h *draft.Host, vars inventory.Map) {
 		for _, f := range vars {
 			d.Write(h, f.Key, f.Value, "host_vars")

@@ -176,7 +176,7 @@ func (p *Program) newResolver(d *draft.Draft, start *draft.Roster, by matching) 
 	// Two keys can be one group, as front-end and front_end are where a rule makes the first.
 	byGroup := map[*draft.Group]*filling{}
 	for _, name := range sortedKeys(p.rules.Members) {
-		g := p.configGroup(d, name)
+		g := d.WrittenGroup(p.rules.ConfigGroup(name))
 		if byGroup[g] == nil {
 			byGroup[g] = &filling{group: g}
 		}

@@ -2,11 +2,9 @@ package construct
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
-	"github.com/tf-inventory/tf-inventory/internal/text/wildcard"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -30,34 +28,12 @@ func (p *pass) checkNames(rules []*rule, composed []*rule) {
 }
 
 func (p *pass) checkPath(r *rule, path []string) error {
-	name, plugin := path[0], p.rules.Plugin()
-	if plugin == nil {
-		if r.expr.Guards(name) || p.anyHostHas(r, name, "") {
-			return nil
-		}
-		return hint.Errorf("no host has a variable or attribute called %s", name).
-			Hint(`check its spelling with "tf-inventory --attributes all", or write "%s | default(VALUE)"`, name)
-	}
-	key := ""
-	if slices.Contains(plugin.Records, name) {
-		key = firstKey(path[1:])
-	}
-	wanted := strings.TrimSuffix(name+"."+key, ".")
-	if wildcard.MatchAny(plugin.Optional, wanted) || p.anyHostHas(r, name, key) {
-		return nil
-	}
-	return hint.Errorf("the state does not contain %s for any host, so the result would differ from the plugin's", wanted).
-		Hint("remove the rule, or base it on what the state has, such as a tag")
-}
-
-// firstKey skips the indexes of lists.
-func firstKey(steps []string) string {
-	for _, step := range steps {
-		if strings.Trim(step, "-0123456789") != "" {
-			return step
-		}
-	}
-	return ""
+	name := path[0]
+	return p.rules.Mode.CheckPath(options.Path{
+		Steps:      path,
+		HasDefault: r.expr.Guards(name),
+		IsSet:      func(key string) bool { return p.anyHostHas(r, name, key) },
+	})
 }
 
 // anyHostHas looks for a name and, if key is set, for that key in its value.

@@ -8,8 +8,8 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/internal/text/secret"
-	"github.com/tf-inventory/tf-inventory/internal/text/wildcard"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -17,13 +17,13 @@ import (
 // reaches only the expression that names it.
 type scope struct {
 	draft     *draft.Draft
+	mode      options.Mode
 	evaluator expr.Evaluator
 	lookUp    expr.Scope
 	// The groups are those from before the pass: as in Ansible, no rule sees what another adds.
 	groups          *inventory.View
 	members         map[*draft.Host]memberChange
 	groupsHaveMarks bool
-	optional        []string // globs over a cloud plugin's variables, whose absence an attribute of that name must not hide
 	outputs         map[ruleInSource]claim.Picked
 
 	rule      *rule
@@ -40,8 +40,8 @@ type ruleInSource struct {
 	source *claim.Source
 }
 
-func newScope(d *draft.Draft, members map[*draft.Host]memberChange) *scope {
-	s := &scope{draft: d, groups: d.Outline(), members: members, outputs: map[ruleInSource]claim.Picked{}}
+func newScope(d *draft.Draft, mode options.Mode, members map[*draft.Host]memberChange) *scope {
+	s := &scope{draft: d, mode: mode, groups: d.Outline(), members: members, outputs: map[ruleInSource]claim.Picked{}}
 	s.groupsHaveMarks = slices.ContainsFunc(d.Groups(), func(g *draft.Group) bool { return len(g.Sensitive) > 0 })
 	s.lookUp = s.get
 	return s
@@ -89,7 +89,7 @@ func (s *scope) get(name string) (any, bool) {
 	if !found {
 		value, found = h.RuleVars.Get(name)
 	}
-	if !found && !wildcard.MatchAny(s.optional, name) {
+	if !found && !s.mode.MayLack(name) {
 		value, found = s.attribute(name)
 	}
 	if !found {

@@ -25,7 +25,7 @@ func chooseAddress(d *draft.Draft, h *draft.Host, o *options.Options) {
 	switch {
 	case o.Preference != nil:
 		forwarded, _ := facts.ForwardedTo(sshPort(h, o))
-		chosen, found = choosePreferred(h, o.Preference, forwarded.Address)
+		chosen, found = PreferredAddress(h, o.Preference, forwarded.Address)
 		if chosen.Kind == address.Forwarded && forwarded.Port != 0 {
 			takeForwardedPort(d, h, forwarded)
 		}
@@ -73,7 +73,8 @@ func takeForwardedPort(d *draft.Draft, h *draft.Host, forwarded catalog.Forwarde
 	}
 }
 
-func choosePreferred(h *draft.Host, preference address.Preference, forwarded address.Address) (address.Address, bool) {
+// PreferredAddress chooses by the key "address". forwarded is zero unless a router leads to the host.
+func PreferredAddress(h *draft.Host, preference address.Preference, forwarded address.Address) (address.Address, bool) {
 	choices := append(slices.Clip(h.Facts.Addresses), nameAsAddress(h))
 	if forwarded.Text != "" {
 		choices = append(choices, forwarded)
@@ -87,7 +88,7 @@ func choosePreferred(h *draft.Host, preference address.Preference, forwarded add
 
 // nameAsAddress has no text if the name cannot be a DNS name.
 func nameAsAddress(h *draft.Host) address.Address {
-	own := clean.Host(cmp.Or(h.Facts.Name, h.Name))
+	own := clean.Host(cmp.Or(h.Facts.Name, h.ProposedName))
 	name, _ := address.Parse(own, address.Name)
 	if address.ReachesElsewhere(own) {
 		name.Text = own + ".invalid"
@@ -95,20 +96,6 @@ func nameAsAddress(h *draft.Host) address.Address {
 	name.Kind = address.Name
 	name.From = "its name"
 	return name
-}
-
-// Disarm keeps a machine that falls back on a name such as localhost or 101 from reaching another one.
-func Disarm(d *draft.Draft) {
-	for _, h := range d.Candidates {
-		fallsBack := h.AddressKind == address.Name || !h.HasAddress()
-		if !h.IsMachine() || !fallsBack || h.Writes("ansible_host") {
-			continue
-		}
-		name := cmp.Or(h.Derived.Text("ansible_host"), h.Name)
-		if _, isOther := h.Var("ansible_connection"); !isOther && address.ReachesElsewhere(name) {
-			d.Derive(h, "ansible_host", name+".invalid", "its name, which as an address would be another machine")
-		}
-	}
 }
 
 func deriveAccess(d *draft.Draft, h *draft.Host, access catalog.Access) {

@@ -1,11 +1,11 @@
-// Package describe gives each host what needs no set-up: its first name, its
-// address, the variable tf, its derived groups, and its state's shared values.
+// Package describe gives each host what needs no set-up: its address, the variable tf,
+// its derived groups, and the values that its state shares. The mode describes the machines.
 package describe
 
 import (
+	"slices"
+
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/parallel"
@@ -13,37 +13,65 @@ import (
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
-// Hosts describes every candidate.
+// Hosts describes every candidate, those that are left out too.
 func Hosts(d *draft.Draft, o *options.Options) error {
-	_ = parallel.InParts(len(d.Candidates), func(from, to int) error {
-		for _, h := range d.Candidates[from:to] {
-			describeAlone(d, h, o)
-		}
-		return nil
-	})
-	looks := present(d.Candidates, o)
-	if o.Style != nil {
-		for _, name := range o.Style.Groups {
-			d.WrittenGroup(name)
+	machines := make([]*draft.Host, 0, len(d.Candidates))
+	var others []*draft.Host
+	for _, h := range d.Candidates {
+		addMachineOptions(d, h)
+		if h.IsMachine() {
+			machines = append(machines, h)
+		} else {
+			others = append(others, h)
 		}
 	}
-	groups := grouper{draft: d, Options: o}
-	for i, h := range d.Candidates { // in turn, as groups are shared
-		if !isStyled(o, h) {
-			groups.add(h)
-		} else if err := applyStyle(d, h, looks[i], o); err != nil {
-			return err
+	if err := o.Mode.Describe(d, machines, o); err != nil {
+		return err
+	}
+	FromFacts(d, others, o)
+
+	wantsLogin := slices.Contains(o.SSHFromState, "login")
+	for _, h := range d.Candidates {
+		if wantsLogin {
+			joinLoginGroup(d, h)
 		}
-		groups.addLogin(h)
 		addWildcards(d, h)
-		passOnRemarks(d, h)
+		addCatalogWarnings(d, h)
 	}
 	addKeyFiles(d, o)
 	shareValues(d, o)
 	return nil
 }
 
-func passOnRemarks(d *draft.Draft, h *draft.Host) {
+// FromFacts gives hosts the address, the variable tf and the derived groups that follow from their facts.
+func FromFacts(d *draft.Draft, hosts []*draft.Host, o *options.Options) {
+	parallel.Each(len(hosts), func(i int) {
+		h := hosts[i]
+		h.Derived = make(inventory.Map, 0, 2)
+		chooseAddress(d, h, o)
+		if tf := tfValue(h, o); len(tf) > 0 {
+			d.Derive(h, "tf", tf, "the state")
+		}
+	})
+	groups := grouper{draft: d, Options: o}
+	for _, h := range hosts { // in turn, as groups are shared
+		groups.add(h)
+	}
+}
+
+// addMachineOptions adds the variables that the user wrote on the machine, where no record has set them.
+func addMachineOptions(d *draft.Draft, h *draft.Host) {
+	const from = "the machine's description"
+	if h.Facts.Extras == nil {
+		return
+	}
+	if h.Facts.Chosen.Text != "" {
+		d.WriteMissing(h, inventory.Map{{Key: "ansible_host", Value: h.Facts.Chosen.Text}}, from)
+	}
+	d.WriteMissing(h, h.Facts.Vars, from)
+}
+
+func addCatalogWarnings(d *draft.Draft, h *draft.Host) {
 	if h.Facts.Extras == nil || !h.Included() {
 		return
 	}
@@ -53,55 +81,4 @@ func passOnRemarks(d *draft.Draft, h *draft.Host) {
 	for _, omitted := range h.Facts.Omitted {
 		d.Note(h, mapping.AboutRule, omitted.Key, jsonvar.Text(omitted.Value))
 	}
-}
-
-func isStyled(o *options.Options, h *draft.Host) bool { return o.Style != nil && h.IsMachine() }
-
-// describeAlone does the part that touches nothing but h.
-func describeAlone(d *draft.Draft, h *draft.Host, o *options.Options) {
-	if h.IsMachine() && h.Naming == draft.NameDerived {
-		nameMachine(d, h)
-	}
-	takeOptions(d, h)
-	if isStyled(o, h) {
-		return
-	}
-	h.Derived = make(inventory.Map, 0, 2)
-	chooseAddress(d, h, o)
-	tf := tfValue(h, o)
-	if len(tf) > 0 {
-		d.Derive(h, "tf", tf, "the state")
-	}
-}
-
-func nameMachine(d *draft.Draft, h *draft.Host) {
-	from := h.Facts.NameFrom
-	if h.Name == "" {
-		h.Name = dottedAddress(h.Origin)
-		from = "its Terraform address, as it has no name"
-	}
-	h.Name = clean.Host(h.Name)
-	d.Note(h, mapping.AboutName, "", from)
-}
-
-// dottedAddress is a resource's address with its keys as parts: aws_instance.web.0.
-func dottedAddress(origin *claim.Origin) string {
-	var parts []string
-	for _, step := range origin.Modules() {
-		parts = append(parts, "module", step.Name, step.Key)
-	}
-	parts = append(parts, origin.Resource.Type, origin.Block(), origin.Key())
-	return clean.Join(parts, ".")
-}
-
-// takeOptions adds what the user wrote on the machine, where no record has.
-func takeOptions(d *draft.Draft, h *draft.Host) {
-	const from = "the machine's description"
-	if h.Facts.Extras == nil {
-		return
-	}
-	if h.Facts.Chosen.Text != "" {
-		d.WriteMissing(h, inventory.Map{{Key: "ansible_host", Value: h.Facts.Chosen.Text}}, from)
-	}
-	d.WriteMissing(h, h.Facts.Vars, from)
 }

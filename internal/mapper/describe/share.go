@@ -1,14 +1,13 @@
 package describe
 
 import (
-	"slices"
-
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
 // shareValues writes each state's outputs and state_vars once, on a group: on every host they would cost Ansible seconds.
@@ -52,10 +51,7 @@ func shareOutputs(d *draft.Draft, groups *stateGroups, o *options.Options) {
 }
 
 func sharedOutputs(d *draft.Draft, source *claim.Source, o *options.Options) claim.Picked {
-	var shared claim.Picked
-	if o.Style != nil && o.Style.Shared != nil {
-		shared.Values = slices.Clone(o.Style.Shared(source.Outputs.Pick(claim.Selection{All: true}, source.Secrets).Values))
-	}
+	shared := claim.Picked{Values: o.Mode.SharedVars(source)}
 	if o.WantedOutputs.IsEmpty() {
 		return shared
 	}
@@ -102,9 +98,10 @@ func (s *stateGroups) of(source *claim.Source) *draft.Group {
 	if s.labels[name] > 1 {
 		name += "_" + source.Workspace
 	}
-	g := s.draft.DerivedGroup(draft.Safe, "state_", name)
+	origin := mapping.GroupOrigin{Kind: mapping.ByState, Value: name}
+	g := s.draft.DerivedGroup(origin, draft.Safe, "state_", name)
 	for s.taken[g] {
-		g = s.draft.DerivedGroup(draft.Safe, g.Name, "_")
+		g = s.draft.DerivedGroup(origin, draft.Safe, g.Name, "_")
 	}
 	s.taken[g] = true
 	s.made[source] = g

@@ -10,12 +10,13 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
 // tfValue returns the variable tf, and marks its secrets on h.
 // It leaves out what is empty, as Ansible loads lean variables much faster.
 func tfValue(h *draft.Host, o *options.Options) inventory.Map {
-	if h.Origin.Kind == claim.FromDeclaration {
+	if h.Origin.Kind == mapping.FromDeclaration {
 		return nil // it stays as declared
 	}
 	tf := make(inventory.Map, 0, 7)
@@ -92,7 +93,8 @@ func addWildcards(d *draft.Draft, h *draft.Host) {
 	tf := jsonvar.Member[inventory.Map](h.Derived, "tf")
 	for _, w := range wildcards {
 		tf.Set(w.Name, w.Value)
-		d.Join(h, d.DerivedGroup(draft.Safe, w.Name, "_", w.Value), draft.Unranked, "the wildcard {"+w.Name+"} of its source")
+		origin := mapping.GroupOrigin{Kind: mapping.ByWildcard, Key: w.Name, Value: w.Value}
+		d.Join(h, d.DerivedGroup(origin, draft.Safe, w.Name, "_", w.Value), draft.Unranked, "the wildcard {"+w.Name+"} of its source")
 	}
 	d.Derive(h, "tf", tf, "the state")
 }

@@ -15,7 +15,7 @@ import (
 
 // A Draft is hosts and groups. Its methods keep the graph whole.
 type Draft struct {
-	GroupFiles map[string]inventory.Map // what group_vars/ has
+	Surroundings inventory.Surroundings // what group_vars/ and host_vars/ have
 
 	Sources []*claim.Source
 	// Candidates holds every machine, and every entry or declaration that is a host of its own.
@@ -31,7 +31,7 @@ type Draft struct {
 	groups   map[string]*Group
 	lastRank int
 
-	derived map[string]*Group // by name before cleaning
+	derived map[string]*Group // by kind and name before cleaning
 	scratch []byte
 
 	hosts  []*Host // once Sort has listed them
@@ -63,8 +63,8 @@ func (d *Draft) RemarkUnmatched(key, name string) {
 }
 
 // New returns an empty draft. Only with tracing does it keep notes.
-func New(tracing bool) *Draft {
-	return &Draft{tracing: tracing, groups: map[string]*Group{}, derived: map[string]*Group{}}
+func New(around inventory.Surroundings, tracing bool) *Draft {
+	return &Draft{Surroundings: around, tracing: tracing, groups: map[string]*Group{}, derived: map[string]*Group{}}
 }
 
 // Tracing reports whether notes are kept, for a caller whose note is costly to word.

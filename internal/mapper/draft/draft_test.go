@@ -1,211 +1,315 @@
 package draft_test
 
 import (
-	"fmt"
-	"strings"
+	"errors"
 	"testing"
 
+	"github.com/tf-inventory/tf-inventory/internal/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/dev/example"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/sketch"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
+	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-func add(d *draft.Draft, name string, groups ...string) *draft.Host {
-	return sketch.Add(d, sketch.Machine(nil, "x_vm.r", name), groups...)
-}
+func newDraft() *draft.Draft { return draft.New(inventory.Surroundings{}, true) }
 
-func names(hosts []*draft.Host) (list []string) {
-	for _, h := range hosts {
-		list = append(list, h.Name)
+// addHost adds a machine that is in some derived groups.
+func addHost(d *draft.Draft, name string, groups ...string) *draft.Host {
+	h := &draft.Host{Name: name, Origin: &claim.Origin{Source: &claim.Source{}}, Facts: &catalog.Facts{}}
+	d.Candidates = append(d.Candidates, h)
+	for _, group := range groups {
+		d.Join(h, d.DerivedGroup(byTag, draft.Verbatim, group), draft.Unranked, "a tag")
 	}
-	return list
+	return h
 }
 
-func TestWrittenVariablesBeatDerivedOnes(t *testing.T) {
-	d := draft.New(true)
-	h := add(d, "h")
-	d.Derive(h, "a", 1, "the state")
-	d.Derive(h, "b", 1, "the state")
-	testenv.Equal(t, sketch.Map(h.Vars()), "(a=1 b=1)")
-	d.Write(h, "a", 2, "a record")
-	d.WriteMissing(h, sketch.Vars(`{"a": 3, "c": 3}`), "options")
-	testenv.Equal(t, sketch.Map(h.Vars()), "(b=1 a=2 c=3)")
-	written, _ := h.Var("a")
-	derived, _ := h.Var("b")
-	testenv.Equal(t, []any{written, derived, h.HasAddress(), h.IsMachine()}, "[2 1 false true]")
-	testenv.Equal(t, sketch.Notes(h), "variable a: the state; variable b: the state; variable a: a record; variable c: options")
+var byTag = mapping.GroupOrigin{Kind: mapping.ByTag}
+
+func ini(d *draft.Draft) string {
+	d.Sort()
+	return "\n" + example.INI(d.Inventory())
+}
+
+func namesOf(hosts []*draft.Host) []string {
+	return lists.Map(hosts, func(h *draft.Host) string { return h.Name })
+}
+
+func TestWrittenVariablesOverrideDerivedOnes(t *testing.T) {
+	d := newDraft()
+	h := addHost(d, "h")
+	d.Derive(h, "a", "derived", "the state")
+	d.Derive(h, "b", "derived", "the state")
+	testenv.Equal(t, ini(d), "\nh a=derived b=derived\n")
+
+	d.Write(h, "a", "written", "a record")
+	d.WriteMissing(h, inventory.Map{{Key: "a", Value: "late"}, {Key: "c", Value: "late"}}, "options")
+	testenv.Equal(t, ini(d), "\nh b=derived a=written c=late\n")
+	for name, want := range map[string]string{"a": "written", "b": "derived", "ansible_host": "<nil>"} {
+		value, _ := h.Var(name)
+		testenv.Equal(t, value, want)
+	}
+	testenv.Equal(t, h.HasAddress(), "false")
+	testenv.Equal(t, h.Notes, "[{variable a the state} {variable b the state} {variable a a record} {variable c options}]")
 }
 
 func TestWithoutTracingNothingIsNoted(t *testing.T) {
-	d := draft.New(false)
-	h := add(d, "h", "g")
+	d := draft.New(inventory.Surroundings{}, false)
+	h := addHost(d, "h", "g")
 	d.RemarkMerged(h, h.Origin.Source, "output.o")
-	testenv.Equal(t, []any{d.Tracing(), len(h.Notes), len(d.Remarks)}, "[false 0 0]")
+	if d.Tracing() || h.Notes != nil || d.Remarks != nil {
+		t.Error(h.Notes, d.Remarks)
+	}
 }
 
-func TestARemarkIsNotRepeated(t *testing.T) {
-	d := draft.New(true)
+func TestAVerdictIsNotRepeatedInARow(t *testing.T) {
+	d := newDraft()
 	one, other := mapping.Decision{Subject: "one"}, mapping.Decision{Subject: "other"}
 	d.Remark(one, one, other, other, one)
-	d.Warn("%d", 1)
-	testenv.Equal(t, []any{len(d.Remarks), d.Warnings}, "[3 [1]]")
+	testenv.Equal(t, lists.Map(d.Remarks, func(r draft.Remark) string { return r.Subject }), "[one other one]")
 }
 
-func TestRenamingKeepsAWrittenNameAsTheAddress(t *testing.T) {
-	for h, want := range map[*draft.Host]string{
-		{Name: "old", Naming: draft.NameWritten}: "(host=old)",
-		{Name: "new", Naming: draft.NameWritten}: "",
-		{Name: "old"}:                            "",
-		{Name: "old", Naming: draft.NamePinned, Written: sketch.Vars(`{"ansible_host": "x"}`)}: "",
-	} {
-		h.Rename("new")
-		testenv.Equal(t, h.Name+sketch.Map(h.Derived), "new"+want)
-	}
+func TestOnlyTheFirstRefusalOfATopicCounts(t *testing.T) {
+	d := newDraft()
+	stopped := addHost(d, "stopped")
+	stopped.Exclusion.Verdict = mapping.Stopped
+	d.RefuseFor(stopped, "address", errors.New("of a host that is left out"))
+	d.Refuse("address", errors.New("first"))
+	d.Refuse("address", errors.New("second"))
+	d.RefuseRule("filter", errors.New("of a rule"))
+	testenv.Equal(t, errors.Join(d.Refusals()...), "first\nfilter: of a rule")
 }
 
-func TestGroupNames(t *testing.T) {
-	d := draft.New(false)
-	safe := d.DerivedGroup(draft.Safe, "tag_", "a-b")
-	testenv.Equal(t, []any{safe.Name, safe.Derived, safe == d.DerivedGroup(draft.Safe, "tag_a-b")}, "[tag_a_b true true]")
-	testenv.Equal(t, d.DerivedGroup(draft.Verbatim, "tag_a-b{{").Name, "tag_a-b__")
-	testenv.Equal(t, []any{d.WrittenGroup("tag_a_b") == safe, safe.Derived, d.WrittenGroup("__ansible_x").Name}, "[true false _ansible_x]")
+func TestADerivedGroupHasAValidNameAndKeepsItsOrigins(t *testing.T) {
+	d := newDraft()
+	g := d.DerivedGroup(byTag, draft.Safe, "tag_", "a-b")
+	d.DerivedGroup(byTag, draft.Safe, "tag_", "a-b")
+	d.DerivedGroup(mapping.GroupOrigin{Kind: mapping.ByResource}, draft.Safe, "tag_a-b")
+	testenv.Equal(t, g.Name, "tag_a_b")
+	testenv.Equal(t, lists.Map(g.Origins, func(o mapping.GroupOrigin) mapping.GroupKind { return o.Kind }), "[tags resource]")
+	testenv.Equal(t, d.DerivedGroup(byTag, draft.Verbatim, "tag_a-b{{").Name, "tag_a-b__")
 	for _, reserved := range []string{"", "all", "ungrouped", "_meta"} {
-		testenv.Equal(t, d.DerivedGroup(draft.Safe, reserved) == nil, "true")
+		if d.DerivedGroup(byTag, draft.Safe, reserved) != nil {
+			t.Errorf("there is a derived group %q", reserved)
+		}
 	}
 }
 
-func TestTheOrderOfAGroup(t *testing.T) {
-	d := draft.New(false)
-	n10, n2, y, z := add(d, "n10", "g"), add(d, "n2", "g"), add(d, "y", "g"), add(d, "z")
-	add(d, "off", "g", "empty").Exclusion.Verdict = mapping.Stopped
+func TestAGroupThatTheUserNamesIsNoLongerDerived(t *testing.T) {
+	d := newDraft()
+	g := d.DerivedGroup(byTag, draft.Safe, "web")
+	testenv.Equal(t, g.Derived, "true")
+	d.WrittenGroup("web")
+	testenv.Equal(t, g.Derived, "false")
+	testenv.Equal(t, d.WrittenGroup("__ansible_x").Name, "_ansible_x")
+}
+
+func TestRankedHostsComeFirstInAGroup(t *testing.T) {
+	d := newDraft()
+	n10, n2 := addHost(d, "n10", "g"), addHost(d, "n2", "g")
+	y, z := addHost(d, "y", "g"), addHost(d, "z")
+	addHost(d, "off", "g", "empty").Exclusion.Verdict = mapping.Stopped
 	g := d.Group("g")
-	first := d.NextRanks(2)
-	testenv.Equal(t, []draft.Rank{first, d.NextRanks(1)}, "[1 3]")
+	first, later := d.NextRanks(2), d.NextRanks(1)
 	d.Join(y, g, first+1, "")
 	d.Join(z, g, first, "")
-	d.Join(z, g, first+2, "")
-	d.Join(n2, nil, 0, "")
-	d.Join(n2, d.WrittenGroup("all"), 0, "")
-	d.WrittenGroup("spare")
-	testenv.Equal(t, sketch.Draft(d), "n2 n10 y z @g[z y n2 n10] @spare[] -off:stopped")
+	d.Join(z, g, later, "") // its first rank stays
+	d.Join(n2, nil, first, "")
+	d.Join(n2, d.WrittenGroup("all"), first, "")
+	testenv.Equal(t, ini(d), "\nn2\nn10\ny\nz\n[g]\nz\ny\nn2\nn10\n")
+	testenv.Equal(t, later-first, "2")
 	testenv.Equal(t, n2.AppendGroupNames([]string{"before"}), "[before g]")
 
 	d.Leave(n10, g)
 	d.Leave(n10, g)
-	testenv.Equal(t, sketch.Inventory(d.Inventory()), "n2 n10 y z @g[z y n2] @spare[]")
+	testenv.Equal(t, namesOf(d.Roster().Members(g)), "[z y n2]")
+
 	g.Dropped = true
-	testenv.Equal(t, sketch.Draft(d), "n2 n10 y z @spare[] -off:stopped")
-	testenv.Equal(t, len(d.Roster().Own(g)), "0")
+	testenv.Equal(t, ini(d), "\nn2\nn10\ny\nz\n")
+	testenv.Equal(t, d.Roster().Own(g), "[]")
 }
 
-func TestLightMembersDoNotCount(t *testing.T) {
-	d := draft.New(false)
-	h, other := add(d, "h", "g"), add(d, "other")
+func TestAHostThatJoinsLightlyLeavesAnotherAlone(t *testing.T) {
+	d := newDraft()
+	h, other := addHost(d, "h", "g"), addHost(d, "other")
 	g := d.Group("g")
-	steps := []func(){
-		func() { d.JoinLightly(h, g, ""); d.JoinLightly(h, nil, "") },
-		func() { d.JoinLightly(other, g, "") },
-		func() { d.Join(other, g, 0, "") },
-		func() { d.Leave(other, g) },
-		func() { d.JoinLightly(other, g, ""); d.Leave(other, g) },
+	for _, step := range []struct {
+		name    string
+		do      func()
+		isAlone bool
+	}{
+		{"h joins again, lightly", func() { d.JoinLightly(h, g, "") }, true},
+		{"h joins no group", func() { d.JoinLightly(h, nil, "") }, true},
+		{"another joins lightly", func() { d.JoinLightly(other, g, "") }, true},
+		{"and then firmly", func() { d.Join(other, g, draft.Unranked, "") }, false},
+		{"it leaves", func() { d.Leave(other, g) }, true},
+		{"it joins lightly again", func() { d.JoinLightly(other, g, "") }, true},
+		{"it leaves again", func() { d.Leave(other, g) }, true},
+	} {
+		step.do()
+		if g.HoldsOnly(h) != step.isAlone || g.HoldsOnly(other) {
+			t.Errorf("after %s: h is alone: %t, and the other: %t", step.name, g.HoldsOnly(h), g.HoldsOnly(other))
+		}
 	}
-	var got []string
-	for _, step := range steps {
-		step()
-		got = append(got, fmt.Sprint(g.HoldsOnly(h), "/", g.HoldsOnly(other)))
-	}
-	testenv.Equal(t, got, "[true/false true/false false/false true/false true/false]")
 }
 
-func TestRoster(t *testing.T) {
-	d := draft.New(false)
-	add(d, "a", "leaf")
-	b := add(d, "b", "top")
-	add(d, "c", "side")
-	top, leaf := d.Group("top"), d.Group("leaf")
+func TestTheMembersOfAGroupIncludeItsChildrens(t *testing.T) {
+	d := newDraft()
+	addHost(d, "a", "leaf")
+	b := addHost(d, "b", "top")
+	addHost(d, "c", "side")
+	top, side, leaf := d.Group("top"), d.Group("side"), d.Group("leaf")
 	top.AddChild(leaf)
-	top.AddChild(d.Group("side"))
+	top.AddChild(side)
 	top.AddChild(leaf)
-	d.Group("side").AddChild(leaf)
+	side.AddChild(leaf)
 	all := d.WrittenGroup("all")
-	d.Sort()
-	roster := d.Roster()
-	testenv.Equal(t, []any{names(roster.Members(top)), names(roster.Members(all)), names(roster.Hosts())}, "[[b a c] [a b c] [a b c]]")
-	changed := roster.With(map[*draft.Group][]draft.Member{leaf: {{Host: b}}})
-	testenv.Equal(t, []any{names(changed.Members(leaf)), names(roster.Members(leaf))}, "[[b] [a]]")
-	testenv.Equal(t, sketch.Draft(d), "a b c @leaf[a] @side[c leaf] @top[b leaf side]")
+	testenv.Equal(t, ini(d), `
+a
+b
+c
+[leaf]
+a
+[side]
+c
+[side:children]
+leaf
+[top]
+b
+[top:children]
+leaf
+side
+`)
+	members := d.Roster()
+	testenv.Equal(t, namesOf(members.Members(top)), "[b a c]")
+	testenv.Equal(t, namesOf(members.Members(all)), "[a b c]")
+	testenv.Equal(t, namesOf(members.Hosts()), "[a b c]")
+
+	changed := members.With(map[*draft.Group][]draft.Member{leaf: {{Host: b}}})
+	testenv.Equal(t, namesOf(changed.Members(leaf)), "[b]")
+	testenv.Equal(t, namesOf(members.Members(leaf)), "[a]")
 }
 
-func TestGroupVariables(t *testing.T) {
-	d := draft.New(false)
+func TestTheGroupAllIsListedOnlyIfItSaysSomething(t *testing.T) {
+	d := newDraft()
 	all := d.WrittenGroup("all")
-	testenv.Equal(t, sketch.Draft(d), "")
+	testenv.Equal(t, ini(d), "\n")
 	all.AddChild(d.WrittenGroup("g"))
-	testenv.Equal(t, sketch.Draft(d), "@all[g] @g[]")
-
-	d = draft.New(false)
-	all = d.WrittenGroup("all")
-	all.Set("a", 1, "first")
-	all.Set("b", 1, "first")
-	all.Set("b", 2, "second")
-	testenv.Equal(t, []any{sketch.Draft(d), all.From("a"), all.From("b"), all.Sets("c")}, "[@all[](a=1 b=2) first second false]")
-	outline := d.Outline()
-	value, _ := outline.Inherited(outline.Lineage(), "b")
-	testenv.Equal(t, value, "2")
+	testenv.Equal(t, ini(d), "\n[all:children]\ng\n[g]\n")
 }
 
-func TestDerivedVariablesYieldToGroups(t *testing.T) {
-	d := draft.New(false)
-	inside, outside := add(d, "inside", "child"), add(d, "outside", "other")
+func TestTheLastValueOfAGroupsVariableCounts(t *testing.T) {
+	d := newDraft()
+	all := d.WrittenGroup("all")
+	all.Set("a", "one", "first")
+	all.Set("b", "one", "first")
+	all.Set("b", "two", "second")
+	testenv.Equal(t, ini(d), "\n[all:vars]\na=one\nb=two\n")
+	testenv.Equal(t, all.From("a")+", "+all.From("b"), "first, second")
+	testenv.Equal(t, all.Sets("c"), "false")
+	outline := d.Outline()
+	inherited, _ := outline.Inherited(outline.Lineage(), "b")
+	testenv.Equal(t, inherited, "two")
+}
+
+func TestDerivedVariablesYieldToThoseOfGroups(t *testing.T) {
+	d := newDraft()
+	inside, outside := addHost(d, "inside", "child"), addHost(d, "outside", "other")
 	for _, h := range d.Candidates {
-		h.Derived, h.Written, h.LacksAddress = sketch.Vars(`{"ansible_host": 1, "tf": 1}`), sketch.Vars(`{"own": 1}`), true
+		d.Derive(h, "ansible_host", "derived", "")
+		d.Derive(h, "ansible_ssh_private_key_file", "derived", "")
+		d.Derive(h, "zone", "derived", "")
+		d.Write(h, "own", "written", "")
+		h.LacksAddress = true
 	}
 	parent := d.WrittenGroup("parent")
 	parent.AddChild(d.Group("child"))
-	parent.Set("ansible_host", 2, "")
-	parent.Set("own", 2, "")
-	d.Group("other").Set("unrelated", 2, "")
+	for _, name := range []string{"ansible_host", "ansible_private_key_file", "own"} {
+		parent.Set(name, "inherited", "")
+	}
+	d.Group("other").Set("unrelated", "inherited", "")
 	d.Sort()
-	testenv.Equal(t, d.Settle(), "<nil>")
-	testenv.Equal(t, []any{sketch.Map(inside.Vars()), sketch.Map(outside.Vars())}, "[(tf=1 own=1) (host=1 tf=1 own=1)]")
-	testenv.Equal(t, []bool{inside.LacksAddress, outside.LacksAddress}, "[false true]")
-}
-
-func TestLoginGroups(t *testing.T) {
-	d := draft.New(false)
-	add(d, "a", "login_x").Facts.Login = "x"
-	add(d, "b", "login_x", "own").Facts.Login = "x"
-	add(d, "tagged", "login_x")
-	add(d, "y", "login_y", "own").Facts.Login = "y"
-	d.Group("login_x").Login, d.Group("login_y").Login = "x", "y"
-	d.Group("own").Set("ansible_user", "u", "")
-	d.Sort()
-	testenv.Equal(t, d.Settle(), "<nil>")
-	testenv.Equal(t, sketch.Draft(d), "a b tagged y @login_x[a](user=x group_priority=0) @login_y[y] @own[b y](user=u)")
-}
-
-func TestSettleRefusesABrokenGraph(t *testing.T) {
-	for links, want := range map[string]string{
-		"a>b a>c b>d c>d d>e": "<nil>",
-		"a>b b>c c>b":         "cycle: b > c > b\n",
-		"a>a":                 "cycle: a > a\n",
-		"a>all":               "cycle: all > a > all\n",
-		"a>_meta":             "cannot be called _meta",
-	} {
-		d := draft.New(false)
-		for link := range strings.FieldsSeq(links) {
-			parent, child, _ := strings.Cut(link, ">")
-			d.WrittenGroup(parent).AddChild(d.WrittenGroup(child))
-		}
-		testenv.Has(t, d.Settle(), want)
+	testenv.Check(t, d.Settle())
+	testenv.Equal(t, inside.Vars(), "[{zone derived} {own written}]")
+	testenv.Equal(t, outside.Vars(), "[{ansible_host derived} {ansible_ssh_private_key_file derived} {zone derived} {own written}]")
+	if inside.LacksAddress || !outside.LacksAddress {
+		t.Error("only the host whose group sets ansible_host has an address now")
 	}
 }
 
-func TestLentOutputs(t *testing.T) {
-	d := draft.New(false)
-	app, db := sketch.Source("app", sketch.State(`{"a": 1}`)), sketch.Source("db", sketch.State(`{"b": 2}`))
+func TestALoginGroupSetsTheUserOfTheHostsThatHaveNoOther(t *testing.T) {
+	d := newDraft()
+	addHost(d, "a", "login_x").Facts.Login = "x"
+	addHost(d, "b", "login_x", "own").Facts.Login = "x"
+	addHost(d, "tagged", "login_x")
+	addHost(d, "y", "login_y", "own").Facts.Login = "y"
+	d.Group("login_x").Login = "x"
+	d.Group("login_y").Login = "y"
+	d.Group("own").Set("ansible_user", "u", "")
+	d.Sort()
+	testenv.Check(t, d.Settle())
+	testenv.Equal(t, ini(d), `
+a
+b
+tagged
+y
+[login_x]
+a
+[login_x:vars]
+ansible_user=x
+ansible_group_priority=0
+[login_y]
+y
+[own]
+b
+y
+[own:vars]
+ansible_user=u
+`)
+}
+
+func TestSettleRefusesWhatAnsibleCannotLoad(t *testing.T) {
+	const cycle = "these groups contain each other in a cycle: "
+	for name, c := range map[string]struct {
+		children map[string][]string
+		want     string
+	}{
+		"two ways to one group are fine": {map[string][]string{"a": {"b", "c"}, "b": {"d"}, "c": {"d"}, "d": {"e"}}, ""},
+		"a cycle below a group":          {map[string][]string{"a": {"b"}, "b": {"c"}, "c": {"b"}}, cycle + "b > c > b"},
+		"a group in itself":              {map[string][]string{"a": {"a"}}, cycle + "a > a"},
+		"all as a child":                 {map[string][]string{"a": {"all"}}, cycle + "all > a > all"},
+		"_meta":                          {map[string][]string{"a": {"_meta"}}, "a group cannot be called _meta"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := newDraft()
+			for parent, children := range c.children {
+				for _, child := range children {
+					d.WrittenGroup(parent).AddChild(d.WrittenGroup(child))
+				}
+			}
+			got := ""
+			if err := d.Settle(); err != nil {
+				got = hint.Cause(err)
+			}
+			testenv.Equal(t, got, c.want)
+		})
+	}
+}
+
+func TestAStateSeesTheOutputsThatItIsLent(t *testing.T) {
+	app := &claim.Source{Outputs: claim.Outputs{{Name: "own"}}}
+	db := &claim.Source{Outputs: claim.Outputs{{Name: "lent"}}}
+	d := newDraft()
 	d.Lend(app, db.Outputs)
 	d.Lend(db, nil)
-	testenv.Equal(t, []int{len(d.Outputs(app)), len(d.Outputs(db)), len(app.Outputs)}, "[2 1 1]")
+	names := func(outputs claim.Outputs) []string {
+		return lists.Map(outputs, func(o tfstate.Output) string { return o.Name })
+	}
+	testenv.Equal(t, names(d.Outputs(app)), "[own lent]")
+	testenv.Equal(t, names(d.Outputs(db)), "[lent]")
+	testenv.Equal(t, names(app.Outputs), "[own]")
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
@@ -14,10 +15,11 @@ import (
 // A Group holds hosts and other groups.
 type Group struct {
 	Name    string
-	Derived bool   // nobody wrote its name
-	Counted bool   // it is named after a resource with count or for_each
-	Login   string // the login that its hosts share, if it is a login group
-	Dropped bool   // it gave way to a host of its name
+	Origins []mapping.GroupOrigin // what it is named after, if anything
+	Derived bool                  // nobody wrote its name
+	Counted bool                  // it is named after a resource with count or for_each
+	Login   string                // the login that its hosts share, if it is a login group
+	Dropped bool                  // it gave way to a host of its name
 
 	Sensitive [][]string // as a Host's
 
@@ -124,25 +126,26 @@ const (
 )
 
 // DerivedGroup returns the group that the parts name together, or nil if Ansible reserves that name.
-func (d *Draft) DerivedGroup(spelling Spelling, parts ...string) *Group {
+func (d *Draft) DerivedGroup(origin mapping.GroupOrigin, spelling Spelling, parts ...string) *Group {
 	// This runs for every tag of every host, so a known name costs no allocation.
-	d.scratch = append(d.scratch[:0], byte(spelling))
+	d.scratch = append(d.scratch[:0], origin.Kind...)
 	for _, part := range parts {
+		d.scratch = append(d.scratch, byte(spelling))
 		d.scratch = append(d.scratch, part...)
 	}
 	g, isKnown := d.derived[string(d.scratch)]
 	if isKnown {
 		return g
 	}
-	key := string(d.scratch)
-	name := clean.WithoutTemplates(key[1:])
+	name := clean.WithoutTemplates(strings.Join(parts, ""))
 	if spelling == Safe {
 		name = clean.Group(name)
 	}
 	if !slices.Contains([]string{"", "_meta", inventory.All, "ungrouped"}, name) {
 		g = d.groupCalled(name)
+		g.Origins = append(g.Origins, origin)
 	}
-	d.derived[key] = g
+	d.derived[string(d.scratch)] = g
 	return g
 }
 

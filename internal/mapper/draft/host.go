@@ -24,9 +24,12 @@ const (
 
 // A Host is a candidate for the inventory.
 type Host struct {
-	Name     string
-	BareName string // before any suffix
-	Naming   Naming
+	// The earlier steps propose a name, and say why. Only package naming sets the final one.
+	ProposedName string
+	ProposedBy   string
+	Naming       Naming
+	Name         string
+	BareName     string // before any suffix
 
 	Origin    *claim.Origin
 	Twins     []*claim.Origin // the same machine in other states
@@ -34,7 +37,7 @@ type Host struct {
 	Record    tfstate.Value   // the first record that describes it
 	Exclusion claim.Exclusion
 
-	IsNamedByTool     bool // plays know it by that name
+	MayShareGroupName bool // if it is alone there, as under the tool that plays were written for
 	HasExplicitRecord bool
 	KeepsAddress      bool         // the user chose it, so a bastion does not swap it for the private one
 	LacksAddress      bool         // it has nothing in the user's address list
@@ -64,7 +67,7 @@ type Note struct {
 func (h *Host) Included() bool { return h.Exclusion.Verdict == "" }
 
 // IsMachine reports whether the host is a resource of a machine type.
-func (h *Host) IsMachine() bool { return h.Origin.Kind == claim.FromMachine }
+func (h *Host) IsMachine() bool { return h.Origin.Kind.IsMachine() }
 
 // Subjects returns what Terraform calls the host, in each state that has it.
 func (h *Host) Subjects() []string {
@@ -108,14 +111,6 @@ func (h *Host) Vars() inventory.Map {
 		}
 	}
 	return append(vars, h.Written...)
-}
-
-// Rename keeps a host reachable that Ansible would have found by its old name.
-func (h *Host) Rename(name string) {
-	if h.Naming != NameDerived && name != h.Name && !h.HasAddress() {
-		h.Derived.Set("ansible_host", h.Name)
-	}
-	h.Name = name
 }
 
 // Write sets a variable that the user wrote.

@@ -58,7 +58,7 @@ func compareModules(a, b *tfstate.Resource) int {
 
 func countOf(origin *claim.Origin) (count, bool) {
 	r := origin.Resource
-	if r == nil || origin.Kind == claim.FromOutput || origin.IsMember() || r.Data {
+	if r == nil || origin.IsEntry() || origin.IsMember() || r.Data {
 		return count{}, false
 	}
 	c := count{source: origin.Source, module: claim.WithoutIndexes(r.Module), resourceType: r.Type, name: r.Name}

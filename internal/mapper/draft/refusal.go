@@ -1,6 +1,6 @@
 package draft
 
-import "github.com/tf-inventory/tf-inventory/internal/mapper/options"
+import "github.com/tf-inventory/tf-inventory/mapping"
 
 // A refusal is a reason not to hand the inventory to Ansible. The build goes on, so that explain can describe it.
 type refusal struct {
@@ -13,7 +13,9 @@ type refusal struct {
 func (d *Draft) Refuse(topic string, err error) { d.RefuseFor(nil, topic, err) }
 
 // RefuseRule is Refuse for a fault of the rule at a key of the config.
-func (d *Draft) RefuseRule(key string, err error) { d.Refuse(key, options.Blame(key, err)) }
+func (d *Draft) RefuseRule(key string, err error) {
+	d.Refuse(key, &mapping.RuleError{Key: key, Err: err})
+}
 
 // RefuseFor is Refuse for a fault of one host, which a filter may yet leave out.
 func (d *Draft) RefuseFor(h *Host, topic string, err error) {

@@ -16,6 +16,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -52,7 +53,7 @@ func (f *finder) addDeclaration(r *tfstate.Resource, d declared.Declaration) {
 				Hint("give the resource a count or a for_each, with one address for each instance"))
 		}
 		f.set.Declarations = append(f.set.Declarations, claim.Declaration{
-			Origin:    claim.Origin{Source: f.set.Source, Kind: claim.FromDeclaration, Resource: r},
+			Origin:    claim.Origin{Source: f.set.Source, Kind: mapping.FromDeclaration, Resource: r},
 			Name:      clean.WithoutTemplates(d.Name),
 			Address:   d.Vars.Text("ansible_host"),
 			Groups:    d.Related,

@@ -27,7 +27,7 @@ func (f *finder) findMachines() error {
 		m := &machines[i]
 		f.hideCopies(m.Facts.Tags)
 		switch {
-		case m.Origin.Type.Container && hasOthers && f.Style == nil:
+		case m.Origin.Type.Container && hasOthers && !f.Mode.ListsContainers():
 			skip(m, mapping.Container, "containers count only in a state with no other machines")
 			continue
 		case f.set.Uses.Machines:
@@ -62,15 +62,19 @@ func (f *finder) listMachines() []claim.Machine {
 		if machineType == nil {
 			continue
 		}
-		origin := claim.Origin{Source: source, Kind: claim.FromMachine, Resource: r, Type: machineType}
+		origin := claim.Origin{Source: source, Kind: mapping.FromResource, Resource: r, Type: machineType}
 		if machineType.Split == nil {
 			machines = append(machines, claim.Machine{Origin: origin})
 			continue
 		}
 		for _, part := range machineType.Split(r) {
-			origin.Resource = part
-			origin.Entry, _ = machineType.Name.First(part)
-			machines = append(machines, claim.Machine{Origin: origin})
+			member := origin
+			member.Resource = part
+			member.Entry, _ = machineType.Name.First(part)
+			if member.Entry != "" {
+				member.Kind = mapping.FromPool
+			}
+			machines = append(machines, claim.Machine{Origin: member})
 		}
 	}
 	return machines
@@ -87,7 +91,7 @@ func (f *finder) machineType(r *tfstate.Resource) *catalog.Machine {
 	if known != nil && !known.Describes(r) {
 		known = nil
 	}
-	if known == nil && f.Style != nil && f.Style.Adopts != nil && f.Style.Adopts(r.Type) {
+	if known == nil && f.Mode.ListsUnknownType(r.Type) {
 		return undescribed
 	}
 	return known

@@ -22,7 +22,7 @@ func (f *finder) findMembers() error {
 	for i := range resources {
 		r := &resources[i]
 		pool := f.Catalog.Pool(r.Type)
-		if pool == nil || r.Data || (f.Plugin() != nil && slices.Contains(f.Plugin().SkippedPools, r.Type)) {
+		if pool == nil || r.Data || !f.Mode.ListsPool(r.Type) {
 			continue
 		}
 		if slices.Contains(f.set.Source.EmptiedPools, r.Address()) {
@@ -109,7 +109,7 @@ func (f *memberFinder) describe(pool *catalog.Pool, members []catalog.Member) ([
 		}
 		id := cmp.Or(m.Facts.ID, m.Facts.InstanceUID, m.Facts.Name)
 		m.Origin = claim.Origin{
-			Source: f.set.Source, Kind: claim.FromMachine, Resource: member.Resource, Type: pool.Member, Entry: id, Pools: member.Blocks,
+			Source: f.set.Source, Kind: mapping.FromPool, Resource: member.Resource, Type: pool.Member, Entry: id, Pools: member.Blocks,
 		}
 		name := m.Facts.Name
 		firstOfName[name] = cmp.Or(firstOfName[name], id)

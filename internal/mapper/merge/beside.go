@@ -122,9 +122,8 @@ func (s *state) describeMachine(e *entry, rank draft.Rank) {
 func (s *state) takeOver(h *draft.Host, e *entry) {
 	h.HasExplicitRecord = true
 	if e.HostName != "" {
-		h.Name = e.HostName
+		h.ProposedName, h.ProposedBy = e.HostName, e.subject()
 		h.Naming = draft.NameWritten
-		s.draft.Note(h, mapping.AboutName, "", e.subject())
 	}
 	given := s.addressOf(e)
 	if given == nil {
@@ -138,7 +137,7 @@ func (s *state) takeOver(h *draft.Host, e *entry) {
 	if h.Included() {
 		own, _ := s.options.Preference.Choose(h.Facts.Addresses)
 		s.draft.Warn("%s: %s gives %s the address %s, but %s has %s, which is used. Apply again to refresh the output",
-			s.Source.Location, e.subject(), h.Name, text, h.Origin.Subject(), cmp.Or(own.Text, h.Facts.Addresses[0].Text))
+			s.Source.Location, e.subject(), h.ProposedName, text, h.Origin.Subject(), cmp.Or(own.Text, h.Facts.Addresses[0].Text))
 	}
 }
 

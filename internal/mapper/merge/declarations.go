@@ -12,7 +12,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
-	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
 // declarations merges declared hosts and groups by name, across all states.
@@ -103,10 +102,9 @@ func (s *state) declaredHost(declared *claim.Declaration) *draft.Host {
 		}
 		s.draft.Candidates = append(s.draft.Candidates, h)
 	}
-	h.Name = declared.Name
+	h.ProposedName, h.ProposedBy = declared.Name, declared.Origin.Subject()
 	h.Naming = draft.NamePinned
 	h.KeepsAddress = declared.Address != ""
-	s.draft.Note(h, mapping.AboutName, "", declared.Origin.Subject())
 	return h
 }
 

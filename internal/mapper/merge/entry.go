@@ -6,6 +6,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
 // An entry is an output's claim, with the machine that it matches.
@@ -73,7 +74,7 @@ func (s *state) giveGroups(h *draft.Host, e *entry, rank draft.Rank) {
 			place = rank
 		}
 		if m.Derived {
-			s.draft.Join(h, s.draft.DerivedGroup(draft.Safe, m.Group), place, e.subject())
+			s.draft.Join(h, s.outputGroup(e, m.Group), place, e.subject())
 		} else {
 			s.draft.Join(h, s.draft.WrittenGroup(m.Group), place, e.subject())
 		}
@@ -83,7 +84,7 @@ func (s *state) giveGroups(h *draft.Host, e *entry, rank draft.Rank) {
 		return
 	}
 	if e.Role != "" {
-		s.draft.JoinLightly(h, s.draft.DerivedGroup(draft.Safe, e.Role), e.subject())
+		s.draft.JoinLightly(h, s.outputGroup(e, e.Role), e.subject())
 	}
 	if len(e.Tags) == 0 {
 		return
@@ -92,4 +93,9 @@ func (s *state) giveGroups(h *draft.Host, e *entry, rank draft.Rank) {
 	for _, t := range e.Tags {
 		facts.AddTag(t)
 	}
+}
+
+// outputGroup returns the group that is named after an entry's output, or after a key or a field in it.
+func (s *state) outputGroup(e *entry, name string) *draft.Group {
+	return s.draft.DerivedGroup(mapping.GroupOrigin{Kind: mapping.ByOutput, Key: e.Output, Value: name}, draft.Safe, name)
 }

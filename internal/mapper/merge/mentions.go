@@ -5,6 +5,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
 // takeMentions gives groups to the hosts that the state mentions by name or address.
@@ -17,7 +18,7 @@ func (s *state) takeMentions() {
 		if h.Origin.Source != s.Source {
 			continue
 		}
-		byName.add(clean.HostOrAddress(h.Name), h)
+		byName.add(clean.HostOrAddress(h.ProposedName), h)
 		byAddress.add(h.Written.Text("ansible_host"), h)
 		for _, a := range h.Facts.Addresses {
 			if a.Text != h.Written.Text("ansible_host") {
@@ -31,7 +32,8 @@ func (s *state) takeMentions() {
 			continue
 		}
 		for _, name := range m.Groups {
-			s.draft.JoinLightly(h, s.draft.DerivedGroup(draft.Safe, name), m.Subject)
+			origin := mapping.GroupOrigin{Kind: mapping.ByPlaybook, Value: name}
+			s.draft.JoinLightly(h, s.draft.DerivedGroup(origin, draft.Safe, name), m.Subject)
 		}
 	}
 }

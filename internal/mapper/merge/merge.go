@@ -8,6 +8,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 )
@@ -48,6 +49,7 @@ func Claims(d *draft.Draft, sets []*claim.Set, o *options.Options) error {
 	for _, h := range d.Candidates {
 		takeBootAddresses(h)
 	}
+	addConfigGroups(d, o)
 	return nil
 }
 
@@ -87,7 +89,7 @@ func newState(d *draft.Draft, set *claim.Set, o *options.Options) *state {
 	s.machines = make([]*draft.Host, len(hosts))
 	for i := range set.Machines {
 		m := &set.Machines[i]
-		hosts[i] = draft.Host{Name: m.Facts.Name, Origin: &m.Origin, Facts: &m.Facts, Exclusion: m.Exclusion}
+		hosts[i] = machineHost(m)
 		s.machines[i] = &hosts[i]
 	}
 	if set.Uses.Machines {
@@ -99,4 +101,13 @@ func newState(d *draft.Draft, set *claim.Set, o *options.Options) *state {
 		d.Refuse(refusal.Error(), refusal)
 	}
 	return s
+}
+
+func machineHost(m *claim.Machine) draft.Host {
+	h := draft.Host{Origin: &m.Origin, Facts: &m.Facts, Exclusion: m.Exclusion}
+	h.ProposedName, h.ProposedBy = clean.Host(m.Facts.Name), m.Facts.NameFrom
+	if m.Facts.Name == "" {
+		h.ProposedName, h.ProposedBy = m.Origin.DottedAddress(), "its Terraform address, as it has no name"
+	}
+	return h
 }

@@ -131,11 +131,15 @@ func (s *state) newHost(e *entry) *ownHost {
 	}
 	name := e.nameOrAddress()
 	h := &draft.Host{
-		Name:              name,
-		Origin:            &claim.Origin{Source: s.Source, Kind: claim.FromOutput, Resource: e.File, Output: e.Output, Entry: name},
+		ProposedName:      name,
+		ProposedBy:        e.subject(),
+		Origin:            &claim.Origin{Source: s.Source, Kind: mapping.FromOutput, Resource: e.File, Output: e.Output, Entry: name},
 		Facts:             &catalog.Facts{ID: e.ID, InstanceUID: e.ID, Tags: e.Tags},
 		Exclusion:         e.Exclusion,
 		HasExplicitRecord: e.Explicit,
+	}
+	if e.File != nil {
+		h.Origin.Kind = mapping.FromFile
 	}
 	if e.HostName != "" {
 		h.Naming = draft.NameWritten
@@ -152,7 +156,6 @@ func (s *state) newHost(e *entry) *ownHost {
 	own := &ownHost{Host: h}
 	s.ownHosts[name] = append(s.ownHosts[name], own)
 	s.draft.Candidates = append(s.draft.Candidates, h)
-	s.draft.Note(h, mapping.AboutName, "", e.subject())
 	return own
 }
 

@@ -27,6 +27,7 @@ func Check(d *draft.Draft) {
 			checkNamesake(d, h, g)
 		}
 	}
+	checkHostVars(d)
 }
 
 // checkNamesake looks at a host with a group's name. Ansible gives such a host's variables

@@ -5,11 +5,11 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
-	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
-// CheckHostVars refuses a host that has gained or lost a suffix, if host_vars has only its other name.
-func CheckHostVars(d *draft.Draft, files map[string]inventory.Map) {
+// checkHostVars refuses a host that has gained or lost a suffix, if host_vars has only its other name.
+func checkHostVars(d *draft.Draft) {
+	files := d.Surroundings.Hosts
 	if len(files) == 0 {
 		return
 	}

@@ -9,12 +9,13 @@ import (
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
-// SeparateFromGroups sees to it that no host has a group's name: Ansible would
+// AvoidGroups sees to it that no host has a group's name: Ansible would
 // put that host's variables, its address among them, on the group.
-func SeparateFromGroups(d *draft.Draft) {
+func AvoidGroups(d *draft.Draft) {
 	r := &registry{draft: d, avoidGroups: true}
 	for _, h := range d.Included() {
 		r.separate(h)
+		makeNameUnresolvable(d, h)
 	}
 }
 
@@ -27,7 +28,7 @@ func (r *registry) separate(h *draft.Host) {
 		r.addSuffix(h, "Ansible reserves that name")
 	case g == nil:
 		return
-	case h.IsNamedByTool && h.IsIn(g) && g.HoldsOnly(h) && !g.HasChildren():
+	case h.MayShareGroupName && h.IsIn(g) && g.HoldsOnly(h) && !g.HasChildren():
 		h.Naming = draft.NameChosen
 	case givesWay(r.draft, g, h):
 		g.Dropped = true
@@ -50,7 +51,7 @@ func givesWay(d *draft.Draft, g *draft.Group, h *draft.Host) bool {
 	if !g.Derived {
 		return false
 	}
-	_, hasFile := d.GroupFiles[g.Name]
+	_, hasFile := d.Surroundings.Groups[g.Name]
 	saysNothingMore := !hasFile && !g.Counted && g.Login == "" && g.HoldsOnly(h)
 	return isPinned(h) || saysNothingMore
 }

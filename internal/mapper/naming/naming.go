@@ -1,5 +1,8 @@
-// Package naming gives the hosts their final names. The earlier stages say what the states call
-// them, and the rules propose names. Here every host gets one of its own, which no group has.
+// Package naming gives each host a name of its own, which no group has. No other step sets a host's name:
+// the earlier ones and the rules only propose names.
+//
+// Hosts runs before compose and the group rules, as those see the name. They can
+// make a group of that name, so AvoidGroups may add one more suffix afterwards.
 package naming
 
 import (
@@ -23,20 +26,32 @@ type Rules interface {
 	Renames(*draft.Draft) []Proposal
 }
 
-// Hosts applies hostnames, tells the hosts of one name apart, and applies rename.
+// Hosts starts from the proposed names. It applies hostnames, tells the hosts of one name apart, and applies rename.
 func Hosts(d *draft.Draft, rules Rules) {
+	for _, h := range d.Candidates {
+		h.Name = h.ProposedName
+		d.Note(h, mapping.AboutName, "", h.ProposedBy)
+	}
 	for _, p := range rules.Hostnames(d) {
-		p.Host.Rename(clean.HostOrAddress(p.Name))
+		setName(p.Host, clean.HostOrAddress(p.Name))
 		p.Host.Naming = draft.NameDerived
 		d.Note(p.Host, mapping.AboutName, "", p.Key)
 	}
 	TellApart(d)
 	for _, p := range rules.Renames(d) {
-		p.Host.Rename(p.Name)
+		setName(p.Host, p.Name)
 		p.Host.BareName = p.Name
 		p.Host.Naming = draft.NameChosen
 		d.Note(p.Host, mapping.AboutName, "", p.Key)
 	}
+}
+
+// setName keeps a host reachable that Ansible would have found by its old name.
+func setName(h *draft.Host, name string) {
+	if h.Naming != draft.NameDerived && name != h.Name && !h.HasAddress() {
+		h.Derived.Set("ansible_host", h.Name)
+	}
+	h.Name = name
 }
 
 // A registry hands out names that nothing has yet.
@@ -74,6 +89,6 @@ func (r *registry) rename(h *draft.Host, wanted, why string) {
 		name = wanted + "-" + strconv.Itoa(r.numbers[wanted]+1)
 	}
 	taken[name] = true
-	h.Rename(name)
+	setName(h, name)
 	r.draft.Note(h, mapping.AboutName, "", why)
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/hosts/reference"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/style"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -24,9 +23,9 @@ import (
 // Options are the user's rules, and what a compat mode and the machine add to them.
 type Options struct {
 	mapping.Rules
-	Style          *style.Style // nil for the built-in rules
-	RootModuleOnly bool         // leave out the resources of child modules
-	OptInTags      []string     // replace those that some types need by default, unless nil
+	Mode           Mode
+	RootModuleOnly bool     // leave out the resources of child modules
+	OptInTags      []string // replace those that some types need by default, unless nil
 
 	// Surroundings let the jump through a bastion use the user, port and key that Ansible finds outside the inventory.
 	Surroundings inventory.Surroundings
@@ -138,12 +137,20 @@ func (o *Options) OnlyDescribed() bool {
 	return len(o.Outputs) > 0 && !slices.Contains(o.HostsFrom, "resources")
 }
 
-// Plugin returns the cloud's plugin that a mode replaces, or nil.
-func (o *Options) Plugin() *style.Plugin {
-	if o.Style == nil {
-		return nil
+// RuleGroup returns the name of the group that a rule of "groups" or "keyed_groups" makes.
+func (o *Options) RuleGroup(name string) string {
+	if o.GroupNames == "verbatim" {
+		return name
 	}
-	return o.Style.Plugin
+	return o.Mode.GroupName(name)
+}
+
+// ConfigGroup returns the group that a name in the config means. If it is a key of "groups" too, that is the group which the rule makes.
+func (o *Options) ConfigGroup(name string) string {
+	if _, isRule := o.Groups[name]; isRule {
+		return o.RuleGroup(name)
+	}
+	return name
 }
 
 // Blame returns err as an error in the rule at key.

@@ -13,7 +13,6 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/style"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -142,14 +141,6 @@ func TestNamedOutputsChooseTheMachines(t *testing.T) {
 		if got := mustCheck(t, c.rules).OnlyDescribed(); got != c.want {
 			t.Errorf("outputs %v, hosts_from %v: %t", c.rules.Outputs, c.rules.HostsFrom, got)
 		}
-	}
-}
-
-func TestOnlyAStyleHasAPlugin(t *testing.T) {
-	plugin := new(style.Plugin)
-	builtIn, styled := Options{}, Options{Style: &style.Style{Plugin: plugin}}
-	if builtIn.Plugin() != nil || styled.Plugin() != plugin {
-		t.Error(builtIn.Plugin(), styled.Plugin())
 	}
 }
 

@@ -27,3 +27,13 @@ func InParts(n int, f func(from, to int) error) error {
 	group.Wait()
 	return cmp.Or(failures...)
 }
+
+// Each calls f with each index of a list of n items, several at once. f may touch only that item.
+func Each(n int, f func(i int)) {
+	_ = InParts(n, func(from, to int) error {
+		for i := from; i < to; i++ {
+			f(i)
+		}
+		return nil
+	})
+}

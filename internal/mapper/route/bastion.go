@@ -18,12 +18,13 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/text/shell"
 	"github.com/tf-inventory/tf-inventory/internal/text/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
+	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
 // jump sends every SSH host through its state's bastion.
-func (r *router) jump(name string, standby Standby) error {
+func (r *router) jump(name string, withoutFilter func() *draft.Draft) error {
 	found := r.bastions(name)
-	standby.fillIn(found)
+	r.addFilteredBastions(found, withoutFilter)
 	routes, err := r.routes(name, found)
 	if err != nil {
 		return err
@@ -32,7 +33,7 @@ func (r *router) jump(name string, standby Standby) error {
 	var direct []string
 	for _, h := range r.hosts {
 		via := routes[h.Origin.Source]
-		if h.Origin.Kind == claim.FromConfig || !r.connection(h).IsSSH() || (via != nil && via.name == h.Name) {
+		if h.Origin.Kind == mapping.FromConfig || !r.connection(h).IsSSH() || (via != nil && via.name == h.Name) {
 			continue
 		}
 		if via == nil {
@@ -67,7 +68,7 @@ func (r *router) routes(name string, found bastions) (bastions, error) {
 	routes := bastions{}
 	for _, h := range r.hosts {
 		source := h.Origin.Source
-		if _, isKnown := routes[source]; isKnown || h.Origin.Kind == claim.FromConfig {
+		if _, isKnown := routes[source]; isKnown || h.Origin.Kind == mapping.FromConfig {
 			continue
 		}
 		routes[source] = cmp.Or(outside, found[source])

@@ -16,12 +16,15 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
+	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
 // Hosts returns the inventory of a settled draft, with the variables that route each host.
-func Hosts(d *draft.Draft, o *options.Options, standby Standby) (*inventory.Inventory, error) {
+// withoutFilter is called only to look for a bastion that is not among the hosts. It may return nil.
+func Hosts(d *draft.Draft, o *options.Options, withoutFilter func() *draft.Draft) (*inventory.Inventory, error) {
+	checkAddresses(d, o)
 	inv := d.Inventory()
 	if len(inv.Hosts) == 0 {
 		return inv, nil
@@ -30,9 +33,9 @@ func Hosts(d *draft.Draft, o *options.Options, standby Standby) (*inventory.Inve
 		return nil, err
 	}
 	r := newRouter(d, inv, o)
-	r.aliasKeys(o)
+	r.aliasKeys()
 	if o.Bastion != "" {
-		if err := r.jump(o.Bastion, standby); err != nil {
+		if err := r.jump(o.Bastion, withoutFilter); err != nil {
 			d.Refuse("bastion", err)
 		}
 	}
@@ -40,16 +43,27 @@ func Hosts(d *draft.Draft, o *options.Options, standby Standby) (*inventory.Inve
 	return inv, nil
 }
 
+// checkAddresses refuses a host for which the key "address" has no choice.
+func checkAddresses(d *draft.Draft, o *options.Options) {
+	for _, h := range d.Hosts() {
+		if h.LacksAddress && !h.HasAddress() {
+			d.RefuseRule("address", hint.Errorf("%s (%s) has no address that is %s", h.Name, h.Origin.Subject(), strings.Join(o.Address, " or ")).
+				Hint(`add another kind to "address", such as name, or leave the host out with "filter"`))
+			return
+		}
+	}
+}
+
 type router struct {
 	draft     *draft.Draft
-	around    inventory.Surroundings
+	options   *options.Options
 	view      func() *inventory.View // made on first use: most runs route nothing
 	inventory *inventory.Inventory
 	hosts     []host
 }
 
 func newRouter(d *draft.Draft, inv *inventory.Inventory, o *options.Options) *router {
-	r := &router{draft: d, inventory: inv, around: o.Surroundings, hosts: make([]host, len(inv.Hosts))}
+	r := &router{draft: d, inventory: inv, options: o, hosts: make([]host, len(inv.Hosts))}
 	r.view = sync.OnceValue(func() *inventory.View { return inventory.NewView(inv, o.Surroundings) })
 	for i, h := range d.Hosts() {
 		r.hosts[i] = host{h, inv.Hosts[i]}
@@ -100,7 +114,8 @@ func (r *router) addArgs(h host, variables []string, args sshArgs, from string) 
 	}
 }
 
-func (r *router) aliasKeys(o *options.Options) {
+func (r *router) aliasKeys() {
+	o := r.options
 	if o.HostKeys != "per_machine" {
 		return
 	}
