@@ -78,8 +78,11 @@ func looksLikeBridge(ip [4]byte) bool {
 // isInternal reports whether a guest's interface leads only to its containers.
 func isInternal(name string) bool {
 	prefixes := []string{
-		"docker", "br-", "veth", "cni", "flannel", "cali", "cilium", "kube-", "weave", "virbr", "lxcbr", "lxdbr", "incusbr",
+		"docker", "veth", "cni", "flannel", "cali", "cilium", "kube-", "weave", "virbr", "lxcbr", "lxdbr", "incusbr",
 		"podman", "tunl", "vxlan", "nodelocaldns", "hassio",
 	}
-	return name == "lo" || slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(name, p) })
+	// Docker names a bridge after its network's id. One such as br-lan or br-ex has the machine's own address.
+	id, isBridge := strings.CutPrefix(name, "br-")
+	isDockers := isBridge && strings.Trim(id, "0123456789abcdef") == ""
+	return name == "lo" || isDockers || slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(name, p) })
 }

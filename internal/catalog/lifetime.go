@@ -55,10 +55,10 @@ var referringWords = []string{
 }
 
 // HeldAddresses yields the texts of a resource that may be addresses which end with it.
-// A DNS record, a rule, an attachment, a file and a trigger have none.
+// A DNS record, a rule, an attachment, a file and a trigger have none. An unknown machine, such as acme_file_server, has.
 func (c *Catalog) HeldAddresses(r *tfstate.Resource) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		if r.Data || (c.Machine(r.Type) == nil && onlyRefers(r.Type)) {
+		if r.Data || (onlyRefers(r.Type) && c.Machine(r.Type) == nil && !c.Suspects(r.Type)) {
 			return
 		}
 		for i, a := range r.Attributes {

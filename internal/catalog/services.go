@@ -106,7 +106,7 @@ var services = sync.OnceValue(func() map[string]service {
 		"google_container_cluster":              at("endpoint", "private_cluster_config.*.private_endpoint", "private_cluster_config.*.public_endpoint"),
 		"google_filestore_instance":             at("networks.*.ip_addresses"),
 		"google_redis_instance":                 at("host", "read_endpoint"),
-		"google_sql_database_instance":          at("ip_address.*.ip_address"),
+		"google_sql_database_instance":          at("ip_address.*.ip_address", "private_ip_address", "public_ip_address"),
 
 		"digitalocean_database_cluster":   at("host", "private_host"),
 		"digitalocean_kubernetes_cluster": at("ipv4_address", "endpoint"),

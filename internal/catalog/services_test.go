@@ -25,3 +25,13 @@ func TestServiceAddresses(t *testing.T) {
 	testenv.Check(t, err)
 	testenv.Equal(t, slices.Sorted(maps.Keys(c.ServiceAddresses(state))), "[192.0.2.1 192.0.2.3 k.example]")
 }
+
+func TestOnlyAResourceThatOwnsAnAddressEndsIt(t *testing.T) {
+	for resource, want := range map[string]string{
+		`aws_eip.a {"public_ip": "192.0.2.1"}`:            "[192.0.2.1]",
+		`aws_route53_record.a {"records": ["192.0.2.1"]}`: "[]",
+		`acme_file_server.a {"ip": "192.0.2.1"}`:          "[192.0.2.1]",
+	} {
+		testenv.Equal(t, slices.Collect(New().HeldAddresses(&fleet.Read(t, resource).Resources[0])), want)
+	}
+}

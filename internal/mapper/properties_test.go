@@ -12,8 +12,10 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/tf-inventory/tf-inventory/internal/dev/example"
 	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/mapper"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
@@ -266,6 +268,33 @@ func TestANewIndexNeverComesFirst(t *testing.T) {
 				t.Fatalf("%s moved the first hosts from %v to %v", name, firsts, now)
 			}
 			firsts = now
+		}
+	})
+}
+
+// However an output is named and shaped, a machine without an address never takes that of another machine or of a service.
+func TestNoHostGetsTheAddressOfSomethingElse(t *testing.T) {
+	const machines = `
+		xenorchestra_vm.web {"name_label": "web"}
+		aws_instance.db {"private_ip": "10.0.0.1", "tags": {"Name": "db"}}
+		google_container_cluster.k {"endpoint": "10.0.0.2"}
+		google_sql_database_instance.s {"private_ip_address": "10.0.0.3"}
+	`
+	name := rapid.SampledFrom([]string{"web", "web_ip", "ip_of_web", "vm_ip", "public_ip_address", "db_ip", "hosts"})
+	shape := rapid.SampledFrom([]string{`%q`, `[%q]`, `{"x": %q}`, `{"web": %q}`, `{"ip": %q}`, `{"web": {"ip": %q}}`, `[{"name": "web", "mgmt": %q}]`})
+	taken := rapid.SampledFrom([]string{"10.0.0.1", "10.0.0.2", "10.0.0.3"})
+	rapid.Check(t, func(t *rapid.T) {
+		lines := machines
+		for _, output := range rapid.SliceOfNDistinct(name, 1, 3, rapid.ID).Draw(t, "outputs") {
+			lines += "\noutput." + output + " " + fmt.Sprintf(shape.Draw(t, "shape"), taken.Draw(t, "address"))
+		}
+		result, err := build(mapping.Rules{AutoGroups: []string{}}, nil, []byte(fleet.Lines(lines)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		reached := lists.Map(result.Inventory.Hosts, func(h *inventory.Host) string { return h.Vars.Text("ansible_host") })
+		if !slices.Equal(reached, []string{"10.0.0.1", "web"}) {
+			t.Fatalf("%s\ngives\n%s", lines, example.INI(result.Inventory))
 		}
 	})
 }

@@ -15,6 +15,7 @@ var otherThings = []string{"gateway", "gw", "dns", "nameserver", "netmask", "mas
 
 // NamesOtherThing reports whether a name says that its address is not a machine's.
 func NamesOtherThing(name string) bool {
+	name = strings.ReplaceAll(name, "network_ip", "ip") // Google's name for a machine's private address
 	return slices.ContainsFunc(strings.Fields(words.Of(strings.ToLower(name))), func(word string) bool { return slices.Contains(otherThings, word) })
 }
 

@@ -155,6 +155,7 @@ func (s *Set) Add(r *Reference) {
 	}
 	if steps := r.attributeSteps(); len(steps) > 0 {
 		s.attributes[[2]string{r.resourceType, steps[0]}] = true
+		s.attributes[[2]string{r.resourceType, steps[0] + writeOnlyVersion}] = true
 	} else {
 		s.wholes[r.resourceType] = append(s.wholes[r.resourceType], r)
 	}

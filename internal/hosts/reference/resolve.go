@@ -193,6 +193,9 @@ func (r *Reference) within(in *tfstate.Resource, x *Index, known *catalog.Catalo
 	switch {
 	case err != nil || found.Value != nil:
 		return found, err
+	case isSetWriteOnly(attributes, steps):
+		return Value{}, hint.Errorf("%s is null, as the value was given to %s_wo, which Terraform never stores", r, steps[len(steps)-1]).
+			Hint("read the value from where Terraform got it, such as a secret store")
 	case strings.HasSuffix(steps[len(steps)-1], "_wo"):
 		return Value{}, hint.Errorf("%s is write-only, so Terraform never stores its value", r).
 			Hint("read the value from where Terraform got it, such as a secret store")
@@ -201,6 +204,18 @@ func (r *Reference) within(in *tfstate.Resource, x *Index, known *catalog.Catalo
 			Hint("run terraform apply until it succeeds")
 	}
 	return found, nil
+}
+
+// writeOnlyVersion ends the attribute that says that a write-only one is in use: password_wo_version.
+const writeOnlyVersion = "_wo_version"
+
+func isSetWriteOnly(value any, steps []string) bool {
+	last := len(steps) - 1
+	for _, step := range steps[:last] {
+		value, _, _ = member(value, step)
+	}
+	version, _, _ := member(value, steps[last]+writeOnlyVersion)
+	return version != nil
 }
 
 // descend follows steps from the value at path. A secret on the way is named, and so released.

@@ -177,14 +177,15 @@ func (n *namer) nameByRule(part []*machine) bool {
 		n.add(part, found, "")
 		return true
 	}
-	c := n.conditionOnOwnName(part)
-	if !c.grows {
-		c = n.condition(part)
+	// A condition that lists machines would be harder to read than rename.
+	condition := n.conditionOnOwnName(part)
+	if condition == "" {
+		condition = n.groupOf(part)
 	}
-	if c.grows {
-		n.add(part, found, c.text)
+	if condition != "" {
+		n.add(part, found, condition)
 	}
-	return c.grows
+	return condition != ""
 }
 
 // endsSeries reports whether the next name of a series is free. A name that two hosts would get changes for both.
@@ -192,15 +193,15 @@ func (n *namer) endsSeries(part []*machine) bool {
 	return slices.ContainsFunc(part, func(m *machine) bool { return n.lastName[seriesOf(m.old.name)] == m.old.name })
 }
 
-// conditionOnOwnName holds wherever the machines move in Terraform. It is zero unless their own names are a series.
-func (n *namer) conditionOnOwnName(part []*machine) condition {
+// conditionOnOwnName holds wherever the machines move in Terraform. It is "" unless their own names are a series.
+func (n *namer) conditionOnOwnName(part []*machine) string {
 	s := seriesOf(part[0].hostname)
 	hasOwnNames := lists.Every(part, func(m *machine) bool { return m.family.hasOwnNames })
 	if s.before == "" || !hasOwnNames || !lists.SameSet(n.ownNames[s], part) {
-		return condition{}
+		return ""
 	}
 	shape := regexp.QuoteMeta(s.before) + "[0-9]+" + regexp.QuoteMeta(s.after) + "$"
-	return condition{"inventory_hostname is match(" + expr.Repr(shape) + ")", true}
+	return "inventory_hostname is match(" + expr.Repr(shape) + ")"
 }
 
 func writeRenames(t *trial, old *oldInventory, e *estate, isByRule map[*machine]bool) {

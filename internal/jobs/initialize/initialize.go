@@ -52,6 +52,9 @@ func (j Job) writePlain(ctx context.Context, report *report) error {
 	if err != nil {
 		return err
 	}
+	if err := d.fixSuffixes(); err != nil {
+		return err
+	}
 	here := project.Find()
 	document := d.plainDocument(here)
 	signIn, forwarded, hostKeys := d.signInOffer(), d.forwardedOffer(), d.hostKeysOffer()

@@ -17,6 +17,8 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/explain"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/render"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
+	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
 var state = fleet.Machines(fleet.Machine("web-1", "i-1", "10.0.0.1"), fleet.Machine("web-2", "i-2", "10.0.0.2"))
@@ -152,5 +154,33 @@ func TestInitMentionsOnlyAnInventoryThatIsThere(t *testing.T) {
 		if strings.Contains(report, "There is already an inventory") != isThere {
 			t.Error(report)
 		}
+	}
+}
+
+func TestNamesThatRepeatBetweenEnvironmentsAlwaysGetTheirSuffix(t *testing.T) {
+	machine := func(name, ip string) string {
+		return fmt.Sprintf(`hcloud_server.%s {"name": "%[1]s-1", "ipv4_address": %q}`, name, ip) + "\n"
+	}
+	prod := fleet.Lines(machine("db", "192.0.2.1") + machine("vpn", "192.0.2.2"))
+	for name, c := range map[string]struct{ dev, hostVars, want string }{
+		"a name repeats":                   {"db", "other", "[db-1-prod vpn-1-prod]"},
+		"host_vars has the longer name":    {"db", "db-1-dev", "[db-1-prod vpn-1-prod]"},
+		"host_vars has a name without one": {"db", "vpn-1", "[db-1 vpn-1]"},
+		"no name repeats":                  {"web", "other", "[db-1 vpn-1]"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			testenv.InTree(t, map[string]string{
+				"prod/terraform.tfstate":           prod,
+				"dev/terraform.tfstate":            fleet.Lines(machine(c.dev, "192.0.2.3")),
+				"host_vars/" + c.hostVars + ".yml": "a: 1",
+			})
+			_, err := Job{Sources: []string{"{env}/terraform.tfstate"}}.Run(t.Context())
+			testenv.Check(t, err)
+			onlyProd, err := config.Load("tf-inventory", []config.Override{{Key: "select", Values: []string{"env=prod"}}})
+			testenv.Check(t, err)
+			built, err := build.Inventory(t.Context(), onlyProd)
+			testenv.Check(t, err)
+			testenv.Equal(t, lists.Map(built.Inventory.Hosts, func(h *inventory.Host) string { return h.Name }), c.want)
+		})
 	}
 }

@@ -30,8 +30,9 @@ type count struct {
 func byCount(hosts []*Host) [][]*Host {
 	var runs [][]*Host
 	places := map[count]int{}
+	withoutIndexes := map[string]string{} // of each module, as many hosts share one
 	for i, h := range hosts {
-		c, isCounted := countOf(h.Origin)
+		c, isCounted := countOf(h.Origin, withoutIndexes)
 		place, isKnown := places[c]
 		switch {
 		case isCounted && isKnown:
@@ -56,12 +57,17 @@ func compareModules(a, b *tfstate.Resource) int {
 	return natural.Compare(a.Module, b.Module)
 }
 
-func countOf(origin *claim.Origin) (count, bool) {
+func countOf(origin *claim.Origin, withoutIndexes map[string]string) (count, bool) {
 	r := origin.Resource
 	if r == nil || origin.IsEntry() || origin.IsMember() || r.Data {
 		return count{}, false
 	}
-	c := count{source: origin.Source, module: claim.WithoutIndexes(r.Module), resourceType: r.Type, name: r.Name}
+	module, isKnown := withoutIndexes[r.Module]
+	if !isKnown {
+		module = claim.WithoutIndexes(r.Module)
+		withoutIndexes[r.Module] = module
+	}
+	c := count{source: origin.Source, module: module, resourceType: r.Type, name: r.Name}
 	if r.Key.Kind() == tfstate.String {
 		c.key = r.Key.JSON()
 	}

@@ -109,13 +109,21 @@ func (s *state) describeMachine(e *entry, rank draft.Rank) {
 		}
 		s.giveVars(h, e)
 	case isPlainRecord && e.matchedByName:
-		if len(h.Facts.Addresses) == 0 {
+		if len(h.Facts.Addresses) == 0 && !s.hasAnothersAddress(e) {
 			editFacts(h).Addresses = e.Addresses
 		}
 		s.giveVars(h, e)
 	}
 	s.giveGroups(h, e, rank)
 	s.draft.RemarkMerged(h, s.Source, e.subject())
+}
+
+// hasAnothersAddress reports whether the state gives one of an entry's addresses to a service or to another machine.
+func (s *state) hasAnothersAddress(e *entry) bool {
+	return e.Service != "" || slices.ContainsFunc(e.Addresses, func(a address.Address) bool {
+		owner := s.machineIndex().byAddress.only(a.Text)
+		return owner != nil && owner != e.machine && owner.Included()
+	})
 }
 
 // takeOver lets an explicit record name a machine and say how to reach it.
