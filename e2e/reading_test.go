@@ -20,7 +20,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
+	"github.com/tf-inventory/tf-inventory/internal/yamlfile"
 )
 
 // askAnsible runs Python with Ansible's own modules, on inputs as JSON, and returns its answers.

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/text/natural"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 )
 
 // ParseJSON reads what an inventory script or "ansible-inventory --list" printed.
@@ -62,7 +62,7 @@ func ParseJSON(data []byte) (*Inventory, error) {
 			h.Sensitive = slices.Clip(marks)
 		}
 	}
-	inv.Hosts = slices.SortedFunc(maps.Values(hosts), func(a, b *Host) int { return natural.Compare(a.Name, b.Name) })
+	inv.Hosts = slices.SortedFunc(maps.Values(hosts), func(a, b *Host) int { return lists.CompareNaturally(a.Name, b.Name) })
 	inv.Groups = slices.SortedFunc(maps.Values(groups), func(a, b *Group) int { return cmp.Compare(a.Name, b.Name) })
 	return inv, nil
 }

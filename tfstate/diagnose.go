@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"sync"
 
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 )
 
 // headSize is how much of the input's start is kept to tell what it really is.

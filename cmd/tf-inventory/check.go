@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/tf-inventory/tf-inventory/internal/finding"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/check"
 )
 
@@ -28,7 +29,7 @@ func defineCheck(flags *pflag.FlagSet) action {
 	flags.StringArrayVar(&job.Plans, "plan", nil, "check the inventory that `PLAN` would leave; repeat it for several")
 	flags.StringArrayVar(&job.PlanFor, "plan-for", nil, planForHelp)
 	flags.StringArrayVar(&job.Ignored, "ignore", nil, "leave out the findings of `ID[:GLOB]`; may be repeated")
-	format := choiceFlag(flags, "format", "the `FORMAT`: text, json or github", check.Formats...)
+	format := choiceFlag(flags, "format", "the `FORMAT`: text, json or github", finding.Formats...)
 	flags.BoolVar(&job.Offline, "offline", false, "validate the config, or each one named, without reading a state")
 
 	return func(ctx context.Context, call invocation) error {
@@ -44,7 +45,7 @@ func defineCheck(flags *pflag.FlagSet) action {
 		if err != nil {
 			return err
 		}
-		return writeVerdict(check.Format(format.String(), findings), len(findings) > 0)
+		return writeVerdict(finding.Format(format.String(), findings), len(findings) > 0)
 	}
 }
 

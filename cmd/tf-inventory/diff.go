@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/tf-inventory/tf-inventory/internal/jobs/diff"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/diff"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 )
 
 var diffCommand = command{

@@ -11,10 +11,9 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/tf-inventory/tf-inventory/internal/ansible/caller"
 	"github.com/tf-inventory/tf-inventory/internal/child"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 )
 
 var errInterrupted = errors.New("interrupted")
@@ -76,8 +75,8 @@ func exitCode(err error) int {
 // failClosed keeps the callers that ignore an exit code from going on, and returns that code.
 func failClosed(args []string) int {
 	switch {
-	case caller.IsAnsible(args):
-		fmt.Print(caller.Stop)
+	case isCalledByAnsible(args):
+		fmt.Print(stoppingInventory)
 		return 0 // or Ansible would not read it
 	case asksForLimit(args):
 		fmt.Println("!all") // --limit "" would mean every host

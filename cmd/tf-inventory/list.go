@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
-	"github.com/tf-inventory/tf-inventory/internal/ansible/runner"
 	"github.com/tf-inventory/tf-inventory/internal/build"
 	"github.com/tf-inventory/tf-inventory/internal/compat"
-	"github.com/tf-inventory/tf-inventory/internal/jobs/render"
+	"github.com/tf-inventory/tf-inventory/internal/jobs/list"
+	"github.com/tf-inventory/tf-inventory/internal/runner"
 )
 
 var listCommand = command{
@@ -37,9 +37,9 @@ Examples:
 }
 
 func defineList(flags *pflag.FlagSet) action {
-	list := flags.Bool("list", false, "print the whole inventory (the default)")
+	wantsList := flags.Bool("list", false, "print the whole inventory (the default)")
 	host := flags.String("host", "", "print the variables of the host `NAME`")
-	format := choiceFlag(flags, "format", "the `FORMAT`: json, table, graph, ini, yaml, ssh-config, hosts or mermaid", render.Formats()...)
+	format := choiceFlag(flags, "format", "the `FORMAT`: json, table, graph, ini, yaml, ssh-config, hosts or mermaid", list.Formats()...)
 	graph := flags.Bool("graph", false, "short for --format graph")
 	pretty := flags.Bool("pretty", false, "indent JSON even if stdout is not a terminal")
 	out := flags.String("out", "", "replace `FILE` with the result, instead of printing it")
@@ -51,7 +51,7 @@ func defineList(flags *pflag.FlagSet) action {
 		}
 		toTerminal := *out == "" && isTerminal(os.Stdout)
 		theirs := compat.Given(flags)
-		job := render.Job{Format: cmp.Or(theirs.Format(), format.String()), Printer: theirs.Printer(), Indent: *pretty || toTerminal}
+		job := list.Job{Format: cmp.Or(theirs.Format(), format.String()), Printer: theirs.Printer(), Indent: *pretty || toTerminal}
 		job.Colour = toTerminal && colour()
 		if toTerminal {
 			job.Width, _, _ = term.GetSize(int(os.Stdout.Fd()))
@@ -63,10 +63,10 @@ func defineList(flags *pflag.FlagSet) action {
 			job.Printer = runner.WriteListing
 		}
 		if flags.Changed("host") {
-			if *list || job.Format != "json" {
+			if *wantsList || job.Format != "json" {
 				return errors.New("--host cannot be combined with --list or --format")
 			}
-			job.Printer = render.HostPrinter(*host)
+			job.Printer = list.HostPrinter(*host)
 		}
 		c, err := call.config(call.args)
 		if err != nil {

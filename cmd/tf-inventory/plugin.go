@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/tf-inventory/tf-inventory/internal/jobs/lookup"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/plugin"
 )
 
@@ -38,11 +37,11 @@ func defineInstallPlugin(*pflag.FlagSet) action {
 }
 
 // lookupCommand has no summary, so the help leaves it out.
-var lookupCommand = command{name: lookup.Command, define: defineLookup}
+var lookupCommand = command{name: plugin.LookupCommand, define: defineLookup}
 
 func defineLookup(*pflag.FlagSet) action {
 	return func(ctx context.Context, call invocation) error {
-		answer, err := lookup.Run(ctx, strings.Join(call.args, ""))
+		answer, err := plugin.Lookup(ctx, strings.Join(call.args, ""))
 		if err != nil {
 			return err
 		}

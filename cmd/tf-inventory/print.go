@@ -8,7 +8,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/tf-inventory/tf-inventory/internal/child"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 )
 
 // stdout reports its errors: a full disk or a closed pipe must not pass for success.

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/tf-inventory/tf-inventory/internal/jobs/diff"
-	"github.com/tf-inventory/tf-inventory/internal/jobs/probe"
+	"github.com/tf-inventory/tf-inventory/internal/diff"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/run"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/internal/wait"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 )
 
 var runCommand = command{
@@ -28,7 +28,7 @@ Examples:
 }
 
 func defineRun(flags *pflag.FlagSet) action {
-	job := run.Job{Tell: tell, Waiting: probe.Job{Status: showStatus}}
+	job := run.Job{Tell: tell, Waiting: wait.Job{Status: showStatus}}
 	flags.StringArrayVar(&job.Since, "since", nil, "select the hosts that a change since `OLD` can reach: a record, or anything that diff accepts")
 	flags.StringArrayVar(&job.RemovedBy, "removed-by", nil, "select the hosts that `PLAN` will destroy or replace; repeat it for several")
 	only := choiceFlag(flags, "only", "keep these `KINDS`: added, removed, renamed, replaced, changed", diff.Kinds...)

@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tf-inventory/tf-inventory/internal/build"
-	"github.com/tf-inventory/tf-inventory/internal/jobs/probe"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/internal/wait"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 )
 
 var waitCommand = command{
@@ -25,7 +25,7 @@ Examples:
 }
 
 func defineWait(flags *pflag.FlagSet) action {
-	job := probe.Job{Status: showStatus}
+	job := wait.Job{Status: showStatus}
 	timeoutFlag(flags, &job.Timeout)
 
 	return func(ctx context.Context, call invocation) error {

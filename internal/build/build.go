@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
-	"github.com/tf-inventory/tf-inventory/internal/ansible/sshconfig"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/ssh"
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/mapper"
@@ -158,7 +158,7 @@ func compile(c *config.Config, around inventory.Surroundings) (*mapper.Mapper, e
 	given := c.ForMapper()
 	given.Surroundings = around
 	given.Locate = func(s *stack.Stack, path string) (string, bool) { return locate(c, s, path) }
-	given.IsStrict = sshconfig.StrictChecker(context.Background())
+	given.IsStrict = ssh.StrictChecker(context.Background())
 	m, err := mapper.Compile(given)
 	return m, c.Origins.Locate(err)
 }

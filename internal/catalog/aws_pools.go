@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/fnmatch"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/text/wildcard"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -191,7 +191,7 @@ func wantedTags(r *tfstate.Resource, mark string) map[string][]string {
 func hasAll(tags map[string]string, wanted map[string][]string) bool {
 	for key, patterns := range wanted {
 		value, hasTag := tags[key]
-		if !hasTag || !wildcard.MatchAny(patterns, value) {
+		if !hasTag || !fnmatch.MatchAnyText(patterns, value) {
 			return false
 		}
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/catalog/bootconfig"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/rendered"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -69,7 +68,7 @@ func (x *Index) hashTexts() map[hash]string {
 		}
 	}
 	for _, file := range slices.Concat(x.byType["local_file"], x.byType["local_sensitive_file"]) {
-		texts = append(texts, string(rendered.Content(file)))
+		texts = append(texts, string(FileContent(file)))
 	}
 	byHash := map[hash]string{}
 	for _, text := range texts {

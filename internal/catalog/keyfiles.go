@@ -3,8 +3,6 @@ package catalog
 import (
 	"slices"
 	"strings"
-
-	"github.com/tf-inventory/tf-inventory/internal/hosts/rendered"
 )
 
 // keyMakers are the types that make a key pair.
@@ -45,7 +43,7 @@ func (x *Index) keyFile(publicKeys []string) string {
 func (x *Index) findKeyFiles() map[string]string {
 	byContent := map[string]string{}
 	for _, file := range slices.Concat(x.byType["local_file"], x.byType["local_sensitive_file"]) {
-		content := strings.TrimSpace(string(rendered.Content(file)))
+		content := strings.TrimSpace(string(FileContent(file)))
 		if !file.Data && byContent[content] == "" {
 			byContent[content] = file.Get("filename").Text()
 		}

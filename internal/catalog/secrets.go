@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/text/secret"
+	"github.com/tf-inventory/tf-inventory/internal/secret"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 

@@ -12,7 +12,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/catalog/bootconfig"
 	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/rendered"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -22,7 +21,7 @@ func signInOfFirst(t *testing.T, lines ...string) string {
 	c := New()
 	c.Want(SignIn{Logins: true, Keys: true})
 	keep := func(resourceType, attribute string) bool {
-		return c.Keep(resourceType, attribute) || rendered.Reads(resourceType, attribute)
+		return c.Keep(resourceType, attribute) || ReadsOfFile(resourceType, attribute)
 	}
 	state, err := tfstate.Read(strings.NewReader(fleet.Lines(strings.Join(lines, "\n"))), &tfstate.Keep{Attribute: keep})
 	testenv.Check(t, err)

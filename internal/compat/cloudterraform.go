@@ -6,11 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/config/settings"
 	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/describe"
 	"github.com/tf-inventory/tf-inventory/internal/source"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -32,7 +31,7 @@ func theirPath(dir, path string) string {
 }
 
 // Apply adjusts s to the file.
-func (p ProviderPlugin) Apply(s *settings.Settings) {
+func (p ProviderPlugin) Apply(s *Settings) {
 	s.Rules.HostsFrom, s.RootModuleOnly = []string{"declared"}, !p.SearchChildModules
 	if len(p.ProjectPaths) == 0 && p.StateFile != "" {
 		p.ProjectPaths = []string{"."}
@@ -57,7 +56,7 @@ type StatePlugin struct {
 type Hostname struct{ Name, Prefix, Separator string }
 
 // Apply adjusts s to the file.
-func (p StatePlugin) Apply(s *settings.Settings) error {
+func (p StatePlugin) Apply(s *Settings) error {
 	if p.BackendType == "" {
 		return errors.New("backend_type is missing")
 	}
@@ -71,9 +70,9 @@ func (p StatePlugin) Apply(s *settings.Settings) error {
 			"aws_instance", "google_compute_instance", "azurerm_virtual_machine", "azurerm_linux_virtual_machine", "azurerm_windows_virtual_machine",
 		}, resourceType)
 	}
-	listMachines(s, mode.StateTool{OtherTypes: lists, KeepsOrder: true, Present: func(m mode.Machine) (mode.Listing, bool) {
+	listMachines(s, describe.StateTool{OtherTypes: lists, KeepsOrder: true, Present: func(m describe.Machine) (describe.Listing, bool) {
 		name := cmp.Or(p.hostname(m.Attributes), m.Resource.Type+"_"+m.Resource.Name)
-		return mode.Listing{Name: name, Vars: m.Attributes}, lists(m.Resource.Type)
+		return describe.Listing{Name: name, Vars: m.Attributes}, lists(m.Resource.Type)
 	}})
 	return nil
 }

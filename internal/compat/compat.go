@@ -14,15 +14,14 @@ import (
 	"weak"
 
 	"github.com/tf-inventory/tf-inventory/internal/compat/cloudplugin"
-	"github.com/tf-inventory/tf-inventory/internal/config/settings"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/describe"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-var modes = map[string]func(*settings.Settings, Flags) error{
+var modes = map[string]func(*Settings, Flags) error{
 	"kubespray":           kubespray,
 	"nbering":             nbering,
 	"sacloud":             sacloud,
@@ -44,14 +43,16 @@ func ByLink(called string) string {
 }
 
 // Apply adjusts s to a mode, which may be "" for none.
-func Apply(name string, s *settings.Settings, flags Flags) error {
+func Apply(name string, s *Settings, flags Flags) error {
 	name = strings.ToLower(name)
 	if err := flags.check(name); err != nil || name == "" {
 		return err
 	}
 	plugin := cloudplugin.Find(name)
 	if plugin != nil {
-		return plugin.Apply(s)
+		var err error
+		s.Mode, err = plugin.Apply(&s.Rules, s.Plugin, s.Env)
+		return err
 	}
 	apply := modes[name]
 	if apply == nil {
@@ -61,14 +62,14 @@ func Apply(name string, s *settings.Settings, flags Flags) error {
 }
 
 // listMachines makes s list machines alone, stopped or not, as all these tools do.
-func listMachines(s *settings.Settings, tool mode.StateTool) {
+func listMachines(s *Settings, tool describe.StateTool) {
 	if s.Rules.HostsFrom == nil {
 		s.Rules.HostsFrom = []string{"resources"}
 	}
 	s.Rules.IncludeStopped = true
-	describe := tool.Present
-	tool.Present = func(m mode.Machine) (mode.Listing, bool) {
-		listing, isListed := describe(m)
+	present := tool.Present
+	tool.Present = func(m describe.Machine) (describe.Listing, bool) {
+		listing, isListed := present(m)
 		if len(s.Rules.Address) > 0 {
 			listing.Vars = withChosenAddress(listing.Vars, m)
 		}
@@ -78,7 +79,7 @@ func listMachines(s *settings.Settings, tool mode.StateTool) {
 }
 
 // withChosenAddress lets the key "address" beat the other tool's own choice, but not the user's on the machine.
-func withChosenAddress(vars inventory.Map, m mode.Machine) inventory.Map {
+func withChosenAddress(vars inventory.Map, m describe.Machine) inventory.Map {
 	chosen := cmp.Or(m.Options.Text("ansible_host"), m.Address)
 	if chosen == "" {
 		return slices.DeleteFunc(vars, func(f inventory.Field) bool { return f.Key == "ansible_host" })

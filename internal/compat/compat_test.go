@@ -3,7 +3,6 @@ package compat
 import (
 	"testing"
 
-	"github.com/tf-inventory/tf-inventory/internal/config/settings"
 	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/internal/mapper"
@@ -13,7 +12,7 @@ import (
 )
 
 func listed(t *testing.T, mode string, rules mapping.Rules, machine fleet.Instance) string {
-	s := &settings.Settings{Rules: rules, Sources: source.Specs("-")}
+	s := &Settings{Rules: rules, Sources: source.Specs("-")}
 	testenv.Check(t, Apply(mode, s, nil))
 	m, err := mapper.Compile(s.ForMapper())
 	testenv.Check(t, err)
@@ -45,6 +44,6 @@ func TestAddressBeatsEachToolsOwnChoice(t *testing.T) {
 
 func TestModesAndFlags(t *testing.T) {
 	testenv.Equal(t, []string{ByLink("bin/terraform-inventory.exe"), ByLink("tf-inventory")}, "[terraform-inventory ]")
-	testenv.Has(t, Apply("other", &settings.Settings{}, nil), `compat: "other" is not one of aws_ec2`)
-	testenv.Equal(t, Apply("", &settings.Settings{}, Flags{"root": "."}), "--root needs --compat kubespray")
+	testenv.Has(t, Apply("other", &Settings{}, nil), `compat: "other" is not one of aws_ec2`)
+	testenv.Equal(t, Apply("", &Settings{}, Flags{"root": "."}), "--root needs --compat kubespray")
 }

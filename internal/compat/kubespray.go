@@ -13,29 +13,28 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
-	"github.com/tf-inventory/tf-inventory/internal/config/settings"
 	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/describe"
 	"github.com/tf-inventory/tf-inventory/internal/source"
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
 // kubespray stands in for Kubespray's contrib/terraform/terraform.py.
-func kubespray(s *settings.Settings, flags Flags) (err error) {
+func kubespray(s *Settings, flags Flags) (err error) {
 	root := flags["root"]
-	lacksSource := len(s.Sources) == 0 && os.Getenv("TF_STATE") == ""
+	lacksSource := len(s.Sources) == 0 && s.Env["TF_STATE"] == ""
 	if root != "" || lacksSource {
-		if s.Sources, err = statesUnder(cmp.Or(root, os.Getenv("TERRAFORM_STATE_ROOT"), ".")); err != nil {
+		if s.Sources, err = statesUnder(cmp.Or(root, s.Env["TERRAFORM_STATE_ROOT"], ".")); err != nil {
 			return err
 		}
 	}
 	floating := perState(floatingIPs)
 	underscores := strings.NewReplacer("+", "_", "-", "_", "=", "_", ".", "_", "/", "_", " ", "_")
-	listMachines(s, mode.StateTool{KeepsOrder: true, Present: func(m mode.Machine) (listing mode.Listing, ok bool) {
+	listMachines(s, describe.StateTool{KeepsOrder: true, Present: func(m describe.Machine) (listing describe.Listing, ok bool) {
 		switch m.Resource.Type {
 		case "openstack_compute_instance_v2":
 			listing = describeOpenStack(m, floating(m.State))
@@ -104,7 +103,7 @@ func nth(items []any, i int) inventory.Map {
 	return m
 }
 
-func describeOpenStack(m mode.Machine, floating map[string]string) mode.Listing {
+func describeOpenStack(m describe.Machine, floating map[string]string) describe.Listing {
 	a := m.Attributes
 	metadata, first := append(inventory.Map{}, jsonvar.Member[inventory.Map](a, "metadata")...), nth(list(a, "network"), 0)
 	prefixed := func(prefix string) inventory.Map {
@@ -151,17 +150,17 @@ func describeOpenStack(m mode.Machine, floating map[string]string) mode.Listing 
 	for _, f := range metadata {
 		groups = append(groups, "os_metadata_"+f.Key+"="+jsonvar.Text(f.Value))
 	}
-	return mode.Listing{Name: m.Name, Groups: groups, Vars: vars}
+	return describe.Listing{Name: m.Name, Groups: groups, Vars: vars}
 }
 
-func describeEquinix(m mode.Machine) mode.Listing {
+func describeEquinix(m describe.Machine) describe.Listing {
 	a := m.Attributes
 	nic := func(i int) string { return nth(list(a, "network"), i).Text("address") }
 	user, locked := "root", a.Text("locked") == "true"
 	if a.Text("operating_system") == "flatcar_stable" {
 		user = "core"
 	}
-	listing := mode.Listing{Name: m.Name, Vars: append(copied(a, "id", "hostname", "operating_system", "plan", "project_id", "state"), inventory.Map{
+	listing := describe.Listing{Name: m.Name, Vars: append(copied(a, "id", "hostname", "operating_system", "plan", "project_id", "state"), inventory.Map{
 		{Key: "ansible_host", Value: nic(0)}, {Key: "ansible_ssh_user", Value: user}, {Key: "provider", Value: "equinix"},
 		{Key: "facilities", Value: list(a, "facilities")}, {Key: "tags", Value: list(a, "tags")}, {Key: "locked", Value: locked},
 		{Key: "ipv4_address", Value: nic(0)}, {Key: "public_ipv4", Value: nic(0)},

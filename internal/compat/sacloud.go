@@ -5,23 +5,22 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
-	"github.com/tf-inventory/tf-inventory/internal/config/settings"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/describe"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
 // sacloud stands in for sacloud_inventory.py. The catalogue already has its opt-in tag.
-func sacloud(s *settings.Settings, _ Flags) error {
-	listMachines(s, mode.StateTool{Present: describeSakura, AllowsGroupOfOne: true})
+func sacloud(s *Settings, _ Flags) error {
+	listMachines(s, describe.StateTool{Present: describeSakura, AllowsGroupOfOne: true})
 	return nil
 }
 
-func describeSakura(m mode.Machine) (mode.Listing, bool) {
+func describeSakura(m describe.Machine) (describe.Listing, bool) {
 	if m.Resource.Type != "sakuracloud_server" && m.Resource.Type != "sakura_server" {
-		return mode.Listing{}, false
+		return describe.Listing{}, false
 	}
-	listing := mode.Listing{Name: m.Name, Groups: []string{m.Attributes.Text("zone")}}
+	listing := describe.Listing{Name: m.Name, Groups: []string{m.Attributes.Text("zone")}}
 	tags := list(m.Attributes, "tags")
 	for _, tag := range tags {
 		listing.Groups = append(listing.Groups, jsonvar.Text(tag))
@@ -46,7 +45,7 @@ func describeSakura(m mode.Machine) (mode.Listing, bool) {
 }
 
 // sakuraInterfaces spells what the state knows of each NIC as Sakura's API does.
-func sakuraInterfaces(m mode.Machine) []any {
+func sakuraInterfaces(m describe.Machine) []any {
 	var interfaces []any
 	for _, own := range catalog.SakuraNICs(m.Resource) {
 		nic := inventory.Map{}

@@ -2,16 +2,14 @@ package compat
 
 import (
 	"cmp"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
-	"github.com/tf-inventory/tf-inventory/internal/config/settings"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/describe"
 	"github.com/tf-inventory/tf-inventory/internal/source"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -25,21 +23,21 @@ const addressKeys = `ipv4_address public_ip public_ipv6 ipaddress primary_ip ip_
 	network_interface.0.nat_ip_address network_interface.0.ip_address default_ipv4_address ssh_host`
 
 // terraformInventory stands in for adammck/terraform-inventory.
-func terraformInventory(s *settings.Settings, flags Flags) error {
-	if path := cmp.Or(os.Getenv("TF_STATE"), os.Getenv("TI_TFSTATE")); path != "" && len(s.Sources) == 0 {
+func terraformInventory(s *Settings, flags Flags) error {
+	if path := cmp.Or(s.Env["TF_STATE"], s.Env["TI_TFSTATE"]); path != "" && len(s.Sources) == 0 {
 		s.Sources = []source.Spec{{Path: path}}
 	}
-	addressKey, nameKey := os.Getenv("TF_KEY_NAME"), os.Getenv("TF_HOSTNAME_KEY_NAME")
+	addressKey, nameKey := s.Env["TF_KEY_NAME"], s.Env["TF_HOSTNAME_KEY_NAME"]
 	keys := strings.Fields(addressKey + " " + addressKeys)
 	if len(s.Rules.Address) > 0 { // the host is named after its address too
 		keys = nil
 	}
 	names := perState(namesByID)
-	listMachines(s, mode.StateTool{
+	listMachines(s, describe.StateTool{
 		KeepsOrder:    true,
 		OtherTypes:    catalog.New().Suspects,
 		SharesOutputs: true,
-		Present: func(m mode.Machine) (mode.Listing, bool) {
+		Present: func(m describe.Machine) (describe.Listing, bool) {
 			flat := flatten(nil, "", m.Attributes, isLegacy(m.State))
 			at := m.Address
 			for _, key := range keys {
@@ -58,7 +56,7 @@ func terraformInventory(s *settings.Settings, flags Flags) error {
 			})
 			base := baseName(m)
 			index := cmp.Or(strings.ReplaceAll(m.Resource.Key.Text(), ".", "_"), "0")
-			return mode.Listing{Name: name, Groups: append(groups, base, base+"_"+index, "type_"+m.Resource.Type), Vars: flat}, true
+			return describe.Listing{Name: name, Groups: append(groups, base, base+"_"+index, "type_"+m.Resource.Type), Vars: flat}, true
 		},
 	})
 	return nil
@@ -67,7 +65,7 @@ func terraformInventory(s *settings.Settings, flags Flags) error {
 // It names things in one way from an old state file, and in another from "show -json".
 func isLegacy(s *tfstate.State) bool { return s.Version > 0 && s.Version < 4 }
 
-func baseName(m mode.Machine) string {
+func baseName(m describe.Machine) string {
 	var b strings.Builder
 	for _, step := range m.Resource.Path() {
 		if !isLegacy(m.State) {

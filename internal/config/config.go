@@ -12,17 +12,16 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/compat"
-	"github.com/tf-inventory/tf-inventory/internal/config/settings"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/source"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
-	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
+	"github.com/tf-inventory/tf-inventory/internal/yamlfile"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
 // Config is every setting of one run.
 type Config struct {
-	settings.Settings
+	compat.Settings
 	File    string // empty if there is none
 	Compat  string
 	Origins Origins
@@ -73,6 +72,7 @@ func Parse(text []byte, file string, env Environment, overrides []Override) (*Co
 	if err := c.override(final); err != nil {
 		return nil, err
 	}
+	c.Env = env
 	if err := compat.Apply(c.Compat, &c.Settings, c.compatFlags); err != nil {
 		return nil, c.Origins.Locate(err)
 	}

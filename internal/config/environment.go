@@ -9,9 +9,9 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/tf-inventory/tf-inventory/internal/expr"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
-	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
+	"github.com/tf-inventory/tf-inventory/internal/words"
+	"github.com/tf-inventory/tf-inventory/internal/yamlfile"
 )
 
 // An Environment is the variables of a process.

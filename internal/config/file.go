@@ -14,11 +14,11 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/compat/cloudplugin"
 	"github.com/tf-inventory/tf-inventory/internal/files"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/source"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
-	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
+	"github.com/tf-inventory/tf-inventory/internal/words"
+	"github.com/tf-inventory/tf-inventory/internal/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -63,7 +63,7 @@ func (c *Config) readText(text []byte, mode string) error {
 		// Our own file needs no translation.
 	case cloud != nil:
 		c.Compat = cloud.Name
-		c.IsPluginsOwn = true
+		c.Plugin.IsPluginsOwn = true
 		yamlfile.KeepLastKeys(root)
 	case plugin.Value == HCPPluginName:
 		return yamlfile.Errorf(plugin, "this plugin's file must be converted first"+hint.Next+"run tf-inventory init --from %s", c.File)

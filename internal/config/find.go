@@ -11,12 +11,12 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
 	"github.com/tf-inventory/tf-inventory/internal/compat/cloudplugin"
+	"github.com/tf-inventory/tf-inventory/internal/decode"
 	"github.com/tf-inventory/tf-inventory/internal/files"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/text/decode"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
-	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
+	"github.com/tf-inventory/tf-inventory/internal/words"
+	"github.com/tf-inventory/tf-inventory/internal/yamlfile"
 )
 
 // The names of a config that is found without being named.

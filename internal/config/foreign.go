@@ -8,8 +8,8 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/compat"
 	"github.com/tf-inventory/tf-inventory/internal/compat/cloudplugin"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
-	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
+	"github.com/tf-inventory/tf-inventory/internal/yamlfile"
 )
 
 // foreign adds the keys of a cloud.terraform plugin's file to ours. It returns
@@ -85,7 +85,7 @@ func (c *Config) addCloudKeys(plugin *cloudplugin.Plugin, known fields) {
 	for _, key := range plugin.Keys() {
 		known[key] = func(n *yaml.Node, path string) error {
 			value, err := yamlfile.Value(n)
-			c.PluginOptions.Set(path, value)
+			c.Plugin.Options.Set(path, value)
 			c.noteLines(n, path)
 			return err
 		}

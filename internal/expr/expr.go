@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 )
 
 // Expr is a compiled expression. It does not change, so any number of Evaluators may share it.
@@ -108,7 +108,7 @@ func CompileTemplate(source string) (*Expr, error) {
 	return Compile(strings.Join(parts, " ~ "))
 }
 
-var identifier = lazy.Regexp(`^[A-Za-z_]\w*$`)
+var identifier = words.LazyRegexp(`^[A-Za-z_]\w*$`)
 
 // IsIdentifier reports whether text can be a variable's name.
 func IsIdentifier(text string) bool { return identifier().MatchString(text) }

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
-var directive = lazy.Regexp(`%[-0+ ]*\d{0,3}(\.\d{1,2})?.?`)
+var directive = words.LazyRegexp(`%[-0+ ]*\d{0,3}(\.\d{1,2})?.?`)
 
 // format is Python's % operator, for %s, %d, %x and %f.
 func format(layout any, args []any) (any, error) {

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 )
 
 var versionOperators = map[string]string{
@@ -26,7 +26,7 @@ func versionTest(r *Evaluator, v any, args []any) (any, error) {
 	return r.relation(operator, versionParts(Text(v)), versionParts(Text(args[0])))
 }
 
-var versionPart = lazy.Regexp(`\d+|[a-z]+|[^\da-z.]+`)
+var versionPart = words.LazyRegexp(`\d+|[a-z]+|[^\da-z.]+`)
 
 // versionParts returns the numbers and the texts between them, which are compared in turn.
 func versionParts(version string) []any {

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/child"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 )
 
 // Replace gives a file new content in one step. A link at path is replaced too, and not followed.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/scan"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -164,7 +164,7 @@ func (l *linker) linkMakers(r scan.Read) {
 }
 
 // notFact matches the names that start as facts do, and that come from an inventory.
-var notFact = lazy.Regexp(`^ansible_((ssh_)?(host|port|user|pass(word)?|private_key_file)|connection|become.*|python_interpreter` +
+var notFact = words.LazyRegexp(`^ansible_((ssh_)?(host|port|user|pass(word)?|private_key_file)|connection|become.*|python_interpreter` +
 	`|(ssh|scp|sftp)_(\w+_)?args|shell_\w+|winrm_\w+|network_os)$`)
 
 func mayBeFact(glob string) bool {

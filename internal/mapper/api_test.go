@@ -14,16 +14,15 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/dev/example"
 	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/reference"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/mapper"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/describe"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/find"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/merge"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
+	"github.com/tf-inventory/tf-inventory/internal/reference"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
@@ -204,16 +203,16 @@ web-1
 
 // A bastion that the filter leaves out makes the steps run again on what the states contain, so that must stay as it was.
 func TestMergingLeavesTheMachinesAsTheyWere(t *testing.T) {
-	source := &claim.Source{Stack: stacksOf(t, `
+	source := &draft.Source{Stack: stacksOf(t, `
 		aws_instance.a {"tags": {"Name": "a"}}
 		output.a {"ip": "10.0.0.1", "tags": {"Role": "db"}}`)[0]}
 	source.Outputs = source.State.Outputs
-	o, err := options.Check(options.Options{Mode: mode.BuiltIn{}})
+	o, err := options.Check(options.Options{Mode: describe.BuiltIn{}})
 	testenv.Check(t, err)
-	found, err := find.Claims(source, o)
+	found, err := find.In(source, o)
 	testenv.Check(t, err)
 	d := draft.New(inventory.Surroundings{}, false)
-	testenv.Check(t, merge.Claims(d, []*claim.Set{found}, o))
+	testenv.Check(t, merge.Hosts(d, []*find.Candidates{found}, o))
 
 	describe := func(f *catalog.Facts) string {
 		return fmt.Sprintf("%d tags, %d addresses", len(f.Tags), len(f.Addresses))
@@ -224,7 +223,7 @@ func TestMergingLeavesTheMachinesAsTheyWere(t *testing.T) {
 
 func TestAToolMayGiveEveryHostTheSameVariables(t *testing.T) {
 	shared := inventory.Map{{Key: "v", Value: "shared"}}
-	tool := &mode.StateTool{Present: func(mode.Machine) (mode.Listing, bool) { return mode.Listing{Vars: shared}, true }}
+	tool := &describe.StateTool{Present: func(describe.Machine) (describe.Listing, bool) { return describe.Listing{Vars: shared}, true }}
 	rules := mapping.Rules{HostVars: map[string]inventory.Map{"a": {{Key: "v", Value: "own"}}}}
 	m, err := mapper.Compile(options.Options{Rules: rules, Mode: tool})
 	testenv.Check(t, err)

@@ -3,15 +3,13 @@ package mapper
 import (
 	"slices"
 
-	"github.com/tf-inventory/tf-inventory/internal/mapper/audit"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/construct"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/describe"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/find"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/merge"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/naming"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/route"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/rules"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -29,9 +27,9 @@ func (m *Mapper) Build(stacks []stack.Stack, trace Trace) (*mapping.Result, erro
 	if err != nil {
 		return nil, err
 	}
-	claims := make([]*claim.Set, len(sources))
+	claims := make([]*find.Candidates, len(sources))
 	for i, source := range sources {
-		claims[i], err = find.Claims(source, m.options)
+		claims[i], err = find.In(source, m.options)
 		if err != nil {
 			return nil, err
 		}
@@ -44,7 +42,7 @@ func (m *Mapper) Build(stacks []stack.Stack, trace Trace) (*mapping.Result, erro
 	if err != nil {
 		return nil, err
 	}
-	audit.States(d, claims, m.options)
+	audit(d, claims, m.options)
 
 	result := &mapping.Result{Inventory: inv, Warnings: d.Warnings, Unaddressed: unaddressed(d), GroupOrigins: groupOrigins(d, inv)}
 	for _, s := range stacks {
@@ -66,9 +64,9 @@ func (m *Mapper) Build(stacks []stack.Stack, trace Trace) (*mapping.Result, erro
 }
 
 // draft takes what the states contain to settled hosts and groups. Each step runs once.
-func (m *Mapper) draft(claims []*claim.Set, program *construct.Program, tracing bool) (*draft.Draft, error) {
+func (m *Mapper) draft(claims []*find.Candidates, program *rules.Program, tracing bool) (*draft.Draft, error) {
 	d := draft.New(m.options.Surroundings, tracing)
-	if err := merge.Claims(d, claims, m.options); err != nil {
+	if err := merge.Hosts(d, claims, m.options); err != nil {
 		return nil, err
 	}
 	if err := describe.Hosts(d, m.options); err != nil {
@@ -81,7 +79,7 @@ func (m *Mapper) draft(claims []*claim.Set, program *construct.Program, tracing 
 }
 
 // settle finishes the draft, now that the rules have said which hosts and groups there are.
-func settle(d *draft.Draft, program *construct.Program) error {
+func settle(d *draft.Draft, program *rules.Program) error {
 	naming.AvoidGroups(d)
 	program.AddStaticHosts(d)
 	d.Sort()
@@ -97,7 +95,7 @@ func settle(d *draft.Draft, program *construct.Program) error {
 
 // withoutFilter returns the draft as it would be without "filter", or nil if that is no different.
 // A bastion that the filter leaves out is still the way in, with the groups and variables that it would have had.
-func (m *Mapper) withoutFilter(d *draft.Draft, claims []*claim.Set) *draft.Draft {
+func (m *Mapper) withoutFilter(d *draft.Draft, claims []*find.Candidates) *draft.Draft {
 	isFiltered := func(h *draft.Host) bool { return h.Exclusion.Verdict == mapping.Filtered }
 	if !slices.ContainsFunc(d.Candidates, isFiltered) {
 		return nil

@@ -3,13 +3,13 @@ package mapper
 import (
 	"fmt"
 
-	"github.com/tf-inventory/tf-inventory/internal/hosts/reference"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/find"
+	"github.com/tf-inventory/tf-inventory/internal/reference"
 	"github.com/tf-inventory/tf-inventory/internal/sensitive"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -21,10 +21,10 @@ func (m *Mapper) Get(stacks []stack.Stack, ref *reference.Reference) (reference.
 	var holders []string
 	secrets := sensitive.Copies(stacks)
 	for _, s := range stacks {
-		source := &claim.Source{Stack: s}
+		source := &draft.Source{Stack: s}
 		source.State = m.Visible(s.State)
 		if !ref.IsOutput() {
-			_, _ = find.Claims(source, m.options) // only for the attached addresses, so a machine's fault does not matter
+			_, _ = find.In(source, m.options) // only for the attached addresses, so a machine's fault does not matter
 		}
 		index := reference.NewIndex(source.State, source.Current, secrets)
 		states = append(states, index.State)

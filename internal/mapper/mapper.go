@@ -5,12 +5,12 @@ package mapper
 import (
 	"slices"
 
-	"github.com/tf-inventory/tf-inventory/internal/hosts/declared"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/reference"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/rendered"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/construct"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
+	"github.com/tf-inventory/tf-inventory/internal/catalog"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/describe"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/find"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/rules"
+	"github.com/tf-inventory/tf-inventory/internal/reference"
 	"github.com/tf-inventory/tf-inventory/internal/sensitive"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
@@ -18,14 +18,14 @@ import (
 // A Mapper applies one set of rules. It holds nothing of any build.
 type Mapper struct {
 	options   *options.Options
-	program   *construct.Program
+	program   *rules.Program
 	stateVars reference.Set
 }
 
 // Compile checks the rules and compiles their expressions. Its errors are of type *mapping.RuleError.
 func Compile(given options.Options) (*Mapper, error) {
 	if given.Mode == nil {
-		given.Mode = mode.BuiltIn{}
+		given.Mode = describe.BuiltIn{}
 	}
 	o, err := options.Check(given)
 	if err != nil {
@@ -35,7 +35,7 @@ func Compile(given options.Options) (*Mapper, error) {
 	for _, v := range o.References {
 		m.stateVars.Add(v.Reference)
 	}
-	m.program, err = construct.Compile(o)
+	m.program, err = rules.Compile(o)
 	return m, err
 }
 
@@ -59,10 +59,10 @@ func (m *Mapper) keepsAttribute(resourceType, attribute string) bool {
 	known := m.options.Catalog
 	isNamed := m.program.Uses(attribute) || m.options.WantedAttributes.Wants(attribute)
 	return m.options.Mode.Reads(resourceType, attribute) ||
-		declared.Reads(resourceType) ||
+		find.ReadsDeclaration(resourceType) ||
 		known.Suspects(resourceType) ||
-		declared.ReadsOfPlaybook(resourceType, attribute) ||
-		rendered.Reads(resourceType, attribute) ||
+		find.ReadsOfPlaybook(resourceType, attribute) ||
+		catalog.ReadsOfFile(resourceType, attribute) ||
 		(resourceType == "terraform_data" && attribute == "input") || // for the hint in noHosts
 		sensitive.Reads(resourceType, attribute) ||
 		(isNamed && known.Machine(resourceType) != nil) ||

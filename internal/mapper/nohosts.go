@@ -6,14 +6,14 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/find"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-func noHosts(d *draft.Draft, claims []*claim.Set) error {
+func noHosts(d *draft.Draft, claims []*find.Candidates) error {
 	bySource := map[string][]mapping.Decision{}
 	for _, decision := range verdicts(d) {
 		if decision.Verdict != mapping.Value {

@@ -5,20 +5,20 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/describe"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/internal/sensitive"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
 // sources checks that the stacks have the outputs that the rules name.
-func (m *Mapper) sources(stacks []stack.Stack) ([]*claim.Source, error) {
-	sources := make([]*claim.Source, len(stacks))
+func (m *Mapper) sources(stacks []stack.Stack) ([]*draft.Source, error) {
+	sources := make([]*draft.Source, len(stacks))
 	var outputNames []string
 	for i, s := range stacks {
 		if s.State == nil {
@@ -29,7 +29,7 @@ func (m *Mapper) sources(stacks []stack.Stack) ([]*claim.Source, error) {
 			return nil, err
 		}
 		s.State = m.Visible(s.State)
-		sources[i] = &claim.Source{Stack: s, Environment: environment, Outputs: m.namedOutputs(s.State)}
+		sources[i] = &draft.Source{Stack: s, Environment: environment, Outputs: m.namedOutputs(s.State)}
 		for _, out := range sources[i].Outputs {
 			outputNames = append(outputNames, out.Name)
 		}
@@ -38,7 +38,7 @@ func (m *Mapper) sources(stacks []stack.Stack) ([]*claim.Source, error) {
 	for _, s := range sources {
 		s.Secrets = secrets
 	}
-	isBlank := len(outputNames) == 0 && !slices.ContainsFunc(sources, func(s *claim.Source) bool { return len(s.State.Resources) > 0 })
+	isBlank := len(outputNames) == 0 && !slices.ContainsFunc(sources, func(s *draft.Source) bool { return len(s.State.Resources) > 0 })
 	if isBlank && m.options.AllowEmpty { // before the first apply, or after a destroy
 		return sources, nil
 	}
@@ -47,7 +47,7 @@ func (m *Mapper) sources(stacks []stack.Stack) ([]*claim.Source, error) {
 	}
 	var shared []string
 	for _, path := range m.options.WantedOutputs.Named {
-		if len(path) > 1 || !claim.IsAll(path[0]) {
+		if len(path) > 1 || !draft.IsAll(path[0]) {
 			shared = append(shared, path[0])
 		}
 	}
@@ -64,14 +64,14 @@ func (m *Mapper) Visible(state *tfstate.State) *tfstate.State {
 	return &root
 }
 
-func environmentOf(s stack.Stack) ([]claim.Wildcard, error) {
-	var wildcards []claim.Wildcard
+func environmentOf(s stack.Stack) ([]draft.Wildcard, error) {
+	var wildcards []draft.Wildcard
 	for _, name := range slices.Sorted(maps.Keys(s.Wildcards)) {
 		if slices.Contains(describe.TFKeys, name) {
 			return nil, options.Blame("sources", hint.Errorf("a wildcard cannot be called {%s}, as tf.%[1]s means something else", name).
 				Hint("choose a name such as {env}"))
 		}
-		wildcards = append(wildcards, claim.Wildcard{Name: name, Value: s.Wildcards[name]})
+		wildcards = append(wildcards, draft.Wildcard{Name: name, Value: s.Wildcards[name]})
 	}
 	return wildcards, nil
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -18,7 +18,7 @@ const unknownFormat = "known-after-apply-%010d%d.invalid"
 // UnknownText is how Terraform shows an unknown value.
 const UnknownText = "(known after apply)"
 
-var unknownPattern = lazy.Regexp(`known.after.apply.\d+.invalid`)
+var unknownPattern = words.LazyRegexp(`known.after.apply.\d+.invalid`)
 
 // HasUnknown reports whether a text is made from a value that a plan does not know.
 func HasUnknown(text string) bool {

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 // An Environment has the workspaces of a run's states under "workspace", and the values of each named wildcard.

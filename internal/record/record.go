@@ -11,8 +11,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/tf-inventory/tf-inventory/internal/ansible/hostkeys"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/ssh"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -22,7 +22,7 @@ type Record struct {
 	Salt         string
 	Seals        map[string]string // see Seal
 	Fingerprints map[string]Fingerprint
-	HostKeys     hostkeys.Keys
+	HostKeys     ssh.HostKeys
 }
 
 // New returns a record of no hosts.
@@ -38,7 +38,7 @@ type stored struct {
 	Seals       map[string]string     `json:"seals,omitempty"`
 	Sets        []map[string]string   `json:"sets"`
 	Hosts       map[string]storedHost `json:"hosts"`
-	HostKeys    hostkeys.Keys         `json:"host_keys,omitempty"`
+	HostKeys    ssh.HostKeys          `json:"host_keys,omitempty"`
 }
 
 type storedHost struct {

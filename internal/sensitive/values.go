@@ -7,10 +7,10 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/rendered"
+	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/secret"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
-	"github.com/tf-inventory/tf-inventory/internal/text/secret"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
@@ -35,8 +35,8 @@ func ValuesOf(stacks []stack.Stack) *Values {
 	}
 	for _, source := range stacks {
 		for i := range source.State.Resources {
-			if r := &source.State.Resources[i]; rendered.IsSensitive(r) {
-				s.addInventory(rendered.Content(r))
+			if r := &source.State.Resources[i]; catalog.IsSensitiveFile(r) {
+				s.addInventory(catalog.FileContent(r))
 			}
 		}
 	}

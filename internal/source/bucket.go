@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/source/pattern"
-	"github.com/tf-inventory/tf-inventory/internal/text/natural"
 )
 
 // keyArgument names the argument that says where in its bucket a backend keeps a state.
@@ -53,7 +53,7 @@ func (l *loader) expandBucket(ctx context.Context, whole *origin) ([]*origin, er
 		return nil, fmt.Errorf("the glob matches no state of the workspace %s", whole.workspace)
 	}
 	var origins []*origin
-	for _, key := range slices.SortedFunc(maps.Keys(byKey), natural.Compare) {
+	for _, key := range slices.SortedFunc(maps.Keys(byKey), lists.CompareNaturally) {
 		origins = append(origins, byKey[key])
 	}
 	return origins, nil
@@ -97,7 +97,7 @@ func (l *loader) list(ctx context.Context, whole *origin, bucket backend.Bucket,
 		stored, err = bucket.List(ctx, prefix, only)
 		return err
 	})
-	slices.SortStableFunc(stored, func(a, b backend.Stored) int { return natural.Compare(a.Workspace, b.Workspace) })
+	slices.SortStableFunc(stored, func(a, b backend.Stored) int { return lists.CompareNaturally(a.Workspace, b.Workspace) })
 	return stored, err
 }
 

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/source/cli"
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 // sideTimeout bounds each step of looking at the lock of a state that the CLI reads.

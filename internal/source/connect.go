@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tf-inventory/tf-inventory/internal/hint"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/source/azure"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/source/cli"
@@ -22,8 +24,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/source/pg"
 	"github.com/tf-inventory/tf-inventory/internal/source/remote"
 	"github.com/tf-inventory/tf-inventory/internal/source/s3"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
-	"github.com/tf-inventory/tf-inventory/internal/text/natural"
 )
 
 // native lists the backends that are read without Terraform.
@@ -213,5 +213,5 @@ func (l *loader) workspaces(ctx context.Context, o *origin) (names []string, err
 		names, err = o.backend.Workspaces(ctx)
 		return err
 	})
-	return slices.Compact(slices.SortedFunc(slices.Values(names), natural.Compare)), err
+	return slices.Compact(slices.SortedFunc(slices.Values(names), lists.CompareNaturally)), err
 }

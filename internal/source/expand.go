@@ -16,11 +16,11 @@ import (
 	"time"
 
 	"github.com/tf-inventory/tf-inventory/internal/files"
+	"github.com/tf-inventory/tf-inventory/internal/fnmatch"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 	"github.com/tf-inventory/tf-inventory/internal/source/pattern"
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
-	"github.com/tf-inventory/tf-inventory/internal/text/fnmatch"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 // An origin is one file, directory or backend, after globs. It has a target for each workspace.

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/files"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/source/pattern"
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
-	"github.com/tf-inventory/tf-inventory/internal/text/natural"
 )
 
 // A glob is one source that may match many origins.
@@ -68,7 +68,7 @@ func (l *loader) matchFiles(spec Spec, g *glob) ([]pattern.Match, error) {
 		g.isDeep = p.IsDeep()
 		matches = append(matches, found...)
 	}
-	slices.SortFunc(matches, func(a, b pattern.Match) int { return natural.Compare(a.Path, b.Path) })
+	slices.SortFunc(matches, func(a, b pattern.Match) int { return lists.CompareNaturally(a.Path, b.Path) })
 	return matches, nil
 }
 

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/hint"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/source/pattern"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
-	"github.com/tf-inventory/tf-inventory/internal/text/natural"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 )
 
 // A selection holds the values that each named wildcard may take.
@@ -133,6 +133,6 @@ func (l *loader) valuesOf(ctx context.Context, specs []Spec, name string) []stri
 			o.close()
 		}
 	}
-	slices.SortFunc(values, natural.Compare)
+	slices.SortFunc(values, lists.CompareNaturally)
 	return slices.Compact(values)
 }

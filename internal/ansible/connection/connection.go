@@ -8,7 +8,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/hostvars"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/text/shell"
+	"github.com/tf-inventory/tf-inventory/internal/shell"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/expr"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
-	"github.com/tf-inventory/tf-inventory/internal/text/secret"
+	"github.com/tf-inventory/tf-inventory/internal/secret"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -27,7 +27,7 @@ func OfMember(group string, place int, path string) string {
 }
 
 // reference takes only the names that nothing outside the inventory is likely to override.
-var reference = lazy.Regexp(`\{\{ *(?:hostvars\[(?:'([^']+)'|groups\['([^']+)'\]\[(\d+)\])\]\.)?(ansible_host|tf\.\w+|tf_\w+) *\}\}`)
+var reference = words.LazyRegexp(`\{\{ *(?:hostvars\[(?:'([^']+)'|groups\['([^']+)'\]\[(\d+)\])\]\.)?(ansible_host|tf\.\w+|tf_\w+) *\}\}`)
 
 // A Resolver resolves the references of one inventory.
 type Resolver struct {

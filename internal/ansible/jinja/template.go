@@ -7,7 +7,7 @@ package jinja
 import (
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 )
 
 // A Part of a template is literal text, an expression in {{ }}, or a statement in {% %}.
@@ -20,8 +20,8 @@ type Part struct {
 }
 
 var (
-	keywordPattern = lazy.Regexp(`^[-+]?\s*(\w*)`)
-	endRawPattern  = lazy.Regexp(`\{%[-+]?\s*endraw\s*[-+]?%\}`)
+	keywordPattern = words.LazyRegexp(`^[-+]?\s*(\w*)`)
+	endRawPattern  = words.LazyRegexp(`\{%[-+]?\s*endraw\s*[-+]?%\}`)
 )
 
 // Parse returns the parts of a template, without its comments.

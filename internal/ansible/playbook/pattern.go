@@ -8,15 +8,15 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
+	"github.com/tf-inventory/tf-inventory/internal/fnmatch"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/text/fnmatch"
-	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
 var (
-	termPattern      = lazy.Regexp(`(?:[^\s:\[\]]|\[[^\]]*\])+`)
-	subscriptPattern = lazy.Regexp(`^([^~].*)\[(?:(-?\d+)|(\d+)[:-](\d*))\]$`)
+	termPattern      = words.LazyRegexp(`(?:[^\s:\[\]]|\[[^\]]*\])+`)
+	subscriptPattern = words.LazyRegexp(`^([^~].*)\[(?:(-?\d+)|(\d+)[:-](\d*))\]$`)
 )
 
 // Terms divides a host pattern as Ansible does: at its commas, or else at its colons, unless it is one address.

@@ -14,11 +14,11 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
 	"github.com/tf-inventory/tf-inventory/internal/files"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
-	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
-	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
+	"github.com/tf-inventory/tf-inventory/internal/words"
+	"github.com/tf-inventory/tf-inventory/internal/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -203,9 +203,9 @@ func (b *Book) ReadMatching(glob string) {
 	}
 }
 
-var listStart = lazy.Regexp(`\A(?:\s|[#%].*\n|---)*(?:-\s|\[)`)
+var listStart = words.LazyRegexp(`\A(?:\s|[#%].*\n|---)*(?:-\s|\[)`)
 
-var playLine = lazy.Regexp(`(?m)^ {0,2}[- ] hosts:[ \t]+\S`)
+var playLine = words.LazyRegexp(`(?m)^ {0,2}[- ] hosts:[ \t]+\S`)
 
 func (b *Book) readIfPlaybook(path string) {
 	text, _ := yamlfile.ReadText(path)

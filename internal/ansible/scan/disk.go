@@ -11,7 +11,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 )
 
 // A disk answers questions about the controller's files, and remembers the answers.
@@ -169,9 +169,9 @@ func (d *disk) walk(paths []string, dir string, skipsTerraform bool, above []os.
 
 var (
 	// byproduct matches what differs between two checkouts, or changes with every apply.
-	byproduct = lazy.Regexp(`^(\.git|__pycache__|\.galaxy_install_info|\.DS_Store|\.terraform|\.terragrunt-cache|\.tf-inventory-.*)$` +
+	byproduct = words.LazyRegexp(`^(\.git|__pycache__|\.galaxy_install_info|\.DS_Store|\.terraform|\.terragrunt-cache|\.tf-inventory-.*)$` +
 		`|\.(pyc|retry)$|\.tfstate(\.|$)`)
-	terraformFile = lazy.Regexp(`\.(tf|tofu|tfvars)(\.json)?$|^\.terraform\.lock\.hcl$|^terragrunt\.hcl$`)
+	terraformFile = words.LazyRegexp(`\.(tf|tofu|tfvars)(\.json)?$|^\.terraform\.lock\.hcl$|^terragrunt\.hcl$`)
 )
 
 // skips reports whether a file that nothing names is left out. In a role or another named directory, a .tf file may be meant for a host.

@@ -10,9 +10,9 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/ansible/jinja"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
-	"github.com/tf-inventory/tf-inventory/internal/text/shell"
-	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
+	"github.com/tf-inventory/tf-inventory/internal/shell"
+	"github.com/tf-inventory/tf-inventory/internal/words"
+	"github.com/tf-inventory/tf-inventory/internal/yamlfile"
 )
 
 // A call is a module with its arguments, however the task spells them.
@@ -24,7 +24,7 @@ type call struct {
 
 const freeForm = "_raw_params"
 
-var namedArgument = lazy.Regexp(`(?s)^(\w+|\{\{.*?\}\}\w*)=(.*)$`)
+var namedArgument = words.LazyRegexp(`(?s)^(\w+|\{\{.*?\}\}\w*)=(.*)$`)
 
 func callOf(key string, n, more *yaml.Node) call {
 	c := call{module: key, args: slices.Concat(pairsOf(more), pairsOf(n))}
@@ -188,7 +188,7 @@ func (t task) readOtherModule(c call) {
 	t.readArguments(c)
 }
 
-var inventoryInPython = lazy.Regexp(`["'](hostvars|groups|ansible_play_hosts\w*)["']`)
+var inventoryInPython = words.LazyRegexp(`["'](hostvars|groups|ansible_play_hosts\w*)["']`)
 
 // uploaders take their src from the controller. The src of most other modules is on the host.
 var uploaders = lists.Set(strings.Fields(`copy unarchive synchronize assemble patch uri win_copy net_put`))

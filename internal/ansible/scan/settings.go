@@ -11,13 +11,13 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
-	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
+	"github.com/tf-inventory/tf-inventory/internal/words"
+	"github.com/tf-inventory/tf-inventory/internal/yamlfile"
 )
 
 // harmlessSetting matches the settings that change nothing on a host: how Ansible reports, how fast it goes, what it asks for,
 // and where it finds keys and inventories. A name is a variable without ANSIBLE_, or a key of ansible.cfg.
-var harmlessSetting = lazy.Regexp(`(?i)^(verbosity|verbose_to_stderr|debug|forks|no_?color|force_color|colors?_.*|nocows|cow_.*|diff_.*` +
+var harmlessSetting = words.LazyRegexp(`(?i)^(verbosity|verbose_to_stderr|debug|forks|no_?color|force_color|colors?_.*|nocows|cow_.*|diff_.*` +
 	`|(become_)?ask_.*|private_key_file|.*_password_file|vault_identity_list|stdout_callback|callbacks_enabled|display_.*|log_path` +
 	`|retry_files_.*|.*_warnings|config|inventory|local_te?mp|(ssh_)?control_path(_dir)?)$`)
 

@@ -3,15 +3,15 @@ package static
 import (
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
-	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
-	"github.com/tf-inventory/tf-inventory/internal/text/shell"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
+	"github.com/tf-inventory/tf-inventory/internal/shell"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
 var (
-	sectionLine = lazy.Regexp(`^\[([^:\]\s]+)(?::(\w+))?\]\s*(?:#.*)?$`)
-	childLine   = lazy.Regexp(`^([^:\]\s]+)\s*(?:#.*)?$`)
+	sectionLine = words.LazyRegexp(`^\[([^:\]\s]+)(?::(\w+))?\]\s*(?:#.*)?$`)
+	childLine   = words.LazyRegexp(`^([^:\]\s]+)\s*(?:#.*)?$`)
 )
 
 type iniReader struct {

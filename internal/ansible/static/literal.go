@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -185,8 +185,8 @@ func (l *literal) unescape(text string) string {
 }
 
 var (
-	wordPattern    = lazy.Regexp(`^[-+]?(?:[\d.][eE][-+]|[\w.])+`)
-	integerPattern = lazy.Regexp(`^[-+]?(?:[1-9](?:_?\d)*|0(?:_?0)*|0[xX](?:_?[[:xdigit:]])+|0[oO](?:_?[0-7])+|0[bB](?:_?[01])+)$`)
+	wordPattern    = words.LazyRegexp(`^[-+]?(?:[\d.][eE][-+]|[\w.])+`)
+	integerPattern = words.LazyRegexp(`^[-+]?(?:[1-9](?:_?\d)*|0(?:_?0)*|0[xX](?:_?[[:xdigit:]])+|0[oO](?:_?[0-7])+|0[bB](?:_?[01])+)$`)
 )
 
 func (l *literal) word() any {

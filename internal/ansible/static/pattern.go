@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
-	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 )
 
 const (
@@ -23,7 +23,7 @@ var (
 		const label = `(?:[\pL\pN_-]|\[(?:\d+:\d+|[a-zA-Z]:[a-zA-Z])(?::\d+)?\])+`
 		return regexp.MustCompile(`^(` + label + `(?:\.` + label + `)*):(\d+)$`)
 	})
-	bracketed = lazy.Regexp(`^\[(.+)\]:(\d+)$`)
+	bracketed = words.LazyRegexp(`^\[(.+)\]:(\d+)$`)
 )
 
 // IsEndpoint reports whether a text with colons is one host: an IPv6 address, or a host with a port.

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
-	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
-	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
+	"github.com/tf-inventory/tf-inventory/internal/words"
+	"github.com/tf-inventory/tf-inventory/internal/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -53,7 +53,7 @@ func Parse(text []byte) (*inventory.Inventory, error) {
 	return r.Inventory(), nil
 }
 
-var yamlSection = lazy.Regexp(`(?m)^\s*"?(hosts|children|vars)"?:(\s|$)`)
+var yamlSection = words.LazyRegexp(`(?m)^\s*"?(hosts|children|vars)"?:(\s|$)`)
 
 // Add reads a text, which is YAML or INI by its content.
 func (r *Reader) Add(text []byte) error {
@@ -220,7 +220,7 @@ func (r *Reader) ungroupedHosts() []string {
 	return names
 }
 
-var telltale = lazy.Regexp(`(?m)^\s*\[[^\]\s"',{]+\]\s*(#.*)?$|ansible_(ssh_)?host|^\s+"?(hosts|children)"?:`)
+var telltale = words.LazyRegexp(`(?m)^\s*\[[^\]\s"',{]+\]\s*(#.*)?$|ansible_(ssh_)?host|^\s+"?(hosts|children)"?:`)
 
 // LooksLike reports whether a text has a group or an ansible_host. Almost any text is valid INI, so parsing shows little.
 func LooksLike(text []byte) bool { return telltale().Match(text) }

@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
+	"github.com/tf-inventory/tf-inventory/internal/yamlfile"
 )
 
 // readFile reads a file that is written at boot, if it configures the network.

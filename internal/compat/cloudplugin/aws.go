@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/describe"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -47,13 +47,13 @@ func newAWS(o *options, _ *mapping.Rules) cloud {
 	return a
 }
 
-func (a *awsMode) outline() mode.CloudPlugin {
+func (a *awsMode) outline() describe.CloudPlugin {
 	const instance = `arn region ami instance_type instance_state instance_lifecycle key_name subnet_id tenancy placement_group host_id
 		vpc_security_group_ids security_groups iam_instance_profile monitoring ebs_optimized source_dest_check hibernation
 		spot_instance_request_id cpu_options cpu_core_count cpu_threads_per_core root_block_device ebs_block_device
 		primary_network_interface_id network_interface_id`
 	const subnet, group = "id vpc_id availability_zone_id", "id name vpc_id"
-	return mode.CloudPlugin{
+	return describe.CloudPlugin{
 		Types: setOf("aws_instance aws_spot_instance_request aws_instances aws_autoscaling_group aws_ec2_fleet aws_spot_fleet_request"),
 		Attributes: map[string]string{
 			"aws_instance": instance, "aws_spot_instance_request": instance,
@@ -256,5 +256,5 @@ func (a *awsMode) choose(m *machine, vars inventory.Map) (name string, groups []
 	if !m.at("private_dns").exists() { // a pool's member, of which the state knows too little
 		return vars.Text("instance_id"), []string{"aws_ec2"}, nil
 	}
-	return "", nil, mode.FilteredError("hostnames, which gives it no name")
+	return "", nil, describe.FilteredError("hostnames, which gives it no name")
 }

@@ -9,9 +9,9 @@ import (
 	"sync"
 
 	"github.com/tf-inventory/tf-inventory/internal/expr"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/describe"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -197,15 +197,15 @@ func (a *awsMode) filter(m *machine, vars inventory.Map) error {
 		return cannotAnswer("regions", m)
 	}
 	if len(a.regions) > 0 && !slices.ContainsFunc(a.regions, isThere) {
-		return mode.FilteredError("regions")
+		return describe.FilteredError("regions")
 	}
 	isExcluded, doubtOfExclusion := anyHolds(a.exclude, m, vars)
 	if isExcluded {
-		return mode.FilteredError("exclude_filters")
+		return describe.FilteredError("exclude_filters")
 	}
 	isIncluded, doubt := anyHolds(a.include, m, vars)
 	if len(a.include) > 0 && !isIncluded && doubt == nil {
-		return mode.FilteredError("filters or include_filters")
+		return describe.FilteredError("filters or include_filters")
 	}
 	return cmp.Or(doubt, doubtOfExclusion)
 }

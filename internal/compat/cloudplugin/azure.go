@@ -5,16 +5,15 @@ import (
 	"crypto/sha1" //nolint:gosec // the plugin's default names hold this hash
 	"encoding/hex"
 	"maps"
-	"os"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/expr"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/describe"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -76,8 +75,8 @@ func newAzure(o *options, rules *mapping.Rules) cloud {
 
 func (o *options) resourceGroups(key, variable string, otherwise ...string) []string {
 	switch {
-	case os.Getenv(variable) != "":
-		return splitAtCommas(os.Getenv(variable))
+	case o.env[variable] != "":
+		return splitAtCommas(o.env[variable])
 	case o.has(key):
 		return o.list(key)
 	}
@@ -98,14 +97,14 @@ func (o *options) addExpressions(key string, ours map[string]string) map[string]
 	return all
 }
 
-func (a *azureMode) outline() mode.CloudPlugin {
+func (a *azureMode) outline() describe.CloudPlugin {
 	const machine = `resource_group_name computer_name zone zones size vm_size plan license_type os_profile os_disk storage_os_disk
 		storage_data_disk source_image_reference storage_image_reference source_image_id`
 	var skipped []string
 	if a.skipsUniformSets {
 		skipped = strings.Fields("azurerm_linux_virtual_machine_scale_set azurerm_windows_virtual_machine_scale_set azurerm_virtual_machine_scale_set")
 	}
-	return mode.CloudPlugin{
+	return describe.CloudPlugin{
 		SkippedPools: skipped,
 		Types:        setOf("azapi_resource azurerm_linux_virtual_machine azurerm_windows_virtual_machine azurerm_virtual_machine azurerm_virtual_machine_scale_set"),
 		Attributes: map[string]string{
@@ -277,22 +276,22 @@ func (a *azureMode) eval(e expression, m *machine, vars inventory.Map) (any, err
 func (a *azureMode) filter(m *machine, vars inventory.Map) error {
 	key, groups := "include_vm_resource_groups", a.machineGroups
 	if theirs := partAfter(vars.Text("id"), "subscriptions"); a.subscription != "" && theirs != "" && !strings.EqualFold(theirs, a.subscription) {
-		return mode.FilteredError("subscription_id")
+		return describe.FilteredError("subscription_id")
 	}
 	if uniformScaleSet(m) != "" {
 		key, groups = "include_vmss_resource_groups", a.scaleSetGroups
 	}
 	isItsGroup := func(group string) bool { return group == "*" || strings.EqualFold(group, vars.Text("resource_group")) }
 	if !slices.ContainsFunc(groups, isItsGroup) {
-		return mode.FilteredError(key)
+		return describe.FilteredError(key)
 	}
 	if m.Stopped && !a.keepsStopped {
-		return mode.FilteredError("default_host_filters")
+		return describe.FilteredError("default_host_filters")
 	}
 	for _, condition := range a.exclude {
 		value, err := a.eval(condition, m, vars)
 		if err != nil || expr.Truthy(value) {
-			return cmp.Or(err, error(mode.FilteredError(condition.key)))
+			return cmp.Or(err, error(describe.FilteredError(condition.key)))
 		}
 	}
 	for _, condition := range a.include {
@@ -302,7 +301,7 @@ func (a *azureMode) filter(m *machine, vars inventory.Map) error {
 		}
 	}
 	if len(a.include) > 0 {
-		return mode.FilteredError("include_host_filters")
+		return describe.FilteredError("include_host_filters")
 	}
 	return nil
 }

@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/config/settings"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/describe"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -52,30 +51,36 @@ func (p *Plugin) UnusedKeys() []string {
 // A cloud is a plugin with its options.
 type cloud interface {
 	// outline says what holds for all machines.
-	outline() mode.CloudPlugin
+	outline() describe.CloudPlugin
 	// variables returns the plugin's variables, under their plain names.
 	variables(m *machine) inventory.Map
-	// choose returns the host's name and groups, or a mode.FilteredError error.
+	// choose returns the host's name and groups, or a describe.FilteredError error.
 	choose(m *machine, vars inventory.Map) (name string, groups []string, err error)
 	// spell returns the variables as the host has them, and those that only rules see.
 	spell(vars inventory.Map) (own, forRules inventory.Map)
 }
 
-// Apply adjusts the settings to the plugin, with the values of its Keys.
-func (p *Plugin) Apply(s *settings.Settings) error {
-	rules := &s.Rules
-	o := &options{given: slices.Clone(s.PluginOptions)}
+// A File is what a config says in the plugin's own terms.
+type File struct {
+	Options inventory.Map // the values of its Keys
+	// IsPluginsOwn is set if the file is that plugin's, so that keys which the plugin ignores must be ignored.
+	IsPluginsOwn bool
+}
+
+// Apply adjusts the rules to the plugin, and returns its mode. env has the environment variables.
+func (p *Plugin) Apply(rules *mapping.Rules, file File, env map[string]string) (*describe.CloudPlugin, error) {
+	o := &options{given: slices.Clone(file.Options), env: env}
 	if rules.Hostnames != nil && slices.Contains(p.Keys(), "hostnames") { // from a flag
 		o.given.Set("hostnames", jsonvar.List(rules.Hostnames...))
 		rules.Hostnames = nil
 	}
-	if s.IsPluginsOwn {
+	if file.IsPluginsOwn {
 		p.dropIgnored(rules, o)
 	}
 	keepsDashes := o.flag("use_contrib_script_compatible_sanitization", false)
 	chosen := p.newCloud(o, rules)
 	if o.err != nil {
-		return o.err
+		return nil, o.err
 	}
 	if rules.HostsFrom == nil {
 		rules.HostsFrom = []string{"resources"}
@@ -85,8 +90,7 @@ func (p *Plugin) Apply(s *settings.Settings) error {
 	if keepsDashes {
 		plugin.CleanGroup = withDashes
 	}
-	s.Mode = plugin
-	return nil
+	return plugin, nil
 }
 
 // Ignores reports whether the plugin accepts a key of constructed and does nothing with it. has tells the file's other keys.
@@ -108,10 +112,10 @@ func withDashes(name string) string {
 	return strings.Join(lists.Map(strings.Split(name, "-"), asWord), "-")
 }
 
-func newCloudPlugin(chosen cloud, addressIsChosen bool) *mode.CloudPlugin {
+func newCloudPlugin(chosen cloud, addressIsChosen bool) *describe.CloudPlugin {
 	states := &indexes{}
 	plugin := chosen.outline()
-	plugin.Present = func(m mode.Machine) (mode.Listing, error) {
+	plugin.Present = func(m describe.Machine) (describe.Listing, error) {
 		listing, err := present(chosen, newMachine(m, states))
 		if addressIsChosen {
 			listing.Vars = withAddress(listing.Vars, m.Address)
@@ -122,18 +126,18 @@ func newCloudPlugin(chosen cloud, addressIsChosen bool) *mode.CloudPlugin {
 }
 
 // present lets filters and names see the secrets, and leaves them out of the variables.
-func present(chosen cloud, m *machine) (mode.Listing, error) {
+func present(chosen cloud, m *machine) (describe.Listing, error) {
 	vars := chosen.variables(m)
 	name, groups, err := chosen.choose(m, vars)
 	if err != nil {
-		return mode.Listing{}, err
+		return describe.Listing{}, err
 	}
 	if m.hasShownSecret {
 		m.hidesSecrets = true
 		vars = chosen.variables(m)
 	}
 	own, forRules := chosen.spell(vars)
-	return mode.Listing{Name: name, Groups: groups, Vars: own, RuleVars: forRules}, nil
+	return describe.Listing{Name: name, Groups: groups, Vars: own, RuleVars: forRules}, nil
 }
 
 func withAddress(vars inventory.Map, address string) inventory.Map {

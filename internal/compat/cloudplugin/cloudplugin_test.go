@@ -7,13 +7,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tf-inventory/tf-inventory/internal/config/settings"
 	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/mapper"
+	mapperoptions "github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
-	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
+	"github.com/tf-inventory/tf-inventory/internal/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -27,11 +27,11 @@ func build(name, options, state string, rules mapping.Rules) (*mapping.Result, e
 	}
 	given, _ := yamlfile.Value(root)
 	rules.AllowEmpty = true
-	s := &settings.Settings{Rules: rules, PluginOptions: given.(inventory.Map)}
-	if err := Find(name).Apply(s); err != nil {
+	mode, err := Find(name).Apply(&rules, File{Options: given.(inventory.Map)}, environment())
+	if err != nil {
 		return nil, err
 	}
-	m, err := mapper.Compile(s.ForMapper())
+	m, err := mapper.Compile(mapperoptions.Options{Rules: rules, Mode: mode})
 	if err != nil {
 		return nil, err
 	}
@@ -160,4 +160,13 @@ func TestAHostKeepsItsNameInAGroupThatHoldsItAlone(t *testing.T) {
 		testenv.Check(t, err)
 		testenv.Equal(t, hostsAndGroups(result.Inventory), want)
 	}
+}
+
+func environment() map[string]string {
+	env := map[string]string{}
+	for _, variable := range os.Environ() {
+		name, value, _ := strings.Cut(variable, "=")
+		env[name] = value
+	}
+	return env
 }

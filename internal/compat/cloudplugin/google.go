@@ -5,10 +5,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
-	"github.com/tf-inventory/tf-inventory/internal/text/secret"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/describe"
+	"github.com/tf-inventory/tf-inventory/internal/secret"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -51,11 +51,11 @@ func newGoogle(o *options, rules *mapping.Rules) cloud {
 	return g
 }
 
-func (g *googleMode) outline() mode.CloudPlugin {
+func (g *googleMode) outline() describe.CloudPlugin {
 	const optional = "hostname description labels serviceAccounts"
 	const instance = `project self_link machine_type desired_status effective_labels description cpu_platform creation_timestamp
 		can_ip_forward deletion_protection scheduling service_account attached_disk`
-	return mode.CloudPlugin{
+	return describe.CloudPlugin{
 		Types:      setOf("google_compute_instance google_compute_instance_from_template google_compute_instance_group google_compute_region_instance_group"),
 		Attributes: map[string]string{"google_compute_instance": instance, "google_compute_instance_from_template": instance},
 		Records:    strings.Fields("scheduling disks"),
@@ -176,13 +176,13 @@ func (g *googleMode) choose(m *machine, vars inventory.Map) (name string, groups
 	case len(g.projects) > 0 && vars.Text("project") == "":
 		return "", nil, cannotAnswer("projects", m)
 	case !allows(g.projects, vars.Text("project")):
-		return "", nil, mode.FilteredError("projects")
+		return "", nil, describe.FilteredError("projects")
 	case !allows(g.zones, vars.Text("zone")):
-		return "", nil, mode.FilteredError("zones")
+		return "", nil, describe.FilteredError("zones")
 	}
 	for _, f := range g.filters {
 		if !f.holds(vars) {
-			return "", nil, mode.FilteredError(f.key)
+			return "", nil, describe.FilteredError(f.key)
 		}
 	}
 	for _, source := range g.hostnames {

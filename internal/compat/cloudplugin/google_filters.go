@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tf-inventory/tf-inventory/internal/fnmatch"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
-	"github.com/tf-inventory/tf-inventory/internal/text/wildcard"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -151,14 +151,14 @@ func (p *filterParser) comparison() test {
 func (p *filterParser) glob() func(string) bool {
 	pattern := p.word(" )")
 	return func(value string) bool {
-		return wildcard.Match(pattern, value) || wildcard.Match(pattern, lastPart(value))
+		return fnmatch.MatchText(pattern, value) || fnmatch.MatchText(pattern, lastPart(value))
 	}
 }
 
 // substring reads what follows a colon, which matches any part of a string.
 func (p *filterParser) substring() func(string) bool {
 	pattern := "*" + p.word(" )") + "*"
-	return func(value string) bool { return wildcard.Match(pattern, value) }
+	return func(value string) bool { return fnmatch.MatchText(pattern, value) }
 }
 
 func (p *filterParser) pattern() func(string) bool {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/expr"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/describe"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -53,8 +53,8 @@ func newHetzner(o *options, _ *mapping.Rules) cloud {
 	return h
 }
 
-func (h *hetznerMode) outline() mode.CloudPlugin {
-	return mode.CloudPlugin{
+func (h *hetznerMode) outline() describe.CloudPlugin {
+	return describe.CloudPlugin{
 		Types: setOf("hcloud_server"),
 		Attributes: map[string]string{
 			"hcloud_server":         "server_type image ipv6_network",
@@ -208,21 +208,21 @@ func (h *hetznerMode) filter(m *machine, vars inventory.Map) error {
 	isOutside := h.network != "" && vars.Text("private_ipv4") == ""
 	switch {
 	case !allows(h.locations, vars.Text("location")):
-		return mode.FilteredError("locations")
+		return describe.FilteredError("locations")
 	case !allows(h.types, vars.Text("type")):
-		return mode.FilteredError("types")
+		return describe.FilteredError("types")
 	case !allows(h.statuses, vars.Text("status")):
-		return mode.FilteredError("status")
+		return describe.FilteredError("status")
 	case slices.ContainsFunc(h.labels, func(t labelTest) bool { return !t.holds(labels) }):
-		return mode.FilteredError("label_selector")
+		return describe.FilteredError("label_selector")
 	case isOutside && (isNetworkID || areNetworksNamed):
-		return mode.FilteredError("network")
+		return describe.FilteredError("network")
 	case isOutside:
 		return cannotAnswer("network", m)
 	case len(h.images) > 0 && vars.Text("image_os_flavor") == "":
 		return cannotAnswer("images", m)
 	case !allows(h.images, vars.Text("image_os_flavor")):
-		return mode.FilteredError("images")
+		return describe.FilteredError("images")
 	}
 	return nil
 }

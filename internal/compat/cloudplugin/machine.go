@@ -11,22 +11,22 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
-	"github.com/tf-inventory/tf-inventory/internal/text/secret"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/describe"
+	"github.com/tf-inventory/tf-inventory/internal/secret"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
 // A machine is what a mode reads. It notes whether a secret was among that, and can then be read again without.
 type machine struct {
-	mode.Machine
+	describe.Machine
 	view
 	states *indexes
 
 	hasShownSecret, hidesSecrets bool
 }
 
-func newMachine(shown mode.Machine, states *indexes) *machine {
+func newMachine(shown describe.Machine, states *indexes) *machine {
 	m := &machine{Machine: shown, states: states}
 	m.view = view{machine: m, resource: shown.Resource, isSecret: shown.IsSecret}
 	return m

@@ -2,21 +2,21 @@ package cloudplugin
 
 import (
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/tf-inventory/tf-inventory/internal/expr"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
-	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
+	"github.com/tf-inventory/tf-inventory/internal/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
 // options are the values of a plugin's own keys. The first error sticks.
 type options struct {
+	env   map[string]string
 	given inventory.Map
 	err   error
 }
@@ -69,7 +69,7 @@ func (o *options) scalar(key string, value any) string {
 	case []any, inventory.Map:
 		o.fail(key, "it takes one value here"+hint.Next+"if that is an expression, put it in quotes")
 	case inventory.Template:
-		text, err := expr.FromEnvironment(string(v), os.Getenv)
+		text, err := expr.FromEnvironment(string(v), func(name string) string { return o.env[name] })
 		if err != nil {
 			o.fail(key, "%w"+hint.Next+"write the value itself, as the only supported template is lookup('env', NAME)", err)
 		}

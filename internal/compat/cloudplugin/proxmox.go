@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/expr"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/mode"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/describe"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -95,13 +95,13 @@ func (p *proxmoxMode) group(name string) string {
 	return proxmoxWord(p.groupPrefix + strings.ToLower(name))
 }
 
-func (p *proxmoxMode) outline() mode.CloudPlugin {
+func (p *proxmoxMode) outline() describe.CloudPlugin {
 	attributes := `vmid vm_id guest_id target_nodes pool pool_id description desc cores sockets cpu memory ostype operating_system
 		onboot on_boot start_on_boot start_at_node_boot network networks network_device network_interface searchdomain nameserver`
 	for i := range mostInterfaces {
 		attributes += " ipconfig" + strconv.Itoa(i)
 	}
-	plugin := mode.CloudPlugin{Types: setOf(proxmoxMachines + " " + proxmoxContainers), Attributes: map[string]string{}, Groups: p.groups}
+	plugin := describe.CloudPlugin{Types: setOf(proxmoxMachines + " " + proxmoxContainers), Attributes: map[string]string{}, Groups: p.groups}
 	for name := range plugin.Types {
 		plugin.Attributes[name] = attributes
 	}
@@ -278,7 +278,7 @@ func (p *proxmoxMode) filter(m *machine, vars inventory.Map) error {
 		case err != nil && (p.isStrict || !expr.IsMissing(err)):
 			return condition.fault(m, err)
 		case err == nil && !expr.Truthy(value): // the plugin keeps a guest on which a filter fails
-			return mode.FilteredError(condition.key)
+			return describe.FilteredError(condition.key)
 		}
 	}
 	return nil

@@ -10,20 +10,21 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/build"
 	"github.com/tf-inventory/tf-inventory/internal/config"
-	"github.com/tf-inventory/tf-inventory/internal/text/fnmatch"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/finding"
+	"github.com/tf-inventory/tf-inventory/internal/fnmatch"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 )
 
 // A kind is one kind of finding.
 type kind struct {
 	id   string
-	find func(*inspection) []Finding
+	find func(*inspection) []finding.Finding
 }
 
 var kinds = []kind{
 	{"unused-rule", unusedRules},
 	{"empty-group", emptyGroups},
-	{playWithoutHosts, playsWithoutHosts},
+	{finding.PlayWithoutHosts, playsWithoutHosts},
 	{"unassigned-host", unassignedHosts},
 	{"unused-vars-file", unusedVarsFiles},
 	{"hard-coded-address", hardCodedAddresses},
@@ -49,7 +50,7 @@ type Job struct {
 }
 
 // Run returns the findings that are not ignored.
-func (j Job) Run(ctx context.Context, c *config.Config) ([]Finding, error) {
+func (j Job) Run(ctx context.Context, c *config.Config) ([]finding.Finding, error) {
 	for _, item := range j.Ignored {
 		id, glob, _ := strings.Cut(item, ":")
 		if !slices.Contains(IDs(), id) {
@@ -66,11 +67,11 @@ func (j Job) Run(ctx context.Context, c *config.Config) ([]Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	var findings []Finding
+	var findings []finding.Finding
 	for _, k := range kinds {
 		for _, f := range k.find(in) {
 			f.ID = k.id
-			if !slices.ContainsFunc(j.Ignored, f.isIgnoredBy) {
+			if !slices.ContainsFunc(j.Ignored, f.IsIgnoredBy) {
 				findings = append(findings, f)
 			}
 		}

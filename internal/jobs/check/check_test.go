@@ -1,8 +1,6 @@
 package check
 
 import (
-	"encoding/json"
-	"fmt"
 	"maps"
 	"strings"
 	"testing"
@@ -42,7 +40,7 @@ func findingsOf(t *testing.T, keys string, files tree, ignored ...string) string
 		if f.Message == "" || f.Remedy == "" || strings.Contains(f.Message+f.Remedy, "10.0.0.") {
 			t.Errorf("%+v lacks a part, or has a value", f)
 		}
-		lines = append(lines, f.place()+f.ID+" "+f.Subject)
+		lines = append(lines, f.Place()+f.ID+" "+f.Subject)
 	}
 	return strings.Join(lines, "; ")
 }
@@ -111,16 +109,4 @@ func TestIgnoring(t *testing.T) {
 		testenv.Equal(t, findingsOf(t, "rename: {a: x, b: y}", nil, item), want)
 	}
 	testenv.Has(t, findingsOf(t, "", nil, "unused"), "is not one of unused-rule, ")
-}
-
-func TestNamesStayTextInEveryFormat(t *testing.T) {
-	findings := []Finding{{ID: "no-address", Subject: "a%0A\n::error::b", File: "c,d:e.yml", Line: 3, Message: "m", Remedy: "r"}}
-	annotation := Format("github", findings)
-	testenv.Has(t, annotation, "::error file=c%2Cd%3Ae.yml,line=3,title=no-address::a%250A")
-	testenv.Equal(t, strings.Count(annotation, "\n"), "1")
-	testenv.Equal(t, strings.Count(Format("text", findings), "\n"), "3")
-	var document struct{ Findings []Finding }
-	testenv.Check(t, json.Unmarshal([]byte(Format("json", findings)), &document))
-	testenv.Equal(t, document.Findings, fmt.Sprint(findings))
-	testenv.Equal(t, Format("json", nil)+Format("github", nil)+Format("text", nil), "{\n  \"findings\": []\n}\nNo findings.\n")
 }

@@ -5,13 +5,14 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
-	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
+	"github.com/tf-inventory/tf-inventory/internal/finding"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
 // emptyGroups finds the groups that members or groups should fill, and that have no hosts.
-func emptyGroups(in *inspection) []Finding {
+func emptyGroups(in *inspection) []finding.Finding {
 	keys := map[string]string{}
 	for name := range in.Config.Rules.Groups {
 		keys[name] = "groups." + name
@@ -26,7 +27,7 @@ func emptyGroups(in *inspection) []Finding {
 		view := inventory.NewView(inv, inventory.Surroundings{})
 		var empty []judgement
 		for _, name := range slices.Sorted(maps.Keys(keys)) {
-			if len(view.Members(name)) > 0 || len(view.Members(clean.ConstructedGroup(name))) > 0 {
+			if len(view.Members(name)) > 0 || len(view.Members(draft.ConstructedGroupName(name))) > 0 {
 				continue
 			}
 			f := in.at(keys[name], name)

@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/finding"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -65,22 +66,22 @@ func asWords(text string) string { return " " + words.Of(text) + " " }
 
 // inEach judges each environment, so that none masks another. judge returns findings, and the names that each rests on.
 // What is meant for one environment, or is not in one, is judged in the whole inventory.
-func (in *inspection) inEach(judge func(*inventory.Inventory) []judgement) []Finding {
-	var findings []Finding
-	isReported := map[Finding]bool{}
+func (in *inspection) inEach(judge func(*inventory.Inventory) []judgement) []finding.Finding {
+	var findings []finding.Finding
+	isReported := map[finding.Finding]bool{}
 	for _, e := range in.environments {
 		for _, j := range judge(e.inventory) {
 			if slices.ContainsFunc(j.names, func(name string) bool { return e.isNamedBy(&in.Config.Rules, name) }) || in.mayChange(j.names) {
 				continue
 			}
-			isReported[Finding{Subject: j.Subject, File: j.File, Line: j.Line}] = true
+			isReported[finding.Finding{Subject: j.Subject, File: j.File, Line: j.Line}] = true
 			j.Subject += "@" + e.String()
 			j.Message += " where " + e.String()
 			findings = append(findings, j.Finding)
 		}
 	}
 	for _, j := range judge(in.whole) {
-		if !isReported[Finding{Subject: j.Subject, File: j.File, Line: j.Line}] && !in.mayChange(j.names) {
+		if !isReported[finding.Finding{Subject: j.Subject, File: j.File, Line: j.Line}] && !in.mayChange(j.names) {
 			findings = append(findings, j.Finding)
 		}
 	}
@@ -88,6 +89,6 @@ func (in *inspection) inEach(judge func(*inventory.Inventory) []judgement) []Fin
 }
 
 type judgement struct {
-	Finding
+	finding.Finding
 	names []string
 }

@@ -5,18 +5,19 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tf-inventory/tf-inventory/internal/finding"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/plan"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
 // fragileNames finds the keys that go by a count index although the machines have names of their own.
 // When one is removed from the middle, the index then means another machine.
-func fragileNames(in *inspection) []Finding {
+func fragileNames(in *inspection) []finding.Finding {
 	nameAt := ownNames(in.Profiles)
 	rules := &in.Config.Rules
-	var findings []Finding
+	var findings []finding.Finding
 	for _, setting := range []struct {
 		name string
 		keys iter.Seq[string]
@@ -37,7 +38,7 @@ func fragileNames(in *inspection) []Finding {
 // that has several with distinct names of their own. Such a name outlasts an index.
 func ownNames(profiles map[string]mapping.Profile) map[string]string {
 	machines := lists.Filter(slices.Collect(maps.Values(profiles)), func(p mapping.Profile) bool { return p.Kind == mapping.FromResource })
-	countOf := func(p mapping.Profile) [2]string { return [2]string{p.Source, claim.WithoutIndexes(p.Subject)} }
+	countOf := func(p mapping.Profile) [2]string { return [2]string{p.Source, draft.WithoutIndexes(p.Subject)} }
 	names := map[string]string{}
 	for _, siblings := range lists.Partition(machines, countOf) {
 		distinct := lists.Set(lists.Map(siblings, func(p mapping.Profile) string { return p.Name }))

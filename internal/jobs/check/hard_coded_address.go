@@ -6,13 +6,14 @@ import (
 	"net/netip"
 	"slices"
 
+	"github.com/tf-inventory/tf-inventory/internal/finding"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
 // hardCodedAddresses finds the variables that have a machine's IP address written in them.
-func hardCodedAddresses(in *inspection) []Finding {
+func hardCodedAddresses(in *inspection) []finding.Finding {
 	owners := map[netip.Addr]string{}
 	for _, h := range slices.Backward(in.Inventory.Hosts) {
 		for _, a := range in.Profiles[h.Name].Addresses {
@@ -21,8 +22,8 @@ func hardCodedAddresses(in *inspection) []Finding {
 			}
 		}
 	}
-	var findings []Finding
-	look := func(f Finding, value any) {
+	var findings []finding.Finding
+	look := func(f finding.Finding, value any) {
 		for _, ip := range addressesIn(value, owners) {
 			host := owners[ip]
 			f.Message = "the variable contains an address of " + host + ", which goes stale when that machine is replaced"
@@ -32,7 +33,7 @@ func hardCodedAddresses(in *inspection) []Finding {
 	}
 	for _, entry := range in.vars {
 		for _, v := range entry.Variables {
-			look(Finding{Subject: v.Key, File: v.File, Line: v.Line}, v.Value)
+			look(finding.Finding{Subject: v.Key, File: v.File, Line: v.Line}, v.Value)
 		}
 	}
 	rules := &in.Config.Rules
@@ -50,7 +51,7 @@ func hardCodedAddresses(in *inspection) []Finding {
 	return findings
 }
 
-var addressPattern = lazy.Regexp(`[\da-fA-F]*(?::[\da-fA-F]*){2,}(?:\.\d+)*|\d+(?:\.\d+)+`)
+var addressPattern = words.LazyRegexp(`[\da-fA-F]*(?::[\da-fA-F]*){2,}(?:\.\d+)*|\d+(?:\.\d+)+`)
 
 // remedyFor names the variable that has this very address. ansible_host may be the public one, or become it.
 func remedyFor(h *inventory.Host, ip netip.Addr) string {

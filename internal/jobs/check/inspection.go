@@ -10,9 +10,10 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
 	"github.com/tf-inventory/tf-inventory/internal/build"
 	"github.com/tf-inventory/tf-inventory/internal/config"
-	"github.com/tf-inventory/tf-inventory/internal/jobs/diff"
+	"github.com/tf-inventory/tf-inventory/internal/diff"
+	"github.com/tf-inventory/tf-inventory/internal/finding"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -76,8 +77,8 @@ func (j Job) build(ctx context.Context, c *config.Config, tell func(mapping.Deci
 }
 
 // at returns a finding at the line of a config key.
-func (in *inspection) at(key, subject string) Finding {
-	f := Finding{Subject: subject}
+func (in *inspection) at(key, subject string) finding.Finding {
+	f := finding.Finding{Subject: subject}
 	if origin, _ := in.Config.Origins.Of(key); origin.Line > 0 {
 		f.File, f.Line = origin.Name, origin.Line
 	}

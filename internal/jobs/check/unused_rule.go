@@ -3,15 +3,16 @@ package check
 import (
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/finding"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
 // unusedRules finds the names and the rules of the config that apply to nothing.
-func unusedRules(in *inspection) []Finding {
+func unusedRules(in *inspection) []finding.Finding {
 	if in.isPartial() {
 		return nil
 	}
-	var findings []Finding
+	var findings []finding.Finding
 	for _, d := range in.verdicts {
 		setting, name, isName := strings.Cut(d.Subject, ": ")
 		if d.Verdict != mapping.Unmatched || (isName && in.mayChange([]string{name})) || (!isName && len(in.unknowns.subjects) > 0) {

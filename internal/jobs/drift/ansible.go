@@ -10,11 +10,11 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/playbook"
-	"github.com/tf-inventory/tf-inventory/internal/ansible/runner"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
 	"github.com/tf-inventory/tf-inventory/internal/build"
-	"github.com/tf-inventory/tf-inventory/internal/jobs/check"
-	"github.com/tf-inventory/tf-inventory/internal/text/natural"
+	"github.com/tf-inventory/tf-inventory/internal/finding"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
+	"github.com/tf-inventory/tf-inventory/internal/runner"
 )
 
 // ansible-core has no callback of its own that prints JSON.
@@ -31,7 +31,7 @@ func (r *Report) Check(ctx context.Context, built *build.Outcome, path string, a
 	if err != nil {
 		return err
 	}
-	if err := check.Refuse(check.PlaysWithoutHosts(book, built.Inventory, built)); err != nil {
+	if err := finding.Refuse(finding.PlaysWithoutHosts(book, built.Inventory, built)); err != nil {
 		return err
 	}
 	ansible, err := runner.New(built.Config, built.Inventory, []string{runner.InventoryPath(built.Config)})
@@ -56,7 +56,7 @@ func (r *Report) addEvents(playbook string, stdout, stderr []byte, err error) er
 			events = append(events, e)
 		}
 	}
-	slices.SortStableFunc(events, func(a, b event) int { return natural.Compare(a.Host, b.Host) })
+	slices.SortStableFunc(events, func(a, b event) int { return lists.CompareNaturally(a.Host, b.Host) })
 	explained := false
 	for _, e := range slices.Compact(events) {
 		switch {

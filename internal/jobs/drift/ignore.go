@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/text/wildcard"
+	"github.com/tf-inventory/tf-inventory/internal/fnmatch"
 )
 
 // Ignore leaves out the changes whose ADDRESS or ADDRESS.ATTRIBUTE matches one of
@@ -50,4 +50,6 @@ func fitsAttribute(glob, address, attribute string) bool {
 }
 
 // fits takes a backslash as it is, since the keys in an address are quoted.
-func fits(glob, text string) bool { return wildcard.Match(strings.ReplaceAll(glob, `\`, `\\`), text) }
+func fits(glob, text string) bool {
+	return fnmatch.MatchText(strings.ReplaceAll(glob, `\`, `\\`), text)
+}

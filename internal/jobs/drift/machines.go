@@ -8,9 +8,9 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/build"
 	"github.com/tf-inventory/tf-inventory/internal/config"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/plan"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
-	"github.com/tf-inventory/tf-inventory/internal/text/natural"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
@@ -27,7 +27,7 @@ func (r *Report) addChangedMachines(c *config.Config, stacks []stack.Stack, plac
 		return
 	}
 	existing := plan.Managed(current)
-	for _, machine := range slices.SortedFunc(maps.Keys(saved), natural.Compare) {
+	for _, machine := range slices.SortedFunc(maps.Keys(saved), lists.CompareNaturally) {
 		was, is := saved[machine], refreshed[machine]
 		changed := Resource{Source: s.Dir, Workspace: s.Workspace, Address: machine, Outside: true}
 		switch {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 )
 
 // Report is what differs. Its JSON is a public layout.

@@ -10,10 +10,10 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/ansible/project"
 	"github.com/tf-inventory/tf-inventory/internal/build"
 	"github.com/tf-inventory/tf-inventory/internal/config"
-	"github.com/tf-inventory/tf-inventory/internal/jobs/check"
+	"github.com/tf-inventory/tf-inventory/internal/finding"
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
@@ -73,8 +73,8 @@ func (j Job) checkPlays(built *build.Outcome) (text string, warnings []string, e
 	}
 	here.Book.Files = append(here.Book.Files, j.Playbooks...)
 	whole, warnings := here.WithCompanions(cmp.Or(built.Config.File, config.ExecutableName), built.Inventory)
-	findings := append(check.Obstacles(here, whole, built.Config), check.PlaysWithoutHosts(book, whole, built)...)
-	return words.Count(len(book.Plays), "play") + " checked, and all have hosts.\n", warnings, check.Refuse(findings)
+	findings := append(finding.Obstacles(here, whole, built.Config), finding.PlaysWithoutHosts(book, whole, built)...)
+	return words.Count(len(book.Plays), "play") + " checked, and all have hosts.\n", warnings, finding.Refuse(findings)
 }
 
 // SplitArguments tells the sources from a host, which stands first or last.

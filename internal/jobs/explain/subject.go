@@ -8,10 +8,10 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
-	"github.com/tf-inventory/tf-inventory/internal/text/secret"
-	"github.com/tf-inventory/tf-inventory/internal/text/shell"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/secret"
+	"github.com/tf-inventory/tf-inventory/internal/shell"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -28,7 +28,7 @@ func (a *Account) hostsMeantBy(text string) (names []string, isGroup bool) {
 	for _, h := range a.Inventory.Hosts {
 		p := a.Profiles[h.Name]
 		hasAddress := slices.ContainsFunc(p.Addresses, func(own mapping.Address) bool { return strings.EqualFold(own.Text, text) })
-		if hasAddress || p.Subject == text || claim.WithoutKeys(p.Subject) == text || connection.In(view, h).Address == text {
+		if hasAddress || p.Subject == text || draft.WithoutKeys(p.Subject) == text || connection.In(view, h).Address == text {
 			names = append(names, h.Name)
 		}
 	}

@@ -12,12 +12,12 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
 	"github.com/tf-inventory/tf-inventory/internal/build"
 	"github.com/tf-inventory/tf-inventory/internal/compat/cloudplugin"
-	"github.com/tf-inventory/tf-inventory/internal/compat/convert"
 	"github.com/tf-inventory/tf-inventory/internal/config"
+	"github.com/tf-inventory/tf-inventory/internal/decode"
 	"github.com/tf-inventory/tf-inventory/internal/files"
-	"github.com/tf-inventory/tf-inventory/internal/text/decode"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
-	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
+	"github.com/tf-inventory/tf-inventory/internal/jobs/initialize/convert"
+	"github.com/tf-inventory/tf-inventory/internal/yamlfile"
 )
 
 // pluginFileAt returns the plugin's file that is named, or that a directory has as its only inventory. It may be nil.

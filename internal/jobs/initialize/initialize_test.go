@@ -16,7 +16,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/internal/jobs/explain"
-	"github.com/tf-inventory/tf-inventory/internal/jobs/render"
+	"github.com/tf-inventory/tf-inventory/internal/jobs/list"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -126,9 +126,9 @@ func TestASecretInAnyFormIsWrittenNowhere(t *testing.T) {
 		testenv.Check(t, err)
 		built, err := build.Inventory(t.Context(), c)
 		testenv.Check(t, err)
-		for _, format := range render.Formats() {
+		for _, format := range list.Formats() {
 			var text strings.Builder
-			err := render.Job{Format: format}.Write(&text, built)
+			err := list.Job{Format: format}.Write(&text, built)
 			seen += fmt.Sprintln(&text, err)
 		}
 		for _, host := range []string{"", "web-1"} {

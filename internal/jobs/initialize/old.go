@@ -11,13 +11,13 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
+	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/files"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/rendered"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
-	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
+	"github.com/tf-inventory/tf-inventory/internal/words"
+	"github.com/tf-inventory/tf-inventory/internal/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
@@ -75,7 +75,7 @@ func (old *oldInventory) inventory(stacks []stack.Stack) (*inventory.Inventory, 
 func renderedAt(address string, state *tfstate.State) [][]byte {
 	for _, r := range state.Resources {
 		if r.Address() == address || r.Address() == address+"[0]" {
-			return [][]byte{rendered.Content(&r)}
+			return [][]byte{catalog.FileContent(&r)}
 		}
 	}
 	for _, o := range state.Outputs {
@@ -91,7 +91,7 @@ func renderedInventories(stacks []stack.Stack) []string {
 	var addresses []string
 	for _, s := range stacks {
 		for _, r := range s.State.Resources {
-			if rendered.IsInventory(&r) {
+			if catalog.RendersInventory(&r) {
 				addresses = append(addresses, r.Address())
 			}
 		}

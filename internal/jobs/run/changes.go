@@ -5,11 +5,11 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tf-inventory/tf-inventory/internal/diff"
 	"github.com/tf-inventory/tf-inventory/internal/fingerprint"
-	"github.com/tf-inventory/tf-inventory/internal/jobs/diff"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/plan"
 	"github.com/tf-inventory/tf-inventory/internal/record"
-	"github.com/tf-inventory/tf-inventory/internal/text/natural"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -159,6 +159,6 @@ func (r *run) changes(kind string) []string {
 			hosts = append(hosts, host)
 		}
 	}
-	slices.SortFunc(hosts, natural.Compare)
+	slices.SortFunc(hosts, lists.CompareNaturally)
 	return hosts
 }

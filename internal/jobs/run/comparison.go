@@ -7,12 +7,12 @@ import (
 	"io/fs"
 	"maps"
 
-	"github.com/tf-inventory/tf-inventory/internal/ansible/hostkeys"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/ssh"
 	"github.com/tf-inventory/tf-inventory/internal/build"
 	"github.com/tf-inventory/tf-inventory/internal/config"
-	"github.com/tf-inventory/tf-inventory/internal/jobs/diff"
+	"github.com/tf-inventory/tf-inventory/internal/diff"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/record"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -22,7 +22,7 @@ type comparison struct {
 
 	before     *inventory.Inventory // of --since, or else of the file that --save replaces; empty if there is neither
 	record     *record.Record       // the fingerprints that came with it; nil if none did
-	hostKeys   hostkeys.Keys
+	hostKeys   ssh.HostKeys
 	isFirstRun bool
 
 	report *diff.Report

@@ -8,16 +8,15 @@ import (
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
-	"github.com/tf-inventory/tf-inventory/internal/ansible/hostkeys"
-	"github.com/tf-inventory/tf-inventory/internal/ansible/runner"
-	"github.com/tf-inventory/tf-inventory/internal/ansible/sshconfig"
+	"github.com/tf-inventory/tf-inventory/internal/ansible/ssh"
 	"github.com/tf-inventory/tf-inventory/internal/files"
+	"github.com/tf-inventory/tf-inventory/internal/runner"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
 // keepKeys takes the host keys of a record. Those that came first stay.
-func (r *run) keepKeys(saved hostkeys.Keys) {
-	merged := hostkeys.Keys{}
+func (r *run) keepKeys(saved ssh.HostKeys) {
+	merged := ssh.HostKeys{}
 	maps.Copy(merged, saved)
 	maps.Copy(merged, r.hostKeys)
 	r.hostKeys = merged
@@ -35,7 +34,7 @@ func (r *run) pinKeys(ctx context.Context, ansible *runner.Runner) (learn func()
 	if r.Save != "" && len(r.hostKeys.Only(aliases)) < len(aliases) { // a key that ssh knows already is no first key
 		around, _ := r.built.Surroundings(r.book.Dirs()...) // Ansible reports a file that cannot be read
 		c := connection.In(inventory.NewView(r.built.Inventory, around), r.built.Inventory.Hosts[first])
-		for _, path := range sshconfig.KnownHostsFiles(ctx, c) {
+		for _, path := range ssh.KnownHostsFiles(ctx, c) {
 			text, _ := os.ReadFile(files.Resolve("", path)) // most do not exist
 			r.hostKeys.Learn(text, aliases)
 		}
@@ -49,7 +48,7 @@ func (r *run) pinKeys(ctx context.Context, ansible *runner.Runner) (learn func()
 		r.hostKeys.Learn(text, aliases)
 	}
 	isPinned := func(alias string) bool { return r.Save != "" || r.hostKeys[alias] != nil }
-	return learn, ansible.EditListing(func(listing []byte) []byte { return hostkeys.Redirect(listing, path, isPinned) })
+	return learn, ansible.EditListing(func(listing []byte) []byte { return ssh.RedirectKnownHosts(listing, path, isPinned) })
 }
 
 func aliasesIn(inventories ...*inventory.Inventory) []string {
@@ -57,11 +56,11 @@ func aliasesIn(inventories ...*inventory.Inventory) []string {
 	for _, inv := range inventories {
 		_ = inv.WriteJSON(&listing) // a buffer cannot fail
 	}
-	return hostkeys.Aliases(listing.Bytes())
+	return ssh.KeyAliases(listing.Bytes())
 }
 
 // keysToSave drops those of the machines that are neither present nor in the record.
-func (r *run) keysToSave(recorded *inventory.Inventory) hostkeys.Keys {
+func (r *run) keysToSave(recorded *inventory.Inventory) ssh.HostKeys {
 	if len(r.hostKeys) == 0 {
 		return nil
 	}

@@ -13,18 +13,18 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/playbook"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/project"
-	"github.com/tf-inventory/tf-inventory/internal/ansible/runner"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/scan"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/setup"
 	"github.com/tf-inventory/tf-inventory/internal/build"
 	"github.com/tf-inventory/tf-inventory/internal/config"
+	"github.com/tf-inventory/tf-inventory/internal/diff"
+	"github.com/tf-inventory/tf-inventory/internal/finding"
 	"github.com/tf-inventory/tf-inventory/internal/fingerprint"
-	"github.com/tf-inventory/tf-inventory/internal/jobs/check"
-	"github.com/tf-inventory/tf-inventory/internal/jobs/diff"
-	"github.com/tf-inventory/tf-inventory/internal/jobs/probe"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/runner"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/wait"
 )
 
 // A Job is what the user asked for.
@@ -37,7 +37,7 @@ type Job struct {
 	Save                      string
 
 	DryRun, NoWait, NoFacts bool
-	Waiting                 probe.Job
+	Waiting                 wait.Job
 
 	Tell func(line string) // reports to the user, on stderr
 }
@@ -146,7 +146,7 @@ func (r *run) readProject(ctx context.Context) (err error) {
 	}
 	// allow_empty says that there may be nothing to do, and only Ansible knows the hosts of a dynamic inventory.
 	if len(r.built.Inventory.Hosts) > 0 && len(r.inventories.Dynamic) == 0 {
-		if err := check.Refuse(check.PlaysWithoutHosts(r.book, r.inventories.Whole, r.built)); err != nil {
+		if err := finding.Refuse(finding.PlaysWithoutHosts(r.book, r.inventories.Whole, r.built)); err != nil {
 			return err
 		}
 	}

@@ -16,7 +16,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/config"
 	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
-	"github.com/tf-inventory/tf-inventory/internal/jobs/probe"
+	"github.com/tf-inventory/tf-inventory/internal/wait"
 )
 
 var (
@@ -96,7 +96,7 @@ func runJob(t *testing.T, j Job) (selected []string, told string, err error) {
 	}
 	j.Tell = func(line string) { lines = append(lines, line) }
 	if j.Waiting.Status == nil {
-		j.Waiting = probe.Job{Timeout: time.Minute, Status: func(string) {}}
+		j.Waiting = wait.Job{Timeout: time.Minute, Status: func(string) {}}
 	}
 	selected, err = j.Run(t.Context(), c)
 	return selected, strings.Join(lines, "\n"), err

@@ -8,12 +8,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tf-inventory/tf-inventory/internal/decode"
+	"github.com/tf-inventory/tf-inventory/internal/diff"
 	"github.com/tf-inventory/tf-inventory/internal/files"
-	"github.com/tf-inventory/tf-inventory/internal/jobs/diff"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/record"
 	"github.com/tf-inventory/tf-inventory/internal/source"
-	"github.com/tf-inventory/tf-inventory/internal/text/decode"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/internal/files"
-	"github.com/tf-inventory/tf-inventory/internal/jobs/probe"
+	"github.com/tf-inventory/tf-inventory/internal/wait"
 )
 
 var pipeline = Job{Since: []string{"last.json"}, Save: "last.json"}
@@ -161,10 +161,10 @@ func TestASecondRunWaitsAndThenReadsTheState(t *testing.T) {
 	unlock, err := files.TryLock("last.json")
 	testenv.Check(t, err)
 	job := pipeline
-	job.Waiting = probe.Job{Timeout: time.Millisecond, Status: func(string) {}}
+	job.Waiting = wait.Job{Timeout: time.Millisecond, Status: func(string) {}}
 	testenv.Has(t, outcome(t, job), "another run is still using last.json")
 
-	job.Waiting = probe.Job{Timeout: time.Minute, Status: func(line string) {
+	job.Waiting = wait.Job{Timeout: time.Minute, Status: func(line string) {
 		if line == "Waiting for last.json: another run is using it" {
 			write(t, "terraform.tfstate", withWeb3["terraform.tfstate"])
 			unlock()

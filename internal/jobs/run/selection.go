@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/playbook"
+	"github.com/tf-inventory/tf-inventory/internal/diff"
 	"github.com/tf-inventory/tf-inventory/internal/fingerprint"
-	"github.com/tf-inventory/tf-inventory/internal/jobs/diff"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 )
 
 // A selection is the hosts to play on. Each map has a reason for each of its hosts.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 )
@@ -88,7 +87,7 @@ func PreferredAddress(h *draft.Host, preference address.Preference, forwarded ad
 
 // nameAsAddress has no text if the name cannot be a DNS name.
 func nameAsAddress(h *draft.Host) address.Address {
-	own := clean.Host(cmp.Or(h.Facts.Name, h.ProposedName))
+	own := draft.SafeHostName(cmp.Or(h.Facts.Name, h.ProposedName))
 	name, _ := address.Parse(own, address.Name)
 	if address.ReachesElsewhere(own) {
 		name.Text = own + ".invalid"

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/parallel"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -45,7 +45,7 @@ func Hosts(d *draft.Draft, o *options.Options) error {
 
 // FromFacts gives hosts the address, the variable tf and the derived groups that follow from their facts.
 func FromFacts(d *draft.Draft, hosts []*draft.Host, o *options.Options) {
-	parallel.Each(len(hosts), func(i int) {
+	lists.EachInParallel(len(hosts), func(i int) {
 		h := hosts[i]
 		h.Derived = make(inventory.Map, 0, 2)
 		chooseAddress(d, h, o)

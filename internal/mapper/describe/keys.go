@@ -1,13 +1,12 @@
 package describe
 
 import (
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 )
 
 type keyFile struct {
-	source *claim.Source
+	source *draft.Source
 	path   string
 }
 

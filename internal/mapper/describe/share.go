@@ -3,7 +3,6 @@ package describe
 import (
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -24,14 +23,14 @@ func shareValues(d *draft.Draft, o *options.Options) {
 	}
 }
 
-func hostingSources(d *draft.Draft) []*claim.Source {
-	hasHosts := map[*claim.Source]bool{}
+func hostingSources(d *draft.Draft) []*draft.Source {
+	hasHosts := map[*draft.Source]bool{}
 	for _, h := range d.Candidates {
 		if h.Included() {
 			hasHosts[h.Origin.Source] = true
 		}
 	}
-	return lists.Filter(d.Sources, func(s *claim.Source) bool { return hasHosts[s] })
+	return lists.Filter(d.Sources, func(s *draft.Source) bool { return hasHosts[s] })
 }
 
 func shareOutputs(d *draft.Draft, groups *stateGroups, o *options.Options) {
@@ -50,8 +49,8 @@ func shareOutputs(d *draft.Draft, groups *stateGroups, o *options.Options) {
 	}
 }
 
-func sharedOutputs(d *draft.Draft, source *claim.Source, o *options.Options) claim.Picked {
-	shared := claim.Picked{Values: o.Mode.SharedVars(source)}
+func sharedOutputs(d *draft.Draft, source *draft.Source, o *options.Options) draft.Picked {
+	shared := draft.Picked{Values: o.Mode.SharedVars(source)}
 	if o.WantedOutputs.IsEmpty() {
 		return shared
 	}
@@ -60,7 +59,7 @@ func sharedOutputs(d *draft.Draft, source *claim.Source, o *options.Options) cla
 		outputs.Values = jsonvar.WithTemplates(outputs.Values)
 	}
 	shared.Values.Set("tf_outputs", outputs.Values)
-	shared.Sensitive = claim.Below(outputs.Sensitive, "tf_outputs")
+	shared.Sensitive = draft.Below(outputs.Sensitive, "tf_outputs")
 	return shared
 }
 
@@ -69,7 +68,7 @@ type stateGroups struct {
 	draft   *draft.Draft
 	isAlone bool
 	labels  map[string]int // how many states have each
-	made    map[*claim.Source]*draft.Group
+	made    map[*draft.Source]*draft.Group
 	taken   map[*draft.Group]bool
 }
 
@@ -78,7 +77,7 @@ func newStateGroups(d *draft.Draft) *stateGroups {
 		draft:   d,
 		isAlone: len(d.Sources) == 1,
 		labels:  map[string]int{},
-		made:    map[*claim.Source]*draft.Group{},
+		made:    map[*draft.Source]*draft.Group{},
 		taken:   map[*draft.Group]bool{},
 	}
 	for _, source := range d.Sources {
@@ -87,7 +86,7 @@ func newStateGroups(d *draft.Draft) *stateGroups {
 	return s
 }
 
-func (s *stateGroups) of(source *claim.Source) *draft.Group {
+func (s *stateGroups) of(source *draft.Source) *draft.Group {
 	if s.isAlone {
 		return s.draft.WrittenGroup(inventory.All)
 	}

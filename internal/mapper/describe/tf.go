@@ -6,7 +6,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/inventory"
@@ -52,7 +51,7 @@ func tfValue(h *draft.Host, o *options.Options) inventory.Map {
 		attributes := h.Origin.PickAttributes(o.WantedAttributes)
 		if len(attributes.Values) > 0 {
 			add("attributes", attributes.Values)
-			h.Sensitive = append(h.Sensitive, claim.Below(attributes.Sensitive, "tf", "attributes")...)
+			h.Sensitive = append(h.Sensitive, draft.Below(attributes.Sensitive, "tf", "attributes")...)
 		}
 	}
 	return tf

@@ -4,28 +4,27 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tf-inventory/tf-inventory/internal/hosts/reference"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/internal/reference"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
 // setStateVars gives each of the hosting states' groups its values.
-func setStateVars(d *draft.Draft, hosting []*claim.Source, groups *stateGroups, o *options.Options) {
+func setStateVars(d *draft.Draft, hosting []*draft.Source, groups *stateGroups, o *options.Options) {
 	if len(o.References) == 0 {
 		return
 	}
-	indexes := map[*claim.Source]*reference.Index{}
+	indexes := map[*draft.Source]*reference.Index{}
 	for _, source := range d.Sources {
 		indexes[source] = reference.NewIndex(source.State, source.Current, source.Secrets)
 	}
 	for _, v := range o.References {
-		holders := lists.Filter(d.Sources, func(s *claim.Source) bool { return v.Reference.IsIn(indexes[s]) })
+		holders := lists.Filter(d.Sources, func(s *draft.Source) bool { return v.Reference.IsIn(indexes[s]) })
 		for _, source := range hosting {
 			holder, err := holderOf(v.Reference, source, holders, d.Sources)
 			if err == nil {
@@ -39,7 +38,7 @@ func setStateVars(d *draft.Draft, hosting []*claim.Source, groups *stateGroups, 
 	}
 }
 
-func setStateVar(d *draft.Draft, v options.StateVar, source, holder *claim.Source, index *reference.Index, g *draft.Group, o *options.Options) error {
+func setStateVar(d *draft.Draft, v options.StateVar, source, holder *draft.Source, index *reference.Index, g *draft.Group, o *options.Options) error {
 	found, err := v.Reference.Resolve(index, o.Catalog)
 	if err != nil {
 		return fmt.Errorf("%s: %w", holder.Location, err)
@@ -54,7 +53,7 @@ func setStateVar(d *draft.Draft, v options.StateVar, source, holder *claim.Sourc
 }
 
 // holderOf returns a state itself if it has the value, or else the one other that has it and agrees with it.
-func holderOf(ref *reference.Reference, source *claim.Source, holders, all []*claim.Source) (*claim.Source, error) {
+func holderOf(ref *reference.Reference, source *draft.Source, holders, all []*draft.Source) (*draft.Source, error) {
 	if slices.Contains(holders, source) {
 		return source, nil
 	}
@@ -68,17 +67,17 @@ func holderOf(ref *reference.Reference, source *claim.Source, holders, all []*cl
 	case len(holders) > 0:
 		return nil, fmt.Errorf("the hosts of %s have no %s: it is only in %s, of another environment or workspace", source.Location, ref, names(holders))
 	}
-	return nil, ref.NotFound(lists.Map(all, func(s *claim.Source) *tfstate.State { return s.State }))
+	return nil, ref.NotFound(lists.Map(all, func(s *draft.Source) *tfstate.State { return s.State }))
 }
 
-func names(sources []*claim.Source) string {
-	return words.List(lists.Map(sources, func(s *claim.Source) string { return s.Location }), 4)
+func names(sources []*draft.Source) string {
+	return words.List(lists.Map(sources, func(s *draft.Source) string { return s.Location }), 4)
 }
 
 // borrowOutputs lets the hosting states see the outputs of their neighbours without hosts, such as a database's state.
-func borrowOutputs(d *draft.Draft, hosting []*claim.Source) {
-	lenders := lists.Filter(lists.Without(d.Sources, hosting), func(s *claim.Source) bool { return len(s.Outputs) > 0 })
-	offers := map[string]claim.Outputs{} // states in one place get the same
+func borrowOutputs(d *draft.Draft, hosting []*draft.Source) {
+	lenders := lists.Filter(lists.Without(d.Sources, hosting), func(s *draft.Source) bool { return len(s.Outputs) > 0 })
+	offers := map[string]draft.Outputs{} // states in one place get the same
 	for _, source := range hosting {
 		place := fmt.Sprintf("%q %q %q", source.Folder, source.Workspace, source.Environment)
 		offered, isKnown := offers[place]
@@ -95,8 +94,8 @@ func borrowOutputs(d *draft.Draft, hosting []*claim.Source) {
 }
 
 // offeredTo returns the outputs that just one of a state's neighbours has.
-func offeredTo(source *claim.Source, lenders []*claim.Source) claim.Outputs {
-	var offered claim.Outputs
+func offeredTo(source *draft.Source, lenders []*draft.Source) draft.Outputs {
+	var offered draft.Outputs
 	for _, lender := range lenders {
 		if lender.IsNear(source) && lender.AgreesWith(source) {
 			offered = append(offered, lender.Outputs...)

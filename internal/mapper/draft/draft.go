@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -17,7 +16,7 @@ import (
 type Draft struct {
 	Surroundings inventory.Surroundings // what group_vars/ and host_vars/ have
 
-	Sources []*claim.Source
+	Sources []*Source
 	// Candidates holds every machine, and every entry or declaration that is a host of its own.
 	// Those that are left out stay, to say why and to keep the others' names stable.
 	Candidates []*Host
@@ -26,7 +25,7 @@ type Draft struct {
 	Unused     []Unused
 
 	refusals []refusal
-	borrowed map[*claim.Source]claim.Outputs
+	borrowed map[*Source]Outputs
 	tracing  bool
 	groups   map[string]*Group
 	lastRank int
@@ -88,7 +87,7 @@ func (d *Draft) Remark(remarks ...mapping.Decision) {
 }
 
 // RemarkMerged records that a subject describes h too.
-func (d *Draft) RemarkMerged(h *Host, source *claim.Source, subject string) {
+func (d *Draft) RemarkMerged(h *Host, source *Source, subject string) {
 	if d.tracing {
 		d.Remarks = append(d.Remarks, Remark{source.Decide(subject, mapping.Merged, ""), h})
 	}
@@ -101,19 +100,19 @@ func (d *Draft) Warn(format string, args ...any) {
 
 // IsNarrowed reports whether states were left out that a rule may be meant for.
 func (d *Draft) IsNarrowed() bool {
-	return slices.ContainsFunc(d.Sources, func(s *claim.Source) bool { return s.Narrowed })
+	return slices.ContainsFunc(d.Sources, func(s *Source) bool { return s.Narrowed })
 }
 
 // Lend lets a state's hosts see the outputs of other states too.
-func (d *Draft) Lend(to *claim.Source, outputs claim.Outputs) {
+func (d *Draft) Lend(to *Source, outputs Outputs) {
 	if d.borrowed == nil {
-		d.borrowed = map[*claim.Source]claim.Outputs{}
+		d.borrowed = map[*Source]Outputs{}
 	}
 	d.borrowed[to] = outputs
 }
 
 // Outputs returns the outputs that a state's hosts see.
-func (d *Draft) Outputs(of *claim.Source) claim.Outputs {
+func (d *Draft) Outputs(of *Source) Outputs {
 	return slices.Concat(of.Outputs, d.borrowed[of])
 }
 

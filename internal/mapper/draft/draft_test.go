@@ -7,10 +7,9 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/dev/example"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -20,7 +19,7 @@ func newDraft() *draft.Draft { return draft.New(inventory.Surroundings{}, true) 
 
 // addHost adds a machine that is in some derived groups.
 func addHost(d *draft.Draft, name string, groups ...string) *draft.Host {
-	h := &draft.Host{Name: name, Origin: &claim.Origin{Source: &claim.Source{}}, Facts: &catalog.Facts{}}
+	h := &draft.Host{Name: name, Origin: &draft.Origin{Source: &draft.Source{}}, Facts: &catalog.Facts{}}
 	d.Candidates = append(d.Candidates, h)
 	for _, group := range groups {
 		d.Join(h, d.DerivedGroup(byTag, draft.Verbatim, group), draft.Unranked, "a tag")
@@ -301,12 +300,12 @@ func TestSettleRefusesWhatAnsibleCannotLoad(t *testing.T) {
 }
 
 func TestAStateSeesTheOutputsThatItIsLent(t *testing.T) {
-	app := &claim.Source{Outputs: claim.Outputs{{Name: "own"}}}
-	db := &claim.Source{Outputs: claim.Outputs{{Name: "lent"}}}
+	app := &draft.Source{Outputs: draft.Outputs{{Name: "own"}}}
+	db := &draft.Source{Outputs: draft.Outputs{{Name: "lent"}}}
 	d := newDraft()
 	d.Lend(app, db.Outputs)
 	d.Lend(db, nil)
-	names := func(outputs claim.Outputs) []string {
+	names := func(outputs draft.Outputs) []string {
 		return lists.Map(outputs, func(o tfstate.Output) string { return o.Name })
 	}
 	testenv.Equal(t, names(d.Outputs(app)), "[own lent]")

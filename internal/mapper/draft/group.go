@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -111,7 +110,7 @@ func (d *Draft) groupCalled(name string) *Group {
 
 // WrittenGroup returns the group of a name that the user wrote.
 func (d *Draft) WrittenGroup(name string) *Group {
-	g := d.groupCalled(clean.WithoutTemplates(name))
+	g := d.groupCalled(WithoutTemplates(name))
 	g.Derived = false
 	return g
 }
@@ -137,9 +136,9 @@ func (d *Draft) DerivedGroup(origin mapping.GroupOrigin, spelling Spelling, part
 	if isKnown {
 		return g
 	}
-	name := clean.WithoutTemplates(strings.Join(parts, ""))
+	name := WithoutTemplates(strings.Join(parts, ""))
 	if spelling == Safe {
-		name = clean.Group(name)
+		name = SafeGroupName(name)
 	}
 	if !slices.Contains([]string{"", "_meta", inventory.All, "ungrouped"}, name) {
 		g = d.groupCalled(name)

@@ -5,7 +5,6 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -31,11 +30,11 @@ type Host struct {
 	Name         string
 	BareName     string // before any suffix
 
-	Origin    *claim.Origin
-	Twins     []*claim.Origin // the same machine in other states
-	Facts     *catalog.Facts  // shared with the claim, so a change needs a copy
-	Record    tfstate.Value   // the first record that describes it
-	Exclusion claim.Exclusion
+	Origin    *Origin
+	Twins     []*Origin      // the same machine in other states
+	Facts     *catalog.Facts // shared with the claim, so a change needs a copy
+	Record    tfstate.Value  // the first record that describes it
+	Exclusion Exclusion
 
 	MayShareGroupName bool // if it is alone there, as under the tool that plays were written for
 	HasExplicitRecord bool

@@ -3,8 +3,7 @@ package draft
 import (
 	"slices"
 
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
-	"github.com/tf-inventory/tf-inventory/internal/text/natural"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
@@ -12,7 +11,7 @@ import (
 // order, but those of one count stay together, by index: a new index must never become a group's first host.
 func (d *Draft) Sort() {
 	runs := byCount(d.Included())
-	natural.Sort(runs, func(run []*Host) string { return run[0].Name })
+	lists.SortNaturally(runs, func(run []*Host) string { return run[0].Name })
 	d.hosts = slices.Concat(runs...)
 	d.roster = nil
 }
@@ -22,7 +21,7 @@ func (d *Draft) Hosts() []*Host { return d.hosts }
 
 // A count is a resource's address without its indexes, and those of its modules.
 type count struct {
-	source                          *claim.Source
+	source                          *Source
 	module, resourceType, name, key string
 }
 
@@ -54,17 +53,17 @@ func compareModules(a, b *tfstate.Resource) int {
 	if a.Module == b.Module {
 		return 0
 	}
-	return natural.Compare(a.Module, b.Module)
+	return lists.CompareNaturally(a.Module, b.Module)
 }
 
-func countOf(origin *claim.Origin, withoutIndexes map[string]string) (count, bool) {
+func countOf(origin *Origin, withoutIndexes map[string]string) (count, bool) {
 	r := origin.Resource
 	if r == nil || origin.IsEntry() || origin.IsMember() || r.Data {
 		return count{}, false
 	}
 	module, isKnown := withoutIndexes[r.Module]
 	if !isKnown {
-		module = claim.WithoutIndexes(r.Module)
+		module = WithoutIndexes(r.Module)
 		withoutIndexes[r.Module] = module
 	}
 	c := count{source: origin.Source, module: module, resourceType: r.Type, name: r.Name}

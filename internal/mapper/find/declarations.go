@@ -8,13 +8,11 @@ import (
 	"unicode"
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/declared"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/outputs"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/outputs"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -39,9 +37,9 @@ func (f *finder) findDeclarations() error {
 	return nil
 }
 
-func (f *finder) addDeclaration(r *tfstate.Resource, d declared.Declaration) {
+func (f *finder) addDeclaration(r *tfstate.Resource, d declaration) {
 	if d.IsGroup {
-		f.set.DeclaredGroups = append(f.set.DeclaredGroups, claim.Group{
+		f.set.DeclaredGroups = append(f.set.DeclaredGroups, Group{
 			Subject: r.Address(), Name: d.Name, Children: d.Related,
 			Vars: f.declaredVars(d.Vars), Priority: d.Priority, Sensitive: d.Sensitive,
 		})
@@ -52,9 +50,9 @@ func (f *finder) addDeclaration(r *tfstate.Resource, d declared.Declaration) {
 			f.set.Refusals = append(f.set.Refusals, hint.Errorf("%s: %s joins several addresses into one host, which reaches no machine", f.set.Source.Location, r.Address()).
 				Hint("give the resource a count or a for_each, with one address for each instance"))
 		}
-		f.set.Declarations = append(f.set.Declarations, claim.Declaration{
-			Origin:    claim.Origin{Source: f.set.Source, Kind: mapping.FromDeclaration, Resource: r},
-			Name:      clean.WithoutTemplates(d.Name),
+		f.set.Declarations = append(f.set.Declarations, Declaration{
+			Origin:    draft.Origin{Source: f.set.Source, Kind: mapping.FromDeclaration, Resource: r},
+			Name:      draft.WithoutTemplates(d.Name),
 			Address:   d.Vars.Text("ansible_host"),
 			Groups:    d.Related,
 			Vars:      f.declaredVars(d.Vars),
@@ -85,25 +83,25 @@ func declaresHosts(state *tfstate.State) bool {
 	return false
 }
 
-func declarationsOf(r *tfstate.Resource) ([]declared.Declaration, error) {
-	if r.Type == declared.InventoryType {
+func declarationsOf(r *tfstate.Resource) ([]declaration, error) {
+	if r.Type == inventoryType {
 		all, err := inventoryDeclarations(r.Get("json"))
 		if len(r.Sensitive) > 0 { // the marks on its blocks cannot be traced into the text
 			for i := range all {
-				all[i].Sensitive = claim.MarkAll(all[i].Vars)
+				all[i].Sensitive = draft.MarkAll(all[i].Vars)
 			}
 		}
 		return all, err
 	}
-	d, declares := declared.Parse(r)
+	d, declares := parseDeclaration(r)
 	if !declares {
 		return nil, nil
 	}
-	return []declared.Declaration{d}, nil
+	return []declaration{d}, nil
 }
 
 // inventoryDeclarations reads a whole inventory that a data source holds as text.
-func inventoryDeclarations(text tfstate.Value) ([]declared.Declaration, error) {
+func inventoryDeclarations(text tfstate.Value) ([]declaration, error) {
 	if !text.Exists() {
 		return nil, nil
 	}
@@ -115,12 +113,12 @@ func inventoryDeclarations(text tfstate.Value) ([]declared.Declaration, error) {
 		return nil, nil
 	}
 	found, _ := outputs.ParseInventory(parsed.Outputs[0].Value)
-	var all []declared.Declaration
+	var all []declaration
 	for _, g := range found.Groups {
-		all = append(all, declared.Declaration{IsGroup: true, Name: g.Name, Related: g.Children, Vars: g.Vars, Priority: declared.DefaultPriority})
+		all = append(all, declaration{IsGroup: true, Name: g.Name, Related: g.Children, Vars: g.Vars, Priority: defaultPriority})
 	}
 	for _, e := range found.Entries {
-		host := declared.Declaration{Name: e.Name, Vars: e.Vars, Priority: declared.DefaultPriority}
+		host := declaration{Name: e.Name, Vars: e.Vars, Priority: defaultPriority}
 		for _, m := range e.Groups {
 			host.Related = append(host.Related, m.Group)
 		}

@@ -4,11 +4,10 @@ import (
 	"fmt"
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/static"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/outputs"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/rendered"
+	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/outputs"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -19,7 +18,7 @@ func (f *finder) findRendered() error {
 	resources := f.set.Source.State.Resources
 	for i := range resources {
 		r := &resources[i]
-		if !rendered.IsInventory(r) {
+		if !catalog.RendersInventory(r) {
 			continue
 		}
 		if !f.set.Uses.Files {
@@ -27,7 +26,7 @@ func (f *finder) findRendered() error {
 			f.set.OutputsSkipped = append(f.set.OutputsSkipped, f.set.Source.Decide(r.Address(), mapping.NotChosen, reason))
 			continue
 		}
-		inv, err := static.Parse(rendered.Content(r))
+		inv, err := static.Parse(catalog.FileContent(r))
 		if err != nil {
 			return fmt.Errorf("%s: %w", r.Address(), err)
 		}
@@ -37,7 +36,7 @@ func (f *finder) findRendered() error {
 }
 
 func (f *finder) addRendered(r *tfstate.Resource, found outputs.Found) {
-	isSensitive := rendered.IsSensitive(r)
+	isSensitive := catalog.IsSensitiveFile(r)
 	for _, g := range found.Groups {
 		g.Vars = f.asTrusted(g.Vars)
 		f.addGroup(r.Address(), g, isSensitive)
@@ -46,7 +45,7 @@ func (f *finder) addRendered(r *tfstate.Resource, found outputs.Found) {
 		e := &found.Entries[i]
 		e.Vars = f.asTrusted(e.Vars)
 		e.Host, _ = e.Vars.Get("ansible_host")
-		f.set.Entries = append(f.set.Entries, claim.Entry{Entry: e, File: r, HostName: clean.HostOrAddress(e.Name), Sensitive: isSensitive})
+		f.set.Entries = append(f.set.Entries, Entry{Entry: e, File: r, HostName: draft.SafeNameOrAddress(e.Name), Sensitive: isSensitive})
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
@@ -15,13 +15,13 @@ import (
 // A finder adds one state's claims to its set.
 type finder struct {
 	*options.Options
-	set *claim.Set
+	set *Candidates
 }
 
-// Claims returns what a state claims.
-func Claims(source *claim.Source, o *options.Options) (*claim.Set, error) {
+// In returns what a state claims.
+func In(source *draft.Source, o *options.Options) (*Candidates, error) {
 	format := source.State.Format
-	set := &claim.Set{
+	set := &Candidates{
 		Source:         source,
 		Uses:           kinds(o, source.State),
 		OutputsAlone:   format == tfstate.FormatOutputs || format == tfstate.FormatValue,
@@ -43,9 +43,9 @@ func isInfrastructure(r tfstate.Resource) bool {
 }
 
 // kinds decides which kinds of host a state gives.
-func kinds(o *options.Options, state *tfstate.State) claim.Kinds {
+func kinds(o *options.Options, state *tfstate.State) Kinds {
 	if len(o.HostsFrom) > 0 {
-		return claim.Kinds{
+		return Kinds{
 			Machines:     slices.Contains(o.HostsFrom, "resources"),
 			Outputs:      slices.Contains(o.HostsFrom, "outputs"),
 			Declarations: slices.Contains(o.HostsFrom, "declared"),
@@ -53,7 +53,7 @@ func kinds(o *options.Options, state *tfstate.State) claim.Kinds {
 		}
 	}
 	if len(o.Outputs) == 0 && declaresHosts(state) {
-		return claim.Kinds{Declarations: true}
+		return Kinds{Declarations: true}
 	}
-	return claim.Kinds{Machines: true, Outputs: true}
+	return Kinds{Machines: true, Outputs: true}
 }

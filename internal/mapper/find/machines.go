@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/parallel"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
@@ -18,10 +18,10 @@ func (f *finder) findMachines() error {
 		return err
 	}
 	takeCurrentAddresses(machines, f.set.Source)
-	skip := func(m *claim.Machine, verdict mapping.Verdict, reason string) {
+	skip := func(m *Machine, verdict mapping.Verdict, reason string) {
 		f.set.MachinesSkipped = append(f.set.MachinesSkipped, m.Origin.Decide(verdict, reason))
 	}
-	hasOthers := slices.ContainsFunc(machines, func(m claim.Machine) bool { return !m.Origin.Type.Container })
+	hasOthers := slices.ContainsFunc(machines, func(m Machine) bool { return !m.Origin.Type.Container })
 	f.set.Machines = machines[:0]
 	for i := range machines {
 		m := &machines[i]
@@ -42,7 +42,7 @@ func (f *finder) findMachines() error {
 	return nil
 }
 
-func (f *finder) listMachines() []claim.Machine {
+func (f *finder) listMachines() []Machine {
 	source := f.set.Source
 	resources := source.State.Resources
 	count := 0
@@ -55,16 +55,16 @@ func (f *finder) listMachines() []claim.Machine {
 			f.set.Others = append(f.set.Others, r)
 		}
 	}
-	machines := make([]claim.Machine, 0, count)
+	machines := make([]Machine, 0, count)
 	for i := range resources {
 		r := &resources[i]
 		machineType := f.machineType(r)
 		if machineType == nil {
 			continue
 		}
-		origin := claim.Origin{Source: source, Kind: mapping.FromResource, Resource: r, Type: machineType}
+		origin := draft.Origin{Source: source, Kind: mapping.FromResource, Resource: r, Type: machineType}
 		if machineType.Split == nil {
-			machines = append(machines, claim.Machine{Origin: origin})
+			machines = append(machines, Machine{Origin: origin})
 			continue
 		}
 		for _, part := range machineType.Split(r) {
@@ -74,7 +74,7 @@ func (f *finder) listMachines() []claim.Machine {
 			if member.Entry != "" {
 				member.Kind = mapping.FromPool
 			}
-			machines = append(machines, claim.Machine{Origin: member})
+			machines = append(machines, Machine{Origin: member})
 		}
 	}
 	return machines
@@ -97,9 +97,9 @@ func (f *finder) machineType(r *tfstate.Resource) *catalog.Machine {
 	return known
 }
 
-func describeMachines(machines []claim.Machine, state *tfstate.State) error {
+func describeMachines(machines []Machine, state *tfstate.State) error {
 	shared := catalog.NewIndex(state)
-	return parallel.InParts(len(machines), func(from, to int) error {
+	return lists.InParallel(len(machines), func(from, to int) error {
 		index := shared.Fork()
 		for i := from; i < to; i++ {
 			m := &machines[i]
@@ -112,7 +112,7 @@ func describeMachines(machines []claim.Machine, state *tfstate.State) error {
 }
 
 // takeCurrentAddresses lets every later reader of a machine's attributes see the address that was attached to it, and not the one that it lost.
-func takeCurrentAddresses(machines []claim.Machine, source *claim.Source) {
+func takeCurrentAddresses(machines []Machine, source *draft.Source) {
 	current := map[*tfstate.Resource]*tfstate.Resource{}
 	for i := range machines {
 		if m := &machines[i]; m.Facts.Extras != nil && m.Facts.Current != nil {
@@ -124,7 +124,7 @@ func takeCurrentAddresses(machines []claim.Machine, source *claim.Source) {
 }
 
 // judge returns why a machine is no host, if it is none.
-func (f *finder) judge(m *claim.Machine) claim.Exclusion {
+func (f *finder) judge(m *Machine) draft.Exclusion {
 	required := f.RequireTags
 	if required == nil {
 		required = m.Origin.Type.OptIn
@@ -132,15 +132,15 @@ func (f *finder) judge(m *claim.Machine) claim.Exclusion {
 	missing := missingTag(m.Facts.Tags, required)
 	switch {
 	case m.Facts.Template:
-		return claim.Exclusion{Verdict: mapping.Template, Reason: "a template is never a host"}
+		return draft.Exclusion{Verdict: mapping.Template, Reason: "a template is never a host"}
 	case m.Facts.Terminated:
-		return claim.Exclusion{Verdict: mapping.Terminated, Reason: "the state records it as terminated"}
+		return draft.Exclusion{Verdict: mapping.Terminated, Reason: "the state records it as terminated"}
 	case missing != "":
-		return claim.Exclusion{Verdict: mapping.Untagged, Reason: "it lacks the tag " + missing + ` (add it, or change "require_tags")`}
+		return draft.Exclusion{Verdict: mapping.Untagged, Reason: "it lacks the tag " + missing + ` (add it, or change "require_tags")`}
 	case m.Facts.Stopped && !f.IncludeStopped:
-		return claim.Exclusion{Verdict: mapping.Stopped, Reason: `the state records it as stopped ("include_stopped: true" keeps it)`}
+		return draft.Exclusion{Verdict: mapping.Stopped, Reason: `the state records it as stopped ("include_stopped: true" keeps it)`}
 	}
-	return claim.Exclusion{}
+	return draft.Exclusion{}
 }
 
 // missingTag returns the first of the required tags, each KEY or KEY=VALUE, that is not among tags.

@@ -5,12 +5,10 @@ import (
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/declared"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/outputs"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/outputs"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
@@ -18,7 +16,7 @@ import (
 func (f *finder) findEntries() error {
 	named := lists.Set(f.Outputs)
 	for _, out := range f.set.Source.Outputs {
-		subject := claim.OutputSubject(out.Name)
+		subject := draft.OutputSubject(out.Name)
 		skip := func(verdict mapping.Verdict, reason string) {
 			f.set.OutputsSkipped = append(f.set.OutputsSkipped, f.set.Source.Decide(subject, verdict, reason))
 		}
@@ -64,7 +62,7 @@ func (f *finder) markServices() {
 func (f *finder) addFound(out tfstate.Output, found outputs.Found) {
 	for _, g := range found.Groups {
 		g.Vars = releaseTemplates(f, g.Vars)
-		f.addGroup(claim.OutputSubject(out.Name), g, out.Sensitive)
+		f.addGroup(draft.OutputSubject(out.Name), g, out.Sensitive)
 	}
 	f.set.Entries = slices.Grow(f.set.Entries, len(found.Entries))
 	for i := range found.Entries {
@@ -73,20 +71,20 @@ func (f *finder) addFound(out tfstate.Output, found outputs.Found) {
 }
 
 func (f *finder) addGroup(subject string, g outputs.Group, isSensitive bool) {
-	group := claim.Group{Subject: subject, Name: g.Name, Children: g.Children, Vars: g.Vars, Priority: declared.DefaultPriority}
+	group := Group{Subject: subject, Name: g.Name, Children: g.Children, Vars: g.Vars, Priority: defaultPriority}
 	if isSensitive {
-		group.Sensitive = claim.MarkAll(g.Vars)
+		group.Sensitive = draft.MarkAll(g.Vars)
 	}
 	f.set.OutputGroups = append(f.set.OutputGroups, group)
 }
 
-func (f *finder) entry(out tfstate.Output, parsed *outputs.Entry) claim.Entry {
+func (f *finder) entry(out tfstate.Output, parsed *outputs.Entry) Entry {
 	if parsed.Shape == outputs.Record {
 		parsed.Vars = f.withoutCopies(parsed.Vars)
 	}
 	parsed.Host = releaseTemplates(f, parsed.Host)
 	parsed.Vars = releaseTemplates(f, parsed.Vars)
-	e := claim.Entry{Entry: parsed, Output: out.Name, HostName: clean.HostOrAddress(parsed.Name), Sensitive: out.Sensitive}
+	e := Entry{Entry: parsed, Output: out.Name, HostName: draft.SafeNameOrAddress(parsed.Name), Sensitive: out.Sensitive}
 	tags := parsed.Fields.Get("tags")
 	if !tags.Exists() {
 		return e
@@ -97,7 +95,7 @@ func (f *finder) entry(out tfstate.Output, parsed *outputs.Entry) claim.Entry {
 	f.hideCopies(e.Tags)
 	missing := missingTag(e.Tags, f.RequireTags)
 	if missing != "" {
-		e.Exclusion = claim.Exclusion{Verdict: mapping.Untagged, Reason: "it lacks the tag " + missing}
+		e.Exclusion = draft.Exclusion{Verdict: mapping.Untagged, Reason: "it lacks the tag " + missing}
 	}
 	return e
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
@@ -75,7 +75,7 @@ func (f *memberFinder) addPool(pool *catalog.Pool, r *tfstate.Resource) error {
 	for _, m := range machines {
 		f.add(m)
 	}
-	isRunning := func(m claim.Machine) bool { return !m.Facts.Stopped && !m.Facts.Terminated }
+	isRunning := func(m Machine) bool { return !m.Facts.Stopped && !m.Facts.Terminated }
 	switch {
 	case slices.ContainsFunc(machines, isRunning):
 		return nil
@@ -98,8 +98,8 @@ func (f *memberFinder) members(pool *catalog.Pool, r *tfstate.Resource) (members
 }
 
 // describe names each member by its id, unless it has a name that no other member has.
-func (f *memberFinder) describe(pool *catalog.Pool, members []catalog.Member) ([]claim.Machine, error) {
-	machines := make([]claim.Machine, len(members))
+func (f *memberFinder) describe(pool *catalog.Pool, members []catalog.Member) ([]Machine, error) {
+	machines := make([]Machine, len(members))
 	firstOfName := map[string]string{}
 	isShared := map[string]bool{"": true}
 	for i, member := range members {
@@ -108,7 +108,7 @@ func (f *memberFinder) describe(pool *catalog.Pool, members []catalog.Member) ([
 			return nil, err
 		}
 		id := cmp.Or(m.Facts.ID, m.Facts.InstanceUID, m.Facts.Name)
-		m.Origin = claim.Origin{
+		m.Origin = draft.Origin{
 			Source: f.set.Source, Kind: mapping.FromPool, Resource: member.Resource, Type: pool.Member, Entry: id, Pools: member.Blocks,
 		}
 		name := m.Facts.Name
@@ -123,11 +123,11 @@ func (f *memberFinder) describe(pool *catalog.Pool, members []catalog.Member) ([
 			m.Facts.NameFrom = "its id, as it has no name of its own"
 		}
 	}
-	return slices.DeleteFunc(machines, func(m claim.Machine) bool { return m.Origin.Entry == "" }), nil
+	return slices.DeleteFunc(machines, func(m Machine) bool { return m.Origin.Entry == "" }), nil
 }
 
 // add keeps one machine of those that have one id.
-func (f *memberFinder) add(m claim.Machine) {
+func (f *memberFinder) add(m Machine) {
 	at, isKnown := f.byID[m.Origin.Entry]
 	if isKnown {
 		known := &f.set.Machines[at].Origin

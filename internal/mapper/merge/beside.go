@@ -5,10 +5,8 @@ import (
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/outputs"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/outputs"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
@@ -43,7 +41,7 @@ func (s *state) takeEntriesBesideMachines() {
 	s.takeOwnHosts(unmatched, objectUnlessExplicit)
 	for _, h := range s.machines {
 		if s.options.OnlyDescribed() && h.Included() && !described[h] {
-			h.Exclusion = claim.Exclusion{Verdict: mapping.NotChosen, Reason: "no entry of the named outputs describes it"}
+			h.Exclusion = draft.Exclusion{Verdict: mapping.NotChosen, Reason: "no entry of the named outputs describes it"}
 		}
 	}
 }
@@ -57,7 +55,7 @@ func objectUnlessExplicit(e *entry) string {
 
 // match looks the entry up by name, then by address, and then by id.
 func (e *entry) match(index *machineIndex) {
-	e.machine = cmp.Or(index.byName.only(e.HostName), index.byName.only(clean.Host(e.Alias)))
+	e.machine = cmp.Or(index.byName.only(e.HostName), index.byName.only(draft.SafeHostName(e.Alias)))
 	e.matchedByName = e.machine != nil
 	if e.machine == nil && e.Port != 0 {
 		e.machine = index.byAddress.only(endpoint(e.Address(), e.Port))

@@ -8,9 +8,9 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/find"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -40,7 +40,7 @@ func newDeclarations(d *draft.Draft) *declarations {
 	return &declarations{draft: d, hosts: map[string]*draft.Host{}, winners: map[variable]offer{}}
 }
 
-func (m *declarations) addGroups(groups []claim.Group) error {
+func (m *declarations) addGroups(groups []find.Group) error {
 	for _, declared := range groups {
 		g := m.draft.WrittenGroup(declared.Name)
 		if g.Name == "_meta" {
@@ -84,7 +84,7 @@ func (m *declarations) addHosts(s *state) {
 }
 
 // declaredHost takes over the entry or machine that a declaration is about, where those are hosts too.
-func (s *state) declaredHost(declared *claim.Declaration) *draft.Host {
+func (s *state) declaredHost(declared *find.Declaration) *draft.Host {
 	index := s.machineIndex()
 	machine := cmp.Or(index.byName.only(declared.Name), index.byAddress.only(declared.Address))
 	machineIsFree := machine != nil && s.Uses.Machines && machine.Included() && machine.Naming != draft.NamePinned
@@ -109,7 +109,7 @@ func (s *state) declaredHost(declared *claim.Declaration) *draft.Host {
 }
 
 // withAttachedAddress returns a declaration's variables. An address that its machine has lost gives way to the attached one.
-func (s *state) withAttachedAddress(declared *claim.Declaration) inventory.Map {
+func (s *state) withAttachedAddress(declared *find.Declaration) inventory.Map {
 	given := cmp.Or(declared.Address, declared.Name)
 	machine := s.machineIndex().byAddress.only(given)
 	if machine == nil || !hasLost(machine, given) {

@@ -4,14 +4,14 @@ import (
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/find"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
 // An entry is an output's claim, with the machine that it matches.
 type entry struct {
-	*claim.Entry
+	*find.Entry
 	machine        *draft.Host
 	matchedByName  bool
 	isWholeMachine bool // it is the machine's resource object
@@ -29,7 +29,7 @@ func (e *entry) subject() string {
 	if e.File != nil {
 		return e.File.Address()
 	}
-	return claim.OutputSubject(e.Output)
+	return draft.OutputSubject(e.Output)
 }
 
 func (e *entry) hasOtherPort() bool { return e.Port != 0 && e.Port != 22 }
@@ -56,7 +56,7 @@ func (s *state) giveVars(h *draft.Host, e *entry) {
 	if !e.Sensitive {
 		return
 	}
-	h.Sensitive = append(h.Sensitive, claim.MarkAll(e.Vars)...)
+	h.Sensitive = append(h.Sensitive, draft.MarkAll(e.Vars)...)
 	h.Sensitive = append(h.Sensitive, []string{"ansible_host"}, []string{"tf", "tags"})
 	for name := range e.Fields.All() { // expressions see these too
 		h.Sensitive = append(h.Sensitive, []string{name})

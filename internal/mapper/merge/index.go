@@ -3,7 +3,6 @@ package merge
 import (
 	"fmt"
 
-	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 )
 
@@ -19,7 +18,7 @@ func (s *state) machineIndex() *machineIndex {
 	n := len(s.machines)
 	s.index = &machineIndex{make(hostIndex, n), make(hostIndex, n), make(hostIndex, n)}
 	for _, h := range s.machines {
-		s.index.byName.add(clean.Host(h.Facts.Name), h)
+		s.index.byName.add(draft.SafeHostName(h.Facts.Name), h)
 		s.index.byID.add(h.Facts.ID, h)
 		for _, a := range h.Facts.Addresses {
 			s.index.byAddress.add(a.Text, h)

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/hosts/outputs"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/internal/outputs"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 )
 
 // matchLoneAddress gives the one machine without an address the one address output that is named after it.

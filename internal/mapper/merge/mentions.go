@@ -3,7 +3,6 @@ package merge
 import (
 	"cmp"
 
-	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -18,7 +17,7 @@ func (s *state) takeMentions() {
 		if h.Origin.Source != s.Source {
 			continue
 		}
-		byName.add(clean.HostOrAddress(h.ProposedName), h)
+		byName.add(draft.SafeNameOrAddress(h.ProposedName), h)
 		byAddress.add(h.Written.Text("ansible_host"), h)
 		for _, a := range h.Facts.Addresses {
 			if a.Text != h.Written.Text("ansible_host") {
@@ -27,7 +26,7 @@ func (s *state) takeMentions() {
 		}
 	}
 	for _, m := range s.Mentions {
-		h := cmp.Or(byName.only(clean.HostOrAddress(m.Host)), byAddress.only(m.Host))
+		h := cmp.Or(byName.only(draft.SafeNameOrAddress(m.Host)), byAddress.only(m.Host))
 		if h == nil {
 			continue
 		}

@@ -7,14 +7,13 @@ import (
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/find"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 )
 
-// Claims gives an empty draft a host for each thing that the sets claim.
-func Claims(d *draft.Draft, sets []*claim.Set, o *options.Options) error {
+// Hosts gives an empty draft a host for each thing that the sets claim.
+func Hosts(d *draft.Draft, sets []*find.Candidates, o *options.Options) error {
 	states := make([]*state, len(sets))
 	for i, set := range sets {
 		d.Sources = append(d.Sources, set.Source)
@@ -64,7 +63,7 @@ func takeBootAddresses(h *draft.Host) {
 }
 
 // givesOtherHosts reports whether a state has something better than outputs to go by.
-func givesOtherHosts(set *claim.Set) bool {
+func givesOtherHosts(set *find.Candidates) bool {
 	hasMachines := set.Uses.Machines && len(set.Machines) > 0
 	declaresInstead := set.Uses.Declarations && !set.Uses.Outputs
 	return hasMachines || declaresInstead
@@ -72,7 +71,7 @@ func givesOtherHosts(set *claim.Set) bool {
 
 // A state is one set of claims while it is merged into the draft.
 type state struct {
-	*claim.Set
+	*find.Candidates
 	options *options.Options
 	draft   *draft.Draft
 
@@ -82,8 +81,8 @@ type state struct {
 	ownHosts  map[string][]*ownHost // the entries that are hosts of their own, by name
 }
 
-func newState(d *draft.Draft, set *claim.Set, o *options.Options) *state {
-	s := &state{Set: set, options: o, draft: d, ownHosts: map[string][]*ownHost{}}
+func newState(d *draft.Draft, set *find.Candidates, o *options.Options) *state {
+	s := &state{Candidates: set, options: o, draft: d, ownHosts: map[string][]*ownHost{}}
 	s.firstRank = d.NextRanks(len(set.Entries))
 	hosts := make([]draft.Host, len(set.Machines))
 	s.machines = make([]*draft.Host, len(hosts))
@@ -103,9 +102,9 @@ func newState(d *draft.Draft, set *claim.Set, o *options.Options) *state {
 	return s
 }
 
-func machineHost(m *claim.Machine) draft.Host {
+func machineHost(m *find.Machine) draft.Host {
 	h := draft.Host{Origin: &m.Origin, Facts: &m.Facts, Exclusion: m.Exclusion}
-	h.ProposedName, h.ProposedBy = clean.Host(m.Facts.Name), m.Facts.NameFrom
+	h.ProposedName, h.ProposedBy = draft.SafeHostName(m.Facts.Name), m.Facts.NameFrom
 	if m.Facts.Name == "" {
 		h.ProposedName, h.ProposedBy = m.Origin.DottedAddress(), "its Terraform address, as it has no name"
 	}

@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/outputs"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/find"
+	"github.com/tf-inventory/tf-inventory/internal/outputs"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
@@ -35,7 +35,7 @@ func (s *state) objectAlone(allowed ports) func(*entry) string {
 		}
 		return ""
 	}
-	hasRecords := slices.ContainsFunc(s.Entries, func(e claim.Entry) bool { return e.Shape != outputs.Plain })
+	hasRecords := slices.ContainsFunc(s.Entries, func(e find.Entry) bool { return e.Shape != outputs.Plain })
 	return func(e *entry) string {
 		if hasRecords && e.Shape == outputs.Plain && !e.Explicit {
 			return `beside records, a plain address is not a host (name the output in "outputs" to make it one)`
@@ -133,7 +133,7 @@ func (s *state) newHost(e *entry) *ownHost {
 	h := &draft.Host{
 		ProposedName:      name,
 		ProposedBy:        e.subject(),
-		Origin:            &claim.Origin{Source: s.Source, Kind: mapping.FromOutput, Resource: e.File, Output: e.Output, Entry: name},
+		Origin:            &draft.Origin{Source: s.Source, Kind: mapping.FromOutput, Resource: e.File, Output: e.Output, Entry: name},
 		Facts:             &catalog.Facts{ID: e.ID, InstanceUID: e.ID, Tags: e.Tags},
 		Exclusion:         e.Exclusion,
 		HasExplicitRecord: e.Explicit,

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/outputs"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/outputs"
 )
 
 // An ownHost is a host that outputs gave, with the entries that describe it.

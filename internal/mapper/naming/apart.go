@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 )
 
@@ -56,7 +55,7 @@ func modulePath(h *draft.Host) string {
 	for _, step := range h.Origin.Modules() {
 		parts = append(parts, step.Name, step.Key)
 	}
-	return clean.Join(parts, "-")
+	return draft.JoinParts(parts, "-")
 }
 
 func isPinned(h *draft.Host) bool { return h.Naming >= draft.NamePinned }
@@ -75,7 +74,7 @@ func (r *registry) tellApart(name string, hosts []*draft.Host) {
 		for _, column := range columns {
 			parts = append(parts, column[i])
 		}
-		r.rename(h, clean.Join(parts, "-"), why)
+		r.rename(h, draft.JoinParts(parts, "-"), why)
 	}
 }
 
@@ -90,7 +89,7 @@ func (r *registry) chooseSuffixes(name string, hosts []*draft.Host) (columns [][
 		distinct := make(map[string]bool, len(hosts))
 		allUsable := true
 		for i, h := range hosts {
-			column[i] = clean.Suffix(s.of(h))
+			column[i] = draft.SafeSuffix(s.of(h))
 			distinct[column[i]] = true
 			allUsable = allUsable && column[i] != "" && r.isFree(name+"-"+column[i])
 		}

@@ -1,10 +1,9 @@
 package naming
 
 import (
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 // checkHostVars refuses a host that has gained or lost a suffix, if host_vars has only its other name.
@@ -38,10 +37,10 @@ func otherNames(h *draft.Host) []otherName {
 	}
 	var names []otherName
 	for _, w := range h.Origin.Source.Environment {
-		names = append(names, otherName{h.Name + "-" + clean.Suffix(w.Value), "inventory_hostname ~ '-' ~ tf." + w.Name})
+		names = append(names, otherName{h.Name + "-" + draft.SafeSuffix(w.Value), "inventory_hostname ~ '-' ~ tf." + w.Name})
 	}
 	for _, s := range suffixes {
-		if value := clean.Suffix(s.of(h)); value != "" && !s.isLastResort {
+		if value := draft.SafeSuffix(s.of(h)); value != "" && !s.isLastResort {
 			names = append(names, otherName{h.Name + "-" + value, s.expression})
 		}
 	}

@@ -3,9 +3,8 @@ package naming
 import (
 	"cmp"
 
-	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -61,7 +60,7 @@ func (r *registry) addSuffix(h *draft.Host, why string) {
 }
 
 func suffixed(h *draft.Host) string {
-	return clean.Host(h.Name + "-" + cmp.Or(h.Origin.Key(), h.Origin.Block(), "host"))
+	return draft.SafeHostName(h.Name + "-" + cmp.Or(h.Origin.Key(), h.Origin.Block(), "host"))
 }
 
 // ApartFromGroup returns the name that h will have, going by the groups so far.

@@ -8,7 +8,6 @@ package naming
 import (
 	"strconv"
 
-	"github.com/tf-inventory/tf-inventory/internal/mapper/clean"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -33,7 +32,7 @@ func Hosts(d *draft.Draft, rules Rules) {
 		d.Note(h, mapping.AboutName, "", h.ProposedBy)
 	}
 	for _, p := range rules.Hostnames(d) {
-		setName(p.Host, clean.HostOrAddress(p.Name))
+		setName(p.Host, draft.SafeNameOrAddress(p.Name))
 		p.Host.Naming = draft.NameDerived
 		d.Note(p.Host, mapping.AboutName, "", p.Key)
 	}

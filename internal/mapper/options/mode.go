@@ -1,7 +1,6 @@
 package options
 
 import (
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
@@ -21,7 +20,7 @@ type Mode interface {
 	// Describe gives machines their variables and groups. It may propose names for them, or leave them out.
 	Describe(d *draft.Draft, machines []*draft.Host, o *Options) error
 	// SharedVars returns the variables that every host of a state gets.
-	SharedVars(source *claim.Source) inventory.Map
+	SharedVars(source *draft.Source) inventory.Map
 
 	// GroupName returns the valid name of a group that a rule makes.
 	GroupName(name string) string

@@ -11,11 +11,11 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
-	"github.com/tf-inventory/tf-inventory/internal/hosts/reference"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/reference"
 	"github.com/tf-inventory/tf-inventory/internal/stack"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -38,8 +38,8 @@ type Options struct {
 	Catalog          *catalog.Catalog
 	Preference       address.Preference // nil unless the user gave one
 	Port             string             // the ansible_port that the config sets for all hosts
-	WantedAttributes claim.Selection
-	WantedOutputs    claim.Selection
+	WantedAttributes draft.Selection
+	WantedOutputs    draft.Selection
 	References       []StateVar
 }
 
@@ -74,8 +74,8 @@ func Check(o Options) (*Options, error) {
 		return nil, Blame("outputs", errors.New(`it names outputs, but "hosts_from" does not include outputs`))
 	}
 	o.Port = o.Vars.Text("ansible_port")
-	o.WantedAttributes = claim.Select(o.Attributes)
-	o.WantedOutputs = claim.Select(o.OutputVars)
+	o.WantedAttributes = draft.Select(o.Attributes)
+	o.WantedOutputs = draft.Select(o.OutputVars)
 
 	o.Catalog = catalog.New()
 	o.Catalog.RequireTags(o.OptInTags)

@@ -8,15 +8,14 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
-	"github.com/tf-inventory/tf-inventory/internal/text/secret"
-	"github.com/tf-inventory/tf-inventory/internal/text/shell"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
+	"github.com/tf-inventory/tf-inventory/internal/secret"
+	"github.com/tf-inventory/tf-inventory/internal/shell"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
@@ -102,7 +101,7 @@ func (r *router) asBastion(h host) *bastion {
 }
 
 // bastions holds the bastion of each state that has one.
-type bastions map[*claim.Source]*bastion
+type bastions map[*draft.Source]*bastion
 
 // bastions finds the bastion of each state by a name, or else by USER@HOST[:PORT].
 func (r *router) bastions(value string) bastions {

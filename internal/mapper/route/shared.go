@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/lists"
-	"github.com/tf-inventory/tf-inventory/internal/mapper/claim"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
-	"github.com/tf-inventory/tf-inventory/internal/text/words"
-	"github.com/tf-inventory/tf-inventory/internal/text/yamlfile"
+	"github.com/tf-inventory/tf-inventory/internal/mapper/draft"
+	"github.com/tf-inventory/tf-inventory/internal/words"
+	"github.com/tf-inventory/tf-inventory/internal/yamlfile"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -36,7 +36,7 @@ func (r *router) checkEndpoints() {
 		if at == (endpoint{}) {
 			continue
 		}
-		byState := lists.Partition(hosts, func(h host) *claim.Source { return h.Origin.Source })
+		byState := lists.Partition(hosts, func(h host) *draft.Source { return h.Origin.Source })
 		if i := slices.IndexFunc(byState, func(same []host) bool { return len(same) > 1 }); i >= 0 {
 			r.draft.Refuse("shared address", sharedAddress(at, byState[i]))
 		} else {

@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"path/filepath"
 
+	"github.com/tf-inventory/tf-inventory/internal/decode"
 	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
-	"github.com/tf-inventory/tf-inventory/internal/text/decode"
 )
 
 // defaultSubscription returns the subscription that the Azure CLI has selected, or "".

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/child"
-	"github.com/tf-inventory/tf-inventory/internal/text/decode"
-	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
+	"github.com/tf-inventory/tf-inventory/internal/decode"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 )
 
 // Terraform is a program and a directory to run it in.
@@ -61,7 +61,7 @@ func (c *capped) Write(p []byte) (int, error) {
 	return c.text.Write(p)
 }
 
-var colours = lazy.Regexp(`\x1b\[[\d;]*m`)
+var colours = words.LazyRegexp(`\x1b\[[\d;]*m`)
 
 // headline returns the first line of Terraform's complaint. What follows may quote values.
 func headline(stderr string) string {

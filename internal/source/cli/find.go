@@ -16,7 +16,7 @@ import (
 	"github.com/hashicorp/hc-install/releases"
 
 	"github.com/tf-inventory/tf-inventory/internal/child"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 )
 
 // A Finder finds the program to run. It downloads only if Install is set.

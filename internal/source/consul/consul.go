@@ -19,8 +19,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tf-inventory/tf-inventory/internal/decode"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
-	"github.com/tf-inventory/tf-inventory/internal/text/decode"
 )
 
 const (

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tf-inventory/tf-inventory/internal/decode"
 	"github.com/tf-inventory/tf-inventory/internal/files"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
-	"github.com/tf-inventory/tf-inventory/internal/text/decode"
 )
 
 // Arguments are those that the backend takes.

@@ -7,8 +7,8 @@ import (
 	"os"
 	"time"
 
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 // Within this time of a write, a file's time stamp may not show the next one.

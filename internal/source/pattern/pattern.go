@@ -8,14 +8,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tf-inventory/tf-inventory/internal/text/fnmatch"
-	"github.com/tf-inventory/tf-inventory/internal/text/lazy"
+	"github.com/tf-inventory/tf-inventory/internal/fnmatch"
+	"github.com/tf-inventory/tf-inventory/internal/words"
 )
 
 // Values are what the named wildcards stand for.
 type Values = map[string]string
 
-var wildcard = lazy.Regexp(`\{([A-Za-z_]\w*)\}`)
+var wildcard = words.LazyRegexp(`\{([A-Za-z_]\w*)\}`)
 
 // Is reports whether text is a pattern at all.
 func Is(text string) bool { return strings.ContainsAny(text, "*?[") || len(Names(text)) > 0 }

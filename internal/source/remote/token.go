@@ -10,10 +10,10 @@ import (
 
 	hcl1 "github.com/hashicorp/hcl"
 
+	"github.com/tf-inventory/tf-inventory/internal/decode"
 	"github.com/tf-inventory/tf-inventory/internal/files"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
-	"github.com/tf-inventory/tf-inventory/internal/text/decode"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
 )
 
 // findToken looks where the CLI does: TF_TOKEN_HOST, then its configuration

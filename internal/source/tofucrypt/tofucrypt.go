@@ -13,7 +13,7 @@ import (
 	"errors"
 	"hash"
 
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 

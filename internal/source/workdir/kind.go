@@ -7,8 +7,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tf-inventory/tf-inventory/internal/decode"
 	"github.com/tf-inventory/tf-inventory/internal/files"
-	"github.com/tf-inventory/tf-inventory/internal/text/decode"
 )
 
 // Kind is what a directory in a tree of Terraform code is.

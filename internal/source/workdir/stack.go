@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/tf-inventory/tf-inventory/internal/files"
-	"github.com/tf-inventory/tf-inventory/internal/text/hint"
+	"github.com/tf-inventory/tf-inventory/internal/hint"
 )
 
 // stackDir is where Terragrunt generates the units of a stack.

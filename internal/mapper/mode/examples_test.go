@@ -1,9 +1,0 @@
-package mode_test
-
-import (
-	"testing"
-
-	"github.com/tf-inventory/tf-inventory/internal/dev/example"
-)
-
-func TestExamples(t *testing.T) { example.Run(t) }
