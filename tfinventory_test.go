@@ -55,7 +55,7 @@ func TestWhatTheFirstReleaseStoredStillOpens(t *testing.T) {
 	}
 }
 
-func TestOverridesBeatTheEnvironmentWhichBeatsTheFile(t *testing.T) {
+func TestFlagsOverrideTheEnvironmentWhichOverridesTheFile(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "c.yml")
 	testenv.Check(t, os.WriteFile(path, []byte("plugin: tf-inventory\nbastion: file\nfilter: file\nbinary: file\ntimeout: 0\nlock: false"), 0o600))
 	t.Setenv("TF_INVENTORY_FILTER", "variable")

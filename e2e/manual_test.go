@@ -20,7 +20,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
-// TestManual follows each page from an empty folder. CONTRIBUTING.md says how a page is written for that.
+// TestManual follows each page from an empty directory. CONTRIBUTING.md says how a page is written for that.
 func TestManual(t *testing.T) {
 	t.Parallel()
 	pages, err := manual.Pages(os.DirFS(testenv.Root()))

@@ -13,8 +13,8 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 )
 
-// estate is a stack whose machines are all one sshd, at the addresses of 127.0.0.0/8.
-const estate = `variable "nodes" { type = map(object({ address = string, image = string })) }
+// machines is a stack whose machines are all one sshd, at the addresses of 127.0.0.0/8.
+const machines = `variable "nodes" { type = map(object({ address = string, image = string })) }
 resource "terraform_data" "node" {
   for_each         = var.nodes
   input            = { name = each.key, address = each.value.address }
@@ -40,12 +40,12 @@ func TestAPipeline(t *testing.T) {
 				for host, image := range images {
 					text += fmt.Sprintf("%q = { address = \"127.0.0.1\", image = %q }\n", host, image)
 				}
-				sh.Write(dir+"/main.tf", estate)
+				sh.Write(dir+"/main.tf", machines)
 				sh.Write(dir+"/terraform.tfvars", text+"}\n")
 			}
 			nodes("net", map[string]string{"gate": "1", "lb": "1"})
 			nodes("app", map[string]string{"web-1": "1", "web-2": "1"})
-			sh.Write("net/main.tf", strings.Replace(estate, "greeting", "other", 1))
+			sh.Write("net/main.tf", strings.Replace(machines, "greeting", "other", 1))
 			sh.Run("terraform -chdir=net apply -auto-approve && terraform -chdir=app apply -auto-approve")
 			sh.Write("ansible.cfg", "[defaults]\ninventory = inventory/tf-inventory\n")
 			sh.Write("inventory/tf-inventory", `#!/usr/bin/env tf-inventory

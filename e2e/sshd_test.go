@@ -61,7 +61,7 @@ func (s *sshd) start() *sshd {
 	line := fmt.Sprintf("exec %s -D -e -f %s", testenv.Tool(s.sh.T, "sshd"), s.sh.Path("config"))
 	isolate := func(*syscall.SysProcAttr) {}
 	if _, err := user.Lookup("sshd"); os.Getuid() == 0 && (err != nil || !exists("/var/empty")) {
-		// As root it needs an account and a folder to drop its rights into. They exist for it alone.
+		// As root it needs an account and a directory to drop its rights into. They exist for it alone.
 		line = `{ echo 'sshd:x:65533:65533::/var/empty:/bin/false'; cat /etc/passwd; } >passwd &&
 			mount --bind passwd /etc/passwd && mount -t tmpfs -o mode=755 none /var && mkdir -m 755 /var/empty && ` + line
 		isolate = func(a *syscall.SysProcAttr) { a.Unshareflags = syscall.CLONE_NEWNS }

@@ -10,7 +10,7 @@ import (
 
 // Surroundings are the variables that Ansible finds outside an inventory.
 type Surroundings struct {
-	Defaults Map            // from ansible.cfg and the environment; everything beats them
+	Defaults Map            // from ansible.cfg and the environment; everything overrides them
 	Groups   map[string]Map // from group_vars/
 	Hosts    map[string]Map // from host_vars/
 

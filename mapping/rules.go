@@ -14,7 +14,7 @@ type Rules struct {
 	IncludeStopped bool
 	Pools          string
 	AllowEmpty     bool
-	ResourceTypes  map[string]*ResourceType // nil declares that a type is no machine
+	ResourceTypes  map[string]*ResourceType // nil declares that a type is not a machine
 
 	Address        []string
 	AutoGroups     []string // nil means all, and empty means none

@@ -32,7 +32,7 @@ func diagnose(err error, head []byte) error {
 		return hint.Errorf("it is empty").Hint("run terraform apply first")
 	}
 	for _, sign := range signs() {
-		if (sign.where == atStart && sign.pattern.Match(head)) || (sign.where == atFault && sign.pattern.Match(syntax.near)) {
+		if (sign.where == atStart && sign.pattern.Match(head)) || (sign.where == culprit && sign.pattern.Match(syntax.near)) {
 			syntax.cause = sign.cause
 			break
 		}
@@ -69,14 +69,14 @@ type sign struct {
 
 const (
 	atStart = iota
-	atFault
+	culprit
 )
 
 var signs = sync.OnceValue(func() []sign {
 	re := regexp.MustCompile
 	return []sign{
-		{atFault, re(`^(<{7}|={7}|>{7})`), conflict},
-		{atFault, re(`^(::(debug|set-output|error|warning)|##\[)`), wrapper},
+		{culprit, re(`^(<{7}|={7}|>{7})`), conflict},
+		{culprit, re(`^(::(debug|set-output|error|warning)|##\[)`), wrapper},
 		{atStart, re(`^\s*(\[command\]|::debug::|##\[)`), wrapper},
 		{atStart, re(`^version https://git-lfs`), "it is a Git LFS pointer" + hint.Next + "run git lfs pull"},
 		{atStart, re(`^PK\x03\x04`), "it is a binary plan or another zip file" + hint.Next + "pipe it: terraform show -json FILE | tf-inventory -"},
@@ -90,7 +90,7 @@ var signs = sync.OnceValue(func() []sign {
 		{atStart, re(`^\s*\{\s*"@(level|message|module)"`), "it is the log that plan -json or apply -json prints, and not a plan" + hint.Next +
 			"run terraform plan -out tfplan, and save the output of terraform show -json tfplan"},
 		{atStart, re(`^[^\n{]*STDOUT[^\n{]*\{`), "Terragrunt has put its log's prefix before each line" + hint.Next + "set TG_TF_FORWARD_STDOUT=true"},
-		{atFault, re("^```"), "it has a Markdown fence" + hint.Next + "remove that line"},
+		{culprit, re("^```"), "it has a Markdown fence" + hint.Next + "remove that line"},
 		{atStart, re(`^\s*([^\s{["/#]|\[[A-Za-z]+\]|\[\d+[-:/])(?s:.*)\n(\x1b\[0m)?(\{\s*"[^"\n]*"\s*:|\[\s*["{])`),
 			"a log line or a warning comes before the JSON, as Terragrunt and version managers print them" + hint.Next + cleanOutput},
 		{atStart, re(`(?m)^(# \S+:|\x1b\[\d+m.*)$`), "it is Terraform's human-readable output" + hint.Next + "add -json to the command"},
@@ -98,7 +98,7 @@ var signs = sync.OnceValue(func() []sign {
 			"it is Terraform configuration (HCL), not state" + hint.Next + "give its directory as the source"},
 		{atStart, re(`^\s*("?[\w-]+"? = |(tolist|tomap|toset)\(|\{\s+"[^"]*" = |\[\s+(\{\s+"[^"]*" = |("[^"]*",\s+)+\]))`),
 			`it looks like "terraform output" without -json` + hint.Next + `add -json to the command`},
-		{atFault, re(`^(//|/\*|#)`), "JSON has no comments" + hint.Next + "remove this one"},
-		{atFault, re(`^[\]}]`), "not valid JSON: unexpected comma or bracket"},
+		{culprit, re(`^(//|/\*|#)`), "JSON has no comments" + hint.Next + "remove this one"},
+		{culprit, re(`^[\]}]`), "not valid JSON: unexpected comma or bracket"},
 	}
 })

@@ -248,7 +248,7 @@ func (d *decoder) refuse() error {
 	return nil
 }
 
-// looseOutputs reads a document that is no state: every output, or one value.
+// looseOutputs reads a document that is not a state: every output, or one value.
 func (d *decoder) looseOutputs() {
 	members := d.top.Attributes
 	isBare := slices.ContainsFunc(members, func(m Attribute) bool {

@@ -29,7 +29,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("HOME", env.WorkDir)
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			env.Setenv("AWS_EC2_METADATA_DISABLED", "true")
-			// The program's own folder, and no Terraform.
+			// The program's own directory, and no Terraform.
 			env.Setenv("PATH", filepath.SplitList(env.Getenv("PATH"))[0])
 			return os.Mkdir(filepath.Join(env.WorkDir, ".git"), 0o700) // so that no script sees its siblings
 		},

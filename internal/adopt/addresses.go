@@ -66,7 +66,7 @@ func writeAddress(t *trial, old *oldInventory, jump *jump) error {
 			t.config.Set("address", jsonvar.List(items...), "As in "+old.name+".")
 		}
 	}
-	return t.buildWhole(old)
+	return t.buildWithAllMachines(old)
 }
 
 // addressLists returns the values of address that are worth trying, the plainest first.

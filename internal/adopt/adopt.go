@@ -28,9 +28,9 @@ type Job struct {
 	// Vars go into the config's vars, and override the old inventory's.
 	Vars inventory.Map
 
-	// Around has the connection variables that Ansible finds outside the inventory, and Files all of group_vars/ and host_vars/.
-	Around inventory.Surroundings
-	Files  []setup.VarsEntry
+	// AnsibleSettings has the connection variables that Ansible finds outside the inventory, and Files all of group_vars/ and host_vars/.
+	AnsibleSettings inventory.Surroundings
+	Files           []setup.VarsEntry
 	// Idle names the groups that plays ask for and that the old inventory lacks.
 	Idle []string
 }
@@ -60,26 +60,26 @@ func Adopt(job Job) (*Outcome, error) {
 	if err := pairHosts(t, old); err != nil {
 		return nil, err
 	}
-	e, err := admit(t, old)
+	set, err := chooseSources(t, old)
 	if err != nil {
 		return nil, err
 	}
-	jump := findJump(t, old, e)
+	jump := findJump(t, old, set)
 	if err := writeAddress(t, old, jump); err != nil {
 		return nil, err
 	}
-	if err := writeNames(t, old, e); err != nil {
+	if err := writeNames(t, old, set); err != nil {
 		return nil, err
 	}
-	writeFilter(t, old, e)
-	if err := writeGroups(t, old, e); err != nil {
+	writeFilter(t, old, set)
+	if err := writeGroups(t, old, set); err != nil {
 		return nil, err
 	}
-	omitted, err := writeVariables(t, old, e, jump, job.Vars)
+	omitted, err := writeVariables(t, old, set, jump, job.Vars)
 	if err != nil {
 		return nil, err
 	}
-	r := report{trial: t, old: old, estate: e, omitted: omitted, differences: prove(t, old, e, jump, omitted), outlook: outlook(t, old, e)}
+	r := report{trial: t, old: old, machineSet: set, omitted: omitted, differences: prove(t, old, set, jump, omitted), preview: preview(t, old, set)}
 	return &Outcome{Built: t.built, Report: r.String()}, nil
 }
 

@@ -209,7 +209,7 @@ func TestFilesKeepTheirPower(t *testing.T) {
 	job.Files = []setup.VarsEntry{{Owner: "web", IsOfGroup: true, Variables: []setup.Variable{{Field: inventory.Field{Key: "size", Value: "2"}}}}}
 	job.Idle = []string{"calico_rr", "typo"}
 	adopted := adopt(t, job)
-	// The file of web must not start to apply, and size must still beat every file.
+	// The file of web must not start to apply, and size must still override every file.
 	testenv.Has(t, live(adopted.Config), `members: web: ["!*"] calico_rr: [] vars: tier: a compose: size: "1"`)
 	testenv.Equal(t, lists.Distinct(adopted.Built.Config.MeantEmpty()), "[calico_rr web]")
 }
@@ -223,7 +223,7 @@ func TestStoppedMachinesComeInOnlyIfTheyWereThere(t *testing.T) {
 	}
 }
 
-func TestAHostsVariablesReachNoNamesake(t *testing.T) {
+func TestAHostsVariablesReachNoGroupOfItsName(t *testing.T) {
 	adopted := adopt(t, jobOf(t, fleet.Of(ec2("a", 0, "box", 1), ec2("a", 1, "box", 2)), "box ansible_host=192.0.2.1 lead=1\nbox-1 ansible_host=192.0.2.2"))
 	testenv.Equal(t, adopted.Built.Inventory.Host("box").Vars.Text("lead"), "1")
 	testenv.Equal(t, adopted.Built.Inventory.Host("box-1").Vars.Text("lead"), "")

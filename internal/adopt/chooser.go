@@ -21,11 +21,11 @@ type groupRule struct {
 
 // A chooser finds the best exact selectors for each old group.
 type chooser struct {
-	trial   *trial
-	old     *oldInventory
-	estate  *estate
-	derived derived
-	globs   *globber
+	trial      *trial
+	old        *oldInventory
+	machineSet *machineSet
+	derived    derived
+	globs      *globber
 }
 
 // A target is the machines that one group must get.
@@ -50,23 +50,23 @@ func (c *chooser) choose(g *inventory.Group) *groupRule {
 	hosts := c.old.named(g.Hosts)
 	machines := machinesOf(hosts)
 	goal := &target{group: g, has: lists.Set(machines), isExact: map[*selector]bool{}}
-	namesake := c.derived.named[g.Name]
-	if namesake != nil {
-		goal.startsEmpty = !goal.admits(namesake) || namesake.label == "" || isPinned(g, c.old)
+	sameNameGroup := c.derived.named[g.Name]
+	if sameNameGroup != nil {
+		goal.startsEmpty = !goal.admits(sameNameGroup) || sameNameGroup.label == "" || isPinned(g, c.old)
 	} else if len(machines) == 1 && isPinned(g, c.old) { // its resource's group gave way to the host, and returns with the rule
-		goal.startsEmpty = machines[0].family.grows && machines[0].Block == g.Name
+		goal.startsEmpty = machines[0].block.grows && machines[0].Block == g.Name
 	}
 	rule := &groupRule{group: g}
-	parts := byFamily(machines)
+	parts := byBlock(machines)
 	const mostParts = 5 // a group of more resources than that, and of every host, is meant for any machine
 	if len(hosts) == len(c.old.hosts) && len(parts) > mostParts {
 		rule.items = []string{"*"}
 		return rule
 	}
 
-	partOf := map[*family][]*machine{}
+	partOf := map[*block][]*machine{}
 	for _, part := range parts {
-		partOf[part[0].family] = part
+		partOf[part[0].block] = part
 	}
 	isCovered := map[*machine]bool{}
 	for i, h := range hosts {
@@ -75,7 +75,7 @@ func (c *chooser) choose(g *inventory.Group) *groupRule {
 		}
 		best, comment := c.list([]*oldHost{h}), ""
 		if h.machine != nil {
-			best, comment = c.best(goal, partOf[h.machine.family])
+			best, comment = c.best(goal, partOf[h.machine.block])
 		}
 		rule.add(best, comment)
 		rule.keepsFirst = rule.keepsFirst || (i == 0 && best.keepsOrder())
@@ -86,7 +86,7 @@ func (c *chooser) choose(g *inventory.Group) *groupRule {
 	switch {
 	case !goal.startsEmpty:
 		return rule
-	case len(parts) == 1 && len(rule.items) > 1 && rule.items[0] == parts[0][0].family.address && namesake.isAllOf(parts[0][0].family):
+	case len(parts) == 1 && len(rule.items) > 1 && rule.items[0] == parts[0][0].block.address && sameNameGroup.isAllOf(parts[0][0].block):
 		rule.items = rule.items[1:]
 	default:
 		rule.items = slices.Concat([]string{"!*"}, rule.items, g.Children) // "!*" cannot remove the hosts of a child
@@ -106,8 +106,8 @@ func (r *groupRule) add(s *selector, comment string) {
 }
 
 // isAllOf reports whether a derived group, which may be nil, is a resource already.
-func (s *selector) isAllOf(f *family) bool {
-	return s != nil && s.kind.isStructural() && lists.SameSet(s.members, f.paired)
+func (s *selector) isAllOf(b *block) bool {
+	return s != nil && s.kind.isStructural() && lists.SameSet(s.members, b.paired)
 }
 
 // keepsOrder reports whether a machine that is added comes after those that a selector has now.
@@ -115,13 +115,13 @@ func (s *selector) keepsOrder() bool {
 	if s.kind == byList {
 		return true
 	}
-	f := s.members[0].family
-	isOfOneFamily := lists.Every(s.members, func(m *machine) bool { return m.family == f })
-	isInOrder := f.isCount || !f.grows // the entries of an output keep the output's order
-	return isOfOneFamily && isInOrder && (s.kind.isStructural() || s.kind == byRest)
+	b := s.members[0].block
+	isOfOneBlock := lists.Every(s.members, func(m *machine) bool { return m.block == b })
+	isInOrder := b.isCount || !b.grows // the entries of an output keep the output's order
+	return isOfOneBlock && isInOrder && (s.kind.isStructural() || s.kind == byRest)
 }
 
-// best returns the best exact selector for the part of a family that is in a group.
+// best returns the best exact selector for the part of a block that is in a group.
 // The comment names the second, if the two would treat a next machine differently.
 func (c *chooser) best(goal *target, part []*machine) (_ *selector, comment string) {
 	candidates := lists.Filter(c.propose(goal, part), func(s *selector) bool {
@@ -136,13 +136,13 @@ func (c *chooser) best(goal *target, part []*machine) (_ *selector, comment stri
 	} else {
 		candidates = append(candidates, list)
 	}
-	best, f := candidates[0], part[0].family
+	best, b := candidates[0], part[0].block
 	switch {
-	case len(candidates) == 1 || !f.grows:
+	case len(candidates) == 1 || !b.grows:
 		return best, ""
-	case best == list && candidates[1].expression == "" && part[0].old.name != goal.group.Name: // a host's namesake can take no other
+	case best == list && candidates[1].expression == "" && part[0].old.name != goal.group.Name: // the group of a host's name can take no other
 		return best, "or [" + strings.Join(candidates[1].items, ", ") + "], to take the next machine too"
-	case candidates[1] == list && len(part) < len(f.paired):
+	case candidates[1] == list && len(part) < len(b.paired):
 		return best, "or a list of its hosts, to leave the next machine out"
 	}
 	return best, ""
@@ -157,25 +157,25 @@ func firstIf(holds bool) int {
 
 // propose returns the selectors that may fit, exact or not.
 func (c *chooser) propose(goal *target, part []*machine) []*selector {
-	m, f := part[0], part[0].family
+	m, b := part[0], part[0].block
 	selectors := lists.Filter(c.derived.of[m], func(s *selector) bool {
 		return s.group != goal.group.Name && (s.kind != incidental || s.resembles(goal.group.Name))
 	})
-	if namesake := c.derived.named[goal.group.Name]; namesake != nil && !goal.startsEmpty {
-		selectors = slices.Insert(selectors, 0, namesake)
+	if sameNameGroup := c.derived.named[goal.group.Name]; sameNameGroup != nil && !goal.startsEmpty {
+		selectors = slices.Insert(selectors, 0, sameNameGroup)
 	}
 	selectors = append(selectors, c.globs.numberedBlocks(m)...)
-	isWhole := len(part) == len(f.paired)
+	isWhole := len(part) == len(b.paired)
 	for _, s := range c.globs.hostNames(part) {
 		if !isWhole || len(s.members) > len(part) {
 			selectors = append(selectors, s)
 		}
 	}
-	whole := c.wholeFamily(f, goal.group.Name)
+	whole := c.wholeBlock(b, goal.group.Name)
 	switch {
 	case isWhole && whole != nil:
 		selectors = append(selectors, whole)
-	case hasHeirs(part) && whole != nil:
+	case takesNextMachine(part) && whole != nil:
 		selectors = append(selectors, c.rest(whole, part))
 	}
 	if !isWhole && !goal.startsEmpty && expr.IsIdentifier(goal.group.Name) { // groups would change any other name
@@ -184,29 +184,29 @@ func (c *chooser) propose(goal *target, part []*machine) []*selector {
 	return selectors
 }
 
-// wholeFamily returns the best selector for all of a resource, or nil.
-func (c *chooser) wholeFamily(f *family, forGroup string) *selector {
-	m := f.paired[0]
+// wholeBlock returns the best selector for all of a resource, or nil.
+func (c *chooser) wholeBlock(b *block, forGroup string) *selector {
+	m := b.paired[0]
 	for _, s := range c.derived.of[m] {
-		if s.group != forGroup && s.isAllOf(f) {
+		if s.group != forGroup && s.isAllOf(b) {
 			return s
 		}
 	}
 	switch {
 	case !m.IsMachine:
 		return nil
-	case !f.grows && m.old.name == m.Block && len(f.paired) == 1: // the host took the place of its resource's group
-		return &selector{items: []string{escape(m.Block)}, kind: byResource, members: f.paired}
+	case !b.grows && m.old.name == m.Block && len(b.paired) == 1: // the host took the place of its resource's group
+		return &selector{items: []string{escape(m.Block)}, kind: byResource, members: b.paired}
 	}
-	return &selector{items: []string{f.address}, kind: byTerraformAddress, members: f.paired}
+	return &selector{items: []string{b.address}, kind: byTerraformAddress, members: b.paired}
 }
 
-// rest selects a resource less its leaders, which it names by their group if they have one.
+// rest selects a resource less its primaries, which it names by their group if they have one.
 func (c *chooser) rest(whole *selector, part []*machine) *selector {
-	leaders := hostsOf(lists.Without(whole.members, part))
-	out := c.list(leaders).items
-	for group := range strings.FieldsSeq(leaders[0].machine.role) {
-		if lists.SameSet(c.old.members(group), leaders) {
+	primaries := hostsOf(lists.Without(whole.members, part))
+	out := c.list(primaries).items
+	for group := range strings.FieldsSeq(primaries[0].machine.role) {
+		if lists.SameSet(c.old.members(group), primaries) {
 			out = []string{escape(group)}
 			break
 		}
@@ -222,7 +222,7 @@ func (c *chooser) rest(whole *selector, part []*machine) *selector {
 func (c *chooser) list(hosts []*oldHost) *selector {
 	s := &selector{kind: byList, members: machinesOf(hosts)}
 	for _, h := range hosts {
-		switch name := handle(c.trial, h); {
+		switch name := configKey(c.trial, h); {
 		case h.machine != nil && name == h.machine.Subject:
 			s.items = append(s.items, name)
 		case name != "":

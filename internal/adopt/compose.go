@@ -10,18 +10,18 @@ import (
 )
 
 // compose writes a rule for each variable that follows from what the state knows of the machines that have it.
-func (v *variables) compose(document *config.Document, e *estate, refs *references) {
+func (v *variables) compose(document *config.Document, set *machineSet, refs *references) {
 	type holding struct {
 		name    string
 		machine *machine
 	}
 	var holdings []holding
-	for _, m := range e.paired {
+	for _, m := range set.paired {
 		for _, f := range v.ofHost[m.old] {
 			holdings = append(holdings, holding{f.Key, m})
 		}
 	}
-	c := &composer{estate: e, variables: v, refs: refs}
+	c := &composer{machineSet: set, variables: v, refs: refs}
 	c.inferrer.needsOwnNumber = true
 	c.inferrer.mayCopy = func(text string) bool { return !refs.owners.areIn(text) && refs.outputs.equalTo(text) == "" }
 	for _, alike := range lists.Partition(holdings, func(h holding) string { return h.name }) {
@@ -37,11 +37,11 @@ func (v *variables) compose(document *config.Document, e *estate, refs *referenc
 
 // A composer makes the rules of compose.
 type composer struct {
-	estate    *estate
-	variables *variables
-	refs      *references
-	inferrer  inferrer
-	clauses   int // in all its rules so far
+	machineSet *machineSet
+	variables  *variables
+	refs       *references
+	inferrer   inferrer
+	clauses    int // in all its rules so far
 }
 
 // rule returns the entry for a variable, and takes the variable from the hosts that it serves.
@@ -61,8 +61,8 @@ func (c *composer) rule(name string, holders []*machine) (config.Entry, bool) {
 		if !ok || (found.isConstant && (isEndpoint || len(part) == 1)) {
 			return false
 		}
-		if len(part) < len(c.estate.paired) {
-			limit := c.estate.condition(part)
+		if len(part) < len(c.machineSet.paired) {
+			limit := c.machineSet.condition(part)
 			isWorthIt := limit.grows || (len(part) == len(holders) && !found.isConstant)
 			if limit.text == "" || !isWorthIt {
 				return false
@@ -112,7 +112,7 @@ func factsForVariables(m *machine, differ bool) []fact {
 	}
 	own := m.ownNameExpression()
 	if !differ {
-		if m.family.grows && isNumbered(m.hostname) {
+		if m.block.grows && isNumbered(m.hostname) {
 			facts = append(facts, fact{"inventory_hostname", ofName})
 		}
 		return facts

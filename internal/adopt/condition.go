@@ -14,30 +14,30 @@ type condition struct {
 	grows bool   // a machine that is added can satisfy it
 }
 
-// condition returns one that holds for just the chosen, and for the next machine of each family whose heirs they are.
-func (e *estate) condition(chosen []*machine) condition {
-	if group := e.groupOf(chosen); group != "" {
+// condition returns one that holds for just the chosen, and for the next machine of each block whose models they are.
+func (set *machineSet) condition(chosen []*machine) condition {
+	if group := set.groupOf(chosen); group != "" {
 		return condition{group, true}
 	}
 	var s subset
-	for _, part := range byFamily(chosen) {
-		f := part[0].family
-		if part[0].IsMachine && (len(part) == len(f.paired) || hasHeirs(part)) {
-			s.families = append(s.families, f)
-			s.except = append(s.except, lists.Without(f.paired, part)...)
+	for _, part := range byBlock(chosen) {
+		b := part[0].block
+		if part[0].IsMachine && (len(part) == len(b.paired) || takesNextMachine(part)) {
+			s.blocks = append(s.blocks, b)
+			s.except = append(s.except, lists.Without(b.paired, part)...)
 		} else {
 			s.singles = append(s.singles, part...)
 		}
 	}
-	if !lists.Every(slices.Concat(s.except, s.singles), func(m *machine) bool { return e.markOf(m).expression != "" }) {
+	if !lists.Every(slices.Concat(s.except, s.singles), func(m *machine) bool { return set.markOf(m).expression != "" }) {
 		return condition{}
 	}
-	return condition{e.spell(s, true), slices.ContainsFunc(s.families, func(f *family) bool { return f.grows })}
+	return condition{set.spell(s, true), slices.ContainsFunc(s.blocks, func(b *block) bool { return b.grows })}
 }
 
 // groupOf returns the condition on a group that has just these machines, or "". A group outlasts a move into a module.
-func (e *estate) groupOf(machines []*machine) string {
-	for _, g := range e.groupsOf[machines[0]] {
+func (set *machineSet) groupOf(machines []*machine) string {
+	for _, g := range set.groupsOf[machines[0]] {
 		if g.kind.isStructural() && lists.SameSet(g.members, machines) {
 			return expr.Repr(g.group) + " in group_names"
 		}
@@ -45,29 +45,29 @@ func (e *estate) groupOf(machines []*machine) string {
 	return ""
 }
 
-// A subset is whole families with exceptions, and single machines.
+// A subset is whole blocks with exceptions, and single machines.
 type subset struct {
-	families        []*family
+	blocks          []*block
 	except, singles []*machine
 }
 
 // spell returns the expression for being inside a subset, or outside it.
-func (e *estate) spell(s subset, inside bool) string {
+func (set *machineSet) spell(s subset, inside bool) string {
 	or, and := " or ", " and "
 	if !inside {
 		or, and = and, or
 	}
 	var terms []string
-	if len(s.families) > 0 {
-		terms = e.inFamilies(s.families, inside)
+	if len(s.blocks) > 0 {
+		terms = set.inBlocks(s.blocks, inside)
 	}
-	if exceptions := e.amongMachines(s.except, !inside); len(exceptions) > 0 {
+	if exceptions := set.amongMachines(s.except, !inside); len(exceptions) > 0 {
 		terms = []string{strings.Join(append([]string{bracket(terms, or)}, exceptions...), and)}
 		if len(s.singles) > 0 {
 			terms[0] = "(" + terms[0] + ")"
 		}
 	}
-	return strings.Join(append(terms, e.amongMachines(s.singles, inside)...), or)
+	return strings.Join(append(terms, set.amongMachines(s.singles, inside)...), or)
 }
 
 func bracket(terms []string, operator string) string {
@@ -77,39 +77,39 @@ func bracket(terms []string, operator string) string {
 	return "(" + strings.Join(terms, operator) + ")"
 }
 
-// inFamilies returns a term for the group of each of a few families, or else one over Terraform addresses.
-func (e *estate) inFamilies(families []*family, inside bool) []string {
+// inBlocks returns a term for the group of each of a few blocks, or else one over Terraform addresses.
+func (set *machineSet) inBlocks(blocks []*block, inside bool) []string {
 	const few = 4
-	if inside && len(families) <= few {
+	if inside && len(blocks) <= few {
 		var groups []string
-		for _, f := range families {
-			groups = append(groups, e.groupOf(f.paired))
+		for _, b := range blocks {
+			groups = append(groups, set.groupOf(b.paired))
 		}
 		if !slices.Contains(groups, "") {
 			return groups
 		}
 	}
-	block := e.addressOf + ".split('[')[0]"
+	blockAddress := set.addressOf + ".split('[')[0]"
 	var addresses []any
-	for _, f := range families {
-		addresses = append(addresses, f.address)
-		if m := f.machines[0]; m.resource == nil || strings.Contains(m.resource.Module, "[") {
-			block = e.addressOf + " | regex_replace('[[][^]]*]', '')"
+	for _, b := range blocks {
+		addresses = append(addresses, b.address)
+		if m := b.machines[0]; m.resource == nil || strings.Contains(m.resource.Module, "[") {
+			blockAddress = set.addressOf + " | regex_replace('[[][^]]*]', '')"
 		}
 	}
-	return []string{among(block, addresses, inside)}
+	return []string{among(blockAddress, addresses, inside)}
 }
 
 // A mark tells one machine from the others: it is the only one for which the expression has that value.
 type mark struct{ expression, value string }
 
 // markOf prefers a machine's own name, as an index may come to mean another machine. The mark is zero if only its address would do.
-func (e *estate) markOf(m *machine) mark {
+func (set *machineSet) markOf(m *machine) mark {
 	switch {
-	case m.family.hasOwnNames && m.ownNameExpression() != "":
+	case m.block.hasOwnNames && m.ownNameExpression() != "":
 		return mark{"(" + m.ownNameExpression() + " | default(''))", m.Name}
 	case m.IsMachine && m.hasSubject:
-		return mark{e.addressOf, m.Subject}
+		return mark{set.addressOf, m.Subject}
 	case !m.isAddress(m.hostname):
 		return mark{"inventory_hostname", m.hostname}
 	}
@@ -117,10 +117,10 @@ func (e *estate) markOf(m *machine) mark {
 }
 
 // amongMachines returns a term for each kind of mark.
-func (e *estate) amongMachines(machines []*machine, inside bool) []string {
+func (set *machineSet) amongMachines(machines []*machine, inside bool) []string {
 	var marks []mark
 	for _, m := range machines {
-		if found := e.markOf(m); found.expression != "" {
+		if found := set.markOf(m); found.expression != "" {
 			marks = append(marks, found)
 		}
 	}
@@ -143,22 +143,22 @@ func among(expression string, values []any, inside bool) string {
 }
 
 // writeFilter leaves out the machines that the old inventory lacks. The next machine of a resource goes with most of the others.
-func writeFilter(t *trial, old *oldInventory, e *estate) {
+func writeFilter(t *trial, old *oldInventory, set *machineSet) {
 	const mostNamed = 10
 	var out subset
-	for _, f := range e.families {
-		absent := lists.Without(f.machines, f.paired)
-		if f.machines[0].IsMachine && len(absent) > len(f.paired) {
-			out.families = append(out.families, f)
-			out.except = append(out.except, f.paired...)
-			if f.hasOwnNames && len(f.paired) == 0 && len(absent) <= mostNamed { // a name outlasts a move into a module
+	for _, b := range set.blocks {
+		absent := lists.Without(b.machines, b.paired)
+		if b.machines[0].IsMachine && len(absent) > len(b.paired) {
+			out.blocks = append(out.blocks, b)
+			out.except = append(out.except, b.paired...)
+			if b.hasOwnNames && len(b.paired) == 0 && len(absent) <= mostNamed { // a name outlasts a move into a module
 				out.singles = append(out.singles, lists.Filter(absent, func(m *machine) bool { return m.ownNameExpression() != "" })...)
 			}
 		} else {
 			out.singles = append(out.singles, absent...)
 		}
 	}
-	if text := e.spell(out, false); text != "" {
+	if text := set.spell(out, false); text != "" {
 		t.config.Set("filter", text, old.name+" lacks these machines. Remove the filter to let them in.")
 	}
 }

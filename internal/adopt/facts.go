@@ -132,10 +132,10 @@ func labelFacts(m *machine) []fact {
 // numberFacts take a number from the machines' own names. An index may come to mean another machine, so it serves only where they have none.
 func numberFacts(m *machine, ownName string) []fact {
 	switch {
-	case m.family.hasOwnNames && ownName != "":
+	case m.block.hasOwnNames && ownName != "":
 		numbers := ownName + " | regex_findall('[0-9]+')"
 		return []fact{{numbers + " | last", ofNumber}, {numbers + " | first", ofNumber}}
-	case !m.family.hasOwnNames && m.index != nil && m.key() == "":
+	case !m.block.hasOwnNames && m.index != nil && m.key() == "":
 		return []fact{{"tf_index", ofNumber}}
 	case m.key() != "":
 		return []fact{{"tf_index | string | regex_findall('[0-9]+') | last", ofNumber}}

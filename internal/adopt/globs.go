@@ -74,7 +74,7 @@ type globber struct {
 	matched        map[string]*selector
 }
 
-func newGlobber(old *oldInventory, e *estate, d derived) *globber {
+func newGlobber(old *oldInventory, set *machineSet, d derived) *globber {
 	var sets []namedSet
 	for _, h := range old.hosts {
 		sets = append(sets, namedSet{h.name, []*oldHost{h}})
@@ -89,8 +89,8 @@ func newGlobber(old *oldInventory, e *estate, d derived) *globber {
 	}
 	return &globber{
 		sets:     fnmatch.NewIndex(sets, func(s namedSet) []string { return []string{s.name} }),
-		keys:     fnmatch.NewIndex(e.paired, func(m *machine) []string { return []string{m.key()} }),
-		ownNames: fnmatch.NewIndex(e.paired, func(m *machine) []string { return []string{m.Name} }),
+		keys:     fnmatch.NewIndex(set.paired, func(m *machine) []string { return []string{m.key()} }),
+		ownNames: fnmatch.NewIndex(set.paired, func(m *machine) []string { return []string{m.Name} }),
 		matched:  map[string]*selector{},
 	}
 }
@@ -123,13 +123,13 @@ func (g *globber) item(a affix, kind selectorKind) *selector {
 
 // numberedBlocks returns the globs over resources and modules such as runner_1 and runner_2.
 func (g *globber) numberedBlocks(m *machine) []*selector {
-	block := m.Block
+	blockName := m.Block
 	if modules := m.modules(); len(modules) > 0 {
-		block = "module_" + modules[0]
+		blockName = "module_" + modules[0]
 	}
 	var selectors []*selector
-	for _, a := range affixesOf([]string{strings.ReplaceAll(block, "-", "_")}) {
-		if s := g.item(a, byNumberedBlocks); len(s.members) > len(m.family.paired) {
+	for _, a := range affixesOf([]string{strings.ReplaceAll(blockName, "-", "_")}) {
+		if s := g.item(a, byNumberedBlocks); len(s.members) > len(m.block.paired) {
 			selectors = append(selectors, s)
 		}
 	}
@@ -161,7 +161,7 @@ func (g *globber) hiddenNames(part []*machine) []*selector {
 		}
 	}
 	propose("tf_index", (*machine).key, g.keys)
-	if expression := part[0].ownNameExpression(); expression != "" && part[0].family.hasOwnNames {
+	if expression := part[0].ownNameExpression(); expression != "" && part[0].block.hasOwnNames {
 		propose(expression, func(m *machine) string { return m.Name }, g.ownNames)
 	}
 	return selectors

@@ -13,19 +13,19 @@ import (
 )
 
 // writeGroups writes a rule for each old group, and then corrects those that gave other hosts or another order.
-func writeGroups(t *trial, old *oldInventory, e *estate) error {
+func writeGroups(t *trial, old *oldInventory, set *machineSet) error {
 	for _, h := range old.staticHosts() {
 		t.config.Add("static_hosts", config.Entry{Key: h.name, Value: inventory.Map{}})
 	}
-	if err := t.buildWhole(old); err != nil {
+	if err := t.buildWithAllMachines(old); err != nil {
 		return err
 	}
-	d := derivedSelectors(t, old, e)
-	c := &chooser{trial: t, old: old, estate: e, derived: d, globs: newGlobber(old, e, d)}
+	d := derivedSelectors(t, old, set)
+	c := &chooser{trial: t, old: old, machineSet: set, derived: d, globs: newGlobber(old, set, d)}
 	rules := lists.Map(old.groups, c.choose)
 	write := func() error {
 		writeGroupRules(t.config, old, rules, d)
-		return t.buildWhole(old)
+		return t.buildWithAllMachines(old)
 	}
 	if err := write(); err != nil {
 		return err
@@ -38,7 +38,7 @@ func writeGroups(t *trial, old *oldInventory, e *estate) error {
 			return err
 		}
 	}
-	e.groupsOf = groupsForConditions(old, rules, d)
+	set.groupsOf = groupsForConditions(old, rules, d)
 	return nil
 }
 
@@ -68,7 +68,7 @@ func writeGroupRules(document *config.Document, old *oldInventory, rules []*grou
 			document.Add("children", config.Entry{Key: g.Name, Value: jsonvar.List(g.Children...)})
 		}
 	}
-	for _, name := range d.silenced {
+	for _, name := range d.keptEmpty {
 		document.Add("members", config.Entry{Key: name, Value: jsonvar.List("!*"), Comment: "not in " + old.name + ", though plays or group_vars/ name it"})
 	}
 	for _, name := range old.idle {

@@ -121,13 +121,13 @@ func (in *inferrer) best(candidates []formula, samples []sample) (formula, bool)
 		return formula{}, false
 	}
 	best := candidates[first]
-	families := lists.Partition(samples, func(s sample) *family { return s.machine.family })
+	blocks := lists.Partition(samples, func(s sample) *block { return s.machine.block })
 	for _, other := range candidates[first+1:] {
 		tellsApart := func(alike []sample) bool {
-			next := alike[0].machine.family.next
+			next := alike[0].machine.block.next
 			return next != nil && !reflect.DeepEqual(in.eval(best.text, next), in.eval(other.text, next))
 		}
-		if slices.ContainsFunc(families, tellsApart) && isExact(other) {
+		if slices.ContainsFunc(blocks, tellsApart) && isExact(other) {
 			best.other = other.text
 			break
 		}

@@ -29,8 +29,8 @@ type jump struct {
 var argsVariables = []string{"ansible_ssh_common_args", "ansible_ssh_extra_args", "ansible_ssh_args"}
 
 // findJump returns the jump that can become the bastion, or nil.
-func findJump(t *trial, old *oldInventory, e *estate) *jump {
-	at := indexBy(e.machines, func(m *machine) (keys []string) {
+func findJump(t *trial, old *oldInventory, set *machineSet) *jump {
+	at := indexBy(set.machines, func(m *machine) (keys []string) {
 		for _, a := range m.addresses {
 			keys = append(keys, a.Text)
 		}
@@ -41,7 +41,7 @@ func findJump(t *trial, old *oldInventory, e *estate) *jump {
 	})
 	hops := map[*machine]hop{}
 	var found *jump
-	for _, m := range e.paired {
+	for _, m := range set.paired {
 		hops[m], _ = cutHop(connection.In(old.view, m.old.Host).Args)
 		if via := at[hops[m].host]; found == nil && via != nil {
 			found = &jump{hops[m], via}
@@ -55,7 +55,7 @@ func findJump(t *trial, old *oldInventory, e *estate) *jump {
 		isAtPrivateAddress := private == "" || m.old.address == "" || m.old.address == private
 		return m == found.via || !m.old.was.IsSSH() || (hops[m] == found.hop && isAtPrivateAddress)
 	}
-	if !lists.Every(e.paired, jumps) {
+	if !lists.Every(set.paired, jumps) {
 		return nil
 	}
 	return found

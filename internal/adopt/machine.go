@@ -26,7 +26,7 @@ type machine struct {
 	// What an expression sees as inventory_hostname and ansible_host, in the step that is under way.
 	hostname, ansibleHost string
 
-	family     *family
+	block      *block
 	hasOwnName bool // no other machine has its name
 	hasSubject bool // no other host has its Terraform address
 	old        *oldHost

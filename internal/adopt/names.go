@@ -15,32 +15,32 @@ import (
 const mostRules = 50
 
 // writeNames writes the rules that give the old names, and renames the hosts that are left.
-func writeNames(t *trial, old *oldInventory, e *estate) error {
+func writeNames(t *trial, old *oldInventory, set *machineSet) error {
 	yieldToGroups(old)
-	e.groupsOf = derivedSelectors(t, old, e).of
-	e.foresee(t)
-	for _, m := range slices.Concat(e.machines, e.nextMachines()) {
+	set.groupsOf = derivedSelectors(t, old, set).of
+	set.addNextMachines(t)
+	for _, m := range slices.Concat(set.machines, set.nextMachines()) {
 		m.hostname = m.nameBeforeSuffix()
 	}
-	for _, m := range e.paired {
+	for _, m := range set.paired {
 		m.ansibleHost = t.address(m)
 	}
 
-	n := newNamer(old, e)
-	n.nameByAddress(lists.Filter(e.paired, func(m *machine) bool { return m.isAddress(m.old.name) }))
-	eachPart(lists.Filter(e.paired, func(m *machine) bool { return !m.isAddress(m.old.name) }), n.nameByRule)
+	n := newNamer(old, set)
+	n.nameByAddress(lists.Filter(set.paired, func(m *machine) bool { return m.isAddress(m.old.name) }))
+	eachPart(lists.Filter(set.paired, func(m *machine) bool { return !m.isAddress(m.old.name) }), n.nameByRule)
 	if len(n.rules) > 0 {
 		t.config.Set("hostnames", jsonvar.List(n.rules...), "Hosts are named as in "+old.name+".")
 		t.config.Explain("hostnames", n.comments...)
-		if err := t.buildWhole(old); err != nil {
+		if err := t.buildWithAllMachines(old); err != nil {
 			return err
 		}
 	}
-	writeRenames(t, old, e, n.isByRule)
-	if err := t.buildWhole(old); err != nil {
+	writeRenames(t, old, set, n.isByRule)
+	if err := t.buildWithAllMachines(old); err != nil {
 		return err
 	}
-	for _, m := range e.machines {
+	for _, m := range set.machines {
 		if h := t.host(m); h != nil {
 			m.hostname = h.Name
 		}
@@ -75,7 +75,7 @@ func seriesOf(name string) series {
 
 // A namer collects the rules of hostnames.
 type namer struct {
-	*estate
+	*machineSet
 	inferrer inferrer
 	ownNames map[series][]*machine
 	lastName map[series]string // of the old hosts
@@ -84,10 +84,10 @@ type namer struct {
 	isByRule        map[*machine]bool
 }
 
-func newNamer(old *oldInventory, e *estate) *namer {
-	n := &namer{estate: e, ownNames: map[series][]*machine{}, lastName: map[series]string{}, isByRule: map[*machine]bool{}}
+func newNamer(old *oldInventory, set *machineSet) *namer {
+	n := &namer{machineSet: set, ownNames: map[series][]*machine{}, lastName: map[series]string{}, isByRule: map[*machine]bool{}}
 	n.inferrer = inferrer{facts: factsForNames, mayCopy: func(text string) bool { return !ipv4Like().MatchString(text) }}
-	for _, m := range e.paired {
+	for _, m := range set.paired {
 		n.ownNames[seriesOf(m.hostname)] = append(n.ownNames[seriesOf(m.hostname)], m)
 	}
 	for _, h := range old.hosts {
@@ -103,12 +103,12 @@ func factsForNames(m *machine, differ bool) []fact {
 		return nil
 	}
 	var facts []fact
-	if m.family.hasOwnNames || differ {
+	if m.block.hasOwnNames || differ {
 		facts = nameFacts("inventory_hostname", m.hostname)
 	}
 	for _, f := range labelFacts(m) {
 		// A tag such as Role, which happens to differ on every machine, would give the next one a name that is taken.
-		isName := isNameKey(f.expression) || len(m.family.paired) > 1
+		isName := isNameKey(f.expression) || len(m.block.paired) > 1
 		if f.kind == ofKey || (differ && isName && f.expression != "tf.zone") {
 			facts = append(facts, f)
 		}
@@ -164,7 +164,7 @@ func (n *namer) nameByRule(part []*machine) bool {
 	if lists.Every(part, func(m *machine) bool { return m.hostname == m.old.name && m.plainName == m.old.name }) {
 		return true
 	}
-	if len(part) == 1 && (!part[0].family.grows || leadsAlone(part[0])) {
+	if len(part) == 1 && (!part[0].block.grows || isLonePrimary(part[0])) {
 		return false
 	}
 	found, ok := n.infer(part)
@@ -195,7 +195,7 @@ func (n *namer) endsSeries(part []*machine) bool {
 // conditionOnOwnName holds wherever the machines move in Terraform. It is "" unless their own names are a series.
 func (n *namer) conditionOnOwnName(part []*machine) string {
 	s := seriesOf(part[0].hostname)
-	hasOwnNames := lists.Every(part, func(m *machine) bool { return m.family.hasOwnNames })
+	hasOwnNames := lists.Every(part, func(m *machine) bool { return m.block.hasOwnNames })
 	if s.before == "" || !hasOwnNames || !lists.SameSet(n.ownNames[s], part) {
 		return ""
 	}
@@ -203,11 +203,11 @@ func (n *namer) conditionOnOwnName(part []*machine) string {
 	return "inventory_hostname is match(" + expr.Repr(shape) + ")"
 }
 
-func writeRenames(t *trial, old *oldInventory, e *estate, isByRule map[*machine]bool) {
-	for _, m := range e.paired {
+func writeRenames(t *trial, old *oldInventory, set *machineSet, isByRule map[*machine]bool) {
+	for _, m := range set.paired {
 		now, wanted := t.host(m).Name, m.old.name
 		// A name that a sibling has or may get takes a suffix only while both exist.
-		mayChange := !isByRule[m] && m.Name != "" && m.family.grows && !m.family.hasOwnNames
+		mayChange := !isByRule[m] && m.Name != "" && m.block.grows && !m.block.hasOwnNames
 		isGroup := old.groupNamed[wanted] != nil // only rename lets a host keep the name of its group
 		if key := renameKey(t, m); key != "" && !m.isAddress(wanted) && (now != wanted || mayChange || isGroup) {
 			t.config.Add("rename", config.Entry{Key: key, Value: wanted})
@@ -219,12 +219,12 @@ func writeRenames(t *trial, old *oldInventory, e *estate, isByRule map[*machine]
 
 // renameKey prefers a machine's own name, which outlasts a move and a change of index. It is "" if only its address would do.
 func renameKey(t *trial, m *machine) string {
-	isCountOfOne := m.family.isCount && len(m.family.machines) == 1
+	isCountOfOne := m.block.isCount && len(m.block.machines) == 1
 	other, isTaken := t.built.Profiles[m.Name]
 	isFree := !isTaken || identityOf(other) == identityOf(m.Profile)
 	now := t.host(m).Name
 	switch {
-	case m.family.hasOwnNames && isFree && !isCountOfOne:
+	case m.block.hasOwnNames && isFree && !isCountOfOne:
 		return m.Name
 	case m.hasSubject && (m.IsMachine || m.isAddress(now)):
 		return m.Subject
@@ -234,21 +234,21 @@ func renameKey(t *trial, m *machine) string {
 	return ""
 }
 
-// handle returns what members and host_vars call a host, or "" if only its address would do.
-func handle(t *trial, h *oldHost) string {
+// configKey returns what members and host_vars call a host, or "" if only its address would do.
+func configKey(t *trial, h *oldHost) string {
 	now := t.successor(h).Name
 	m := h.machine
 	if m == nil {
 		return now
 	}
 	// A name also stands for the machines that are told apart from it by a suffix.
-	isShared := now == m.Name && !m.family.hasOwnNames
+	isShared := now == m.Name && !m.block.hasOwnNames
 	_, isTaken := t.built.Profiles[m.Name]
 	isTaken = isTaken || len(t.view.Lineage(m.Name)) > 1
 	switch {
 	case !m.isAddress(now) && (!isShared || !m.hasSubject):
 		return now
-	case m.family.hasOwnNames && !isTaken && escape(m.Name) == m.Name:
+	case m.block.hasOwnNames && !isTaken && escape(m.Name) == m.Name:
 		return m.Name
 	case m.IsMachine && m.hasSubject:
 		return m.Subject

@@ -9,17 +9,17 @@ import (
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-// grown returns the trial with one more machine in each resource that has count or for_each, and those machines' identities.
-func grown(t *trial, e *estate) (*trial, map[*family]identity, error) {
-	bigger := &trial{config: t.config, parse: t.parse, stacks: slices.Clone(t.stacks), around: t.around}
+// withNextMachines returns the trial with one more machine in each resource that has count or for_each, and those machines' identities.
+func withNextMachines(t *trial, set *machineSet) (*trial, map[*block]identity, error) {
+	bigger := &trial{config: t.config, parse: t.parse, stacks: slices.Clone(t.stacks), ansibleSettings: t.ansibleSettings}
 	added := map[string][]tfstate.Resource{}
-	identities := map[*family]identity{}
-	addresses := newAddressPool(e)
-	for _, f := range e.families {
-		if last := f.machines[len(f.machines)-1]; f.grows && last.resource != nil {
+	identities := map[*block]identity{}
+	addresses := newAddressPool(set)
+	for _, b := range set.blocks {
+		if last := b.machines[len(b.machines)-1]; b.grows && last.resource != nil {
 			next := successor(last, addresses)
 			added[last.Source] = append(added[last.Source], next)
-			identities[f] = identity{source: last.Source, subject: next.Address()}
+			identities[b] = identity{source: last.Source, subject: next.Address()}
 		}
 	}
 	for i, s := range bigger.stacks {
@@ -30,44 +30,44 @@ func grown(t *trial, e *estate) (*trial, map[*family]identity, error) {
 	return bigger, identities, bigger.build()
 }
 
-// foresee gives each family its next machine, as the config so far describes it.
-func (e *estate) foresee(t *trial) {
-	bigger, identities, err := grown(t, e)
-	if err != nil { // the outlook reports it
+// addNextMachines gives each block its next machine, as the config so far describes it.
+func (set *machineSet) addNextMachines(t *trial) {
+	bigger, identities, err := withNextMachines(t, set)
+	if err != nil { // the preview reports it
 		return
 	}
 	machines := map[identity]*machine{}
 	for _, m := range describeMachines(bigger) {
 		machines[identityOf(m.Profile)] = m
 	}
-	for _, f := range e.families {
-		f.next = machines[identities[f]]
+	for _, b := range set.blocks {
+		b.next = machines[identities[b]]
 	}
 }
 
-func (e *estate) nextMachines() []*machine {
+func (set *machineSet) nextMachines() []*machine {
 	var machines []*machine
-	for _, f := range e.families {
-		if f.next != nil {
-			machines = append(machines, f.next)
+	for _, b := range set.blocks {
+		if b.next != nil {
+			machines = append(machines, b.next)
 		}
 	}
 	return machines
 }
 
-// outlook says what the next machine of each resource would get.
-func outlook(t *trial, old *oldInventory, e *estate) []string {
-	bigger, identities, err := grown(t, e)
+// preview says what the next machine of each resource would get.
+func preview(t *trial, old *oldInventory, set *machineSet) []string {
+	bigger, identities, err := withNextMachines(t, set)
 	if err != nil {
 		return []string{wouldFail(err)}
 	}
 	var lines []string
-	for _, f := range e.families {
-		if id, hasNext := identities[f]; hasNext {
-			lines = append(lines, id.subject+" "+prospects(bigger, old, f, bigger.hosts[id]))
+	for _, b := range set.blocks {
+		if id, hasNext := identities[b]; hasNext {
+			lines = append(lines, id.subject+" "+previewOf(bigger, old, b, bigger.hosts[id]))
 		}
 	}
-	for _, m := range e.paired {
+	for _, m := range set.paired {
 		if h := bigger.host(m); h == nil || h.Name != m.hostname {
 			lines = append(lines, m.hostname+" would lose its name")
 		}
@@ -80,12 +80,12 @@ func outlook(t *trial, old *oldInventory, e *estate) []string {
 
 func wouldFail(err error) string { return "the inventory would then fail: " + hint.Cause(err) }
 
-func prospects(bigger *trial, old *oldInventory, f *family, h *inventory.Host) string {
+func previewOf(bigger *trial, old *oldInventory, b *block, h *inventory.Host) string {
 	if h == nil {
 		return "would be left out"
 	}
 	name := "would be " + h.Name
-	if last := f.machines[len(f.machines)-1]; last.isAddress(last.hostname) {
+	if last := b.machines[len(b.machines)-1]; last.isAddress(last.hostname) {
 		name = "would be named by its address"
 	}
 	var groups []string

@@ -50,9 +50,9 @@ func readOld(job Job) *oldInventory {
 		hostNamed: map[string]*oldHost{}, groupNamed: map[string]*inventory.Group{}, isUsed: map[string]bool{},
 		retyped: job.Retyped, files: job.Files, idle: job.Idle,
 	}
-	around := inventory.NewView(job.Old, job.Around)
+	ansibleSettings := inventory.NewView(job.Old, job.AnsibleSettings)
 	for _, h := range job.Old.Hosts {
-		old.hostNamed[h.Name] = newOldHost(h, connection.In(around, h))
+		old.hostNamed[h.Name] = newOldHost(h, connection.In(ansibleSettings, h))
 		old.hosts = append(old.hosts, old.hostNamed[h.Name])
 	}
 	for _, g := range job.Old.Groups {

@@ -19,7 +19,7 @@ var ErrNothingPairs = errors.New("has the address or the name of a machine in th
 
 // pairHosts gives each old host its machine. It looks among those that are left out by default too.
 func pairHosts(t *trial, old *oldInventory) error {
-	for _, s := range widenings(old) {
+	for _, s := range inclusiveSettings(old) {
 		t.config.Set(s.key, s.value, s.comment)
 	}
 	if err := t.build(); err != nil {
@@ -174,15 +174,15 @@ func match(hosts []*oldHost, machines []*machine) {
 // areShifted reports whether the old names count from another number than the machines' own, as node1 for node0 does.
 // Every host is then at a machine's address, and going by names would leave one of them without a machine.
 func areShifted(hosts []*oldHost, byName index, atAddress func(*oldHost) *machine) bool {
-	claimed := map[*machine]bool{}
+	isNamed := map[*machine]bool{}
 	for _, h := range hosts {
 		if m := byName[short(h.Name)]; m != nil {
 			if other := atAddress(h); other != nil && other != m {
-				claimed[m] = true
+				isNamed[m] = true
 			}
 		}
 	}
-	return slices.ContainsFunc(hosts, func(h *oldHost) bool { return byName[short(h.Name)] == nil && claimed[atAddress(h)] })
+	return slices.ContainsFunc(hosts, func(h *oldHost) bool { return byName[short(h.Name)] == nil && isNamed[atAddress(h)] })
 }
 
 // isAlso reports whether another old host, at one of the machine's addresses, is the same machine.

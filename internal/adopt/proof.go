@@ -38,13 +38,13 @@ func newSide(inv *inventory.Inventory, files inventory.Surroundings) side {
 func (s side) vars(h *inventory.Host) inventory.Map { return s.resolver.Vars(h, s.Vars(h)) }
 
 // prove returns every difference in the hosts, their groups and their effective variables.
-func prove(t *trial, old *oldInventory, e *estate, j *jump, omitted omissions) []string {
-	files := setup.SurroundingsOf(old.files)
+func prove(t *trial, old *oldInventory, set *machineSet, j *jump, omitted omissions) []string {
+	files := setup.AnsibleSettingsOf(old.files)
 	p := &proof{trial: t, old: old, jump: j, omitted: omitted, before: newSide(old.Inventory, files), after: newSide(t.built.Inventory, files)}
 	for _, h := range old.hosts {
 		p.compareHost(h)
 	}
-	for _, m := range e.machines {
+	for _, m := range set.machines {
 		if h := t.host(m); m.old == nil && h != nil {
 			p.say("%s is new", h.Name)
 		}

@@ -38,14 +38,14 @@ type owned struct {
 	current string // what the machine has in that address's place now
 }
 
-func ownersOf(e *estate) owners {
+func ownersOf(set *machineSet) owners {
 	o := owners{}
-	for _, m := range e.paired {
+	for _, m := range set.paired {
 		if address.IsIP(m.old.was.Address) && m.find(m.old.address).Text != "" {
 			o[m.old.was.Address] = owned{m, m.old.address}
 		}
 	}
-	for _, m := range e.machines {
+	for _, m := range set.machines {
 		for _, a := range m.addresses {
 			if _, isTaken := o[a.Text]; !isTaken && m.isAddress(a.Text) {
 				o[a.Text] = owned{m, a.Text}

@@ -47,10 +47,10 @@ func (m *mentions) lines() []string {
 type report struct {
 	trial       *trial
 	old         *oldInventory
-	estate      *estate
+	machineSet  *machineSet
 	omitted     omissions
 	differences []string
-	outlook     []string
+	preview     []string
 }
 
 func (r *report) String() string {
@@ -63,7 +63,7 @@ func (r *report) String() string {
 			fmt.Fprintf(&b, "  %s\n", words.Line(line))
 		}
 	}
-	paired := fmt.Sprintf("%d of the %d hosts", len(r.estate.paired), len(r.old.Hosts))
+	paired := fmt.Sprintf("%d of the %d hosts", len(r.machineSet.paired), len(r.old.Hosts))
 	if len(r.old.Hosts) == 1 {
 		paired = "the one host"
 	}
@@ -79,9 +79,9 @@ func (r *report) String() string {
 	paragraph("These hosts are not machines of their own, and went into static_hosts:", related)
 	paragraph(`These hosts seem to be members of a pool, and were left out. To list its current members, set "pools":`, oldNames(r.old.dropped))
 	paragraph(r.old.name+" lacks these machines, so the config's filter leaves them out:", r.filteredOut())
-	paragraph("These hosts have their group's name, so Ansible puts their variables on the group, where group_vars/ overrides them:", r.namesakes())
+	paragraph("These hosts have their group's name, so Ansible puts their variables on the group, where group_vars/ overrides them:", r.hostsNamedAsGroups())
 	paragraph("These files contain machines' addresses, which go stale. Remove an ansible_host, and rewrite any other with hostvars:", r.addressesInFiles())
-	paragraph("The next machine of each resource:", r.outlook)
+	paragraph("The next machine of each resource:", r.preview)
 	return b.String()
 }
 
@@ -124,21 +124,21 @@ func (r *report) staticHosts() (absent, related []string) {
 
 func (r *report) filteredOut() []string {
 	var lines []string
-	for _, f := range r.estate.families {
+	for _, b := range r.machineSet.blocks {
 		var names []string
-		for _, m := range f.machines {
+		for _, m := range b.machines {
 			if r.trial.host(m) == nil {
 				names = append(names, m.plainName)
 			}
 		}
 		if len(names) > 0 {
-			lines = append(lines, words.List(names, 10)+" ("+f.address+")")
+			lines = append(lines, words.List(names, 10)+" ("+b.address+")")
 		}
 	}
 	return lines
 }
 
-func (r *report) namesakes() []string {
+func (r *report) hostsNamedAsGroups() []string {
 	var lines []string
 	for _, h := range r.old.hosts {
 		now := r.trial.successor(h)
@@ -159,7 +159,7 @@ func (r *report) namesakes() []string {
 }
 
 func (r *report) addressesInFiles() []string {
-	addresses := ownersOf(r.estate)
+	addresses := ownersOf(r.machineSet)
 	var lines []string
 	for _, entry := range r.old.files {
 		for _, v := range entry.Variables {

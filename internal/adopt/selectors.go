@@ -34,7 +34,7 @@ const (
 	byTerraformAddress
 	byTag
 	byNames
-	byRest // of a count, after its leaders
+	byRest // of a count, after its primaries
 	byOutput
 	byList
 	incidental // such as a zone
@@ -45,18 +45,18 @@ func (k selectorKind) isStructural() bool { return k <= byTerraformAddress }
 
 // derived holds the groups that the states give by themselves.
 type derived struct {
-	named    map[string]*selector
-	of       map[*machine][]*selector // those that a rule may use, the best first
-	silenced []string                 // those that must stay empty
+	named     map[string]*selector
+	of        map[*machine][]*selector // those that a rule may use, the best first
+	keptEmpty []string                 // those that must stay empty
 }
 
-func derivedSelectors(t *trial, old *oldInventory, e *estate) derived {
+func derivedSelectors(t *trial, old *oldInventory, set *machineSet) derived {
 	d := derived{named: map[string]*selector{}, of: map[*machine][]*selector{}}
 	machineNamed := map[string]*machine{}
-	for _, m := range e.paired {
+	for _, m := range set.paired {
 		machineNamed[t.host(m).Name] = m
 	}
-	isRoleKey := sharedTagKeys(e.machines)
+	isRoleKey := sharedTagKeys(set.machines)
 	for _, g := range t.built.Inventory.Groups {
 		s := &selector{items: []string{escape(g.Name)}, group: g.Name}
 		for _, name := range t.view.Members(g.Name) {
@@ -70,7 +70,7 @@ func derivedSelectors(t *trial, old *oldInventory, e *estate) derived {
 		s.classify(t.built.GroupOrigins[g.Name], isRoleKey)
 		d.named[g.Name] = s
 		if old.isUsed[g.Name] {
-			d.silenced = append(d.silenced, g.Name)
+			d.keptEmpty = append(d.keptEmpty, g.Name)
 		} else if staysAsItIs(s, old) {
 			for _, m := range s.members {
 				d.of[m] = append(d.of[m], s)
@@ -177,9 +177,9 @@ func (s *selector) resembles(group string) bool {
 	}
 }
 
-// leadsAlone reports whether a machine is the only one of its resource, and in a group that leads although the resource does not say so.
-func leadsAlone(m *machine) bool {
-	return !leads(m.family.address) && slices.ContainsFunc(strings.Fields(m.role), leads)
+// isLonePrimary reports whether a machine is the only one of its resource, and in a group that leads although the resource does not say so.
+func isLonePrimary(m *machine) bool {
+	return !namesPrimary(m.block.address) && slices.ContainsFunc(strings.Fields(m.role), namesPrimary)
 }
 
 // isPinned reports whether a group must never get a second machine.
@@ -188,5 +188,5 @@ func isPinned(g *inventory.Group, old *oldInventory) bool {
 	if len(hosts) != 1 || hosts[0].machine == nil {
 		return false
 	}
-	return hosts[0].name == g.Name || (leads(g.Name) && !leads(hosts[0].machine.family.address))
+	return hosts[0].name == g.Name || (namesPrimary(g.Name) && !namesPrimary(hosts[0].machine.block.address))
 }

@@ -18,7 +18,7 @@ import (
 // successor returns a copy of a machine with the next key, name, id and addresses.
 func successor(m *machine, addresses addressPool) tfstate.Resource {
 	next := *m.resource
-	key := following(jsonvar.Text(m.index), m.family.values(func(m *machine) string { return jsonvar.Text(m.index) }))
+	key := following(jsonvar.Text(m.index), m.block.values(func(m *machine) string { return jsonvar.Text(m.index) }))
 	setKey(&next, m.index, key)
 
 	texts := nextTexts(m, key)
@@ -69,22 +69,22 @@ func nextTexts(m *machine, key string) map[string]string {
 		return following(text, taken)
 	}
 	for _, tag := range jsonvar.Member[inventory.Map](m.tf, "tags") {
-		values := m.family.values(func(m *machine) string { return jsonvar.Member[inventory.Map](m.tf, "tags").Text(tag.Key) })
+		values := m.block.values(func(m *machine) string { return jsonvar.Member[inventory.Map](m.tf, "tags").Text(tag.Key) })
 		text := jsonvar.Text(tag.Value)
-		if len(values) == len(m.family.machines) && (len(values) > 1 || (isNameKey(tag.Key) && isNumbered(text))) {
+		if len(values) == len(m.block.machines) && (len(values) > 1 || (isNameKey(tag.Key) && isNumbered(text))) {
 			texts[text] = next(text, values)
 		}
 	}
 	texts[m.Name] = m.Name
-	if m.family.hasOwnNames {
-		texts[m.Name] = next(m.Name, m.family.values(func(m *machine) string { return m.Name }))
+	if m.block.hasOwnNames {
+		texts[m.Name] = next(m.Name, m.block.values(func(m *machine) string { return m.Name }))
 	}
 	texts[""] = ""
 	return texts
 }
 
-func (f *family) values(of func(*machine) string) map[string]bool {
-	return lists.Set(lists.Map(f.machines, of))
+func (b *block) values(of func(*machine) string) map[string]bool {
+	return lists.Set(lists.Map(b.machines, of))
 }
 
 // following returns the first free name after one that has a number, or else a placeholder.
@@ -106,9 +106,9 @@ type addressPool map[netip.Prefix]netip.Addr
 
 func networkOf(ip netip.Addr) netip.Prefix { return netip.PrefixFrom(ip, ip.BitLen()*3/4).Masked() }
 
-func newAddressPool(e *estate) addressPool {
+func newAddressPool(set *machineSet) addressPool {
 	pool := addressPool{}
-	for _, m := range e.machines {
+	for _, m := range set.machines {
 		for _, a := range m.addresses {
 			if ip := a.IP(); ip.IsValid() && pool[networkOf(ip)].Less(ip) {
 				pool[networkOf(ip)] = ip

@@ -12,10 +12,10 @@ import (
 
 // A trial is the config so far, and the inventory that it gave when it was last built.
 type trial struct {
-	config *config.Document
-	parse  func(*config.Document) (*config.Config, error)
-	stacks []stack.Stack
-	around inventory.Surroundings
+	config          *config.Document
+	parse           func(*config.Document) (*config.Config, error)
+	stacks          []stack.Stack
+	ansibleSettings inventory.Surroundings
 
 	built *build.Outcome
 	view  *inventory.View
@@ -36,7 +36,7 @@ func identityOf(p mapping.Profile) identity {
 func staticIdentity(name string) identity { return identity{entry: name} }
 
 func newTrial(job Job) *trial {
-	return &trial{config: job.Config, parse: job.Parse, stacks: job.Stacks, around: job.Around}
+	return &trial{config: job.Config, parse: job.Parse, stacks: job.Stacks, ansibleSettings: job.AnsibleSettings}
 }
 
 func (t *trial) build() error {
@@ -44,7 +44,7 @@ func (t *trial) build() error {
 	if err != nil {
 		return err
 	}
-	t.built, err = build.MapIn(t.around, build.AllowingEmpty(c), t.stacks)
+	t.built, err = build.MapIn(t.ansibleSettings, build.AllowingEmpty(c), t.stacks)
 	if err != nil {
 		return err
 	}
@@ -56,8 +56,8 @@ func (t *trial) build() error {
 	return nil
 }
 
-// buildWhole is build where every paired machine must be a host.
-func (t *trial) buildWhole(old *oldInventory) error {
+// buildWithAllMachines is build where every paired machine must be a host.
+func (t *trial) buildWithAllMachines(old *oldInventory) error {
 	if err := t.build(); err != nil {
 		return err
 	}

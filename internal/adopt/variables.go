@@ -30,25 +30,25 @@ type variables struct {
 }
 
 // writeVariables puts each old variable where the next machine gets it too, if it should. given override those of the group all.
-func writeVariables(t *trial, old *oldInventory, e *estate, j *jump, given inventory.Map) (omissions, error) {
-	e.foresee(t)
-	for _, m := range e.paired {
+func writeVariables(t *trial, old *oldInventory, set *machineSet, j *jump, given inventory.Map) (omissions, error) {
+	set.addNextMachines(t)
+	for _, m := range set.paired {
 		m.ansibleHost = t.address(m)
 		if j.carries(m) { // compose sees the address before the bastion changes it
 			m.ansibleHost = ""
 		}
 	}
-	refs := &references{trial: t, old: old, owners: ownersOf(e), outputs: indexOutputs(t), places: map[string]map[string]int{}}
+	refs := &references{trial: t, old: old, owners: ownersOf(set), outputs: indexOutputs(t), places: map[string]map[string]int{}}
 	v := gather(old, sensitive.ValuesOf(t.stacks), refs.owners, j)
 	v.setAddresses(t, old, j)
-	v.hoist(t, old)
-	v.compose(t.config, e, refs)
+	v.moveToGroups(t, old)
+	v.compose(t.config, set, refs)
 	v.writeGroupVars(t, old, refs, given)
 	if j != nil {
 		v.writeBastion(t, j)
 	}
 	v.writeHostVars(t, old, refs)
-	return v.omitted, t.buildWhole(old)
+	return v.omitted, t.buildWithAllMachines(old)
 }
 
 // gather takes the variables that may be copied. It leaves out the secrets, the addresses, and the jump that bastion replaces.
@@ -108,7 +108,7 @@ func (v *variables) setAddresses(t *trial, old *oldInventory, j *jump) {
 		if m != nil && m.wasForwarded() && t.address(m) == h.address { // the state gives the port with the address
 			v.take([]*oldHost{h}, "ansible_port")
 		}
-		isSetByFile := t.around.Hosts[h.Name].Text(addressVariables...) != ""
+		isSetByFile := t.ansibleSettings.Hosts[h.Name].Text(addressVariables...) != ""
 		if m != nil && h.address != "" && h.address != t.address(m) && !j.carries(m) && !isSetByFile {
 			vars.Set("ansible_host", h.address)
 		}
@@ -122,9 +122,9 @@ func (v *variables) take(hosts []*oldHost, name string) {
 	}
 }
 
-// hoist moves a variable that all of a group's hosts have alike to that group, where the next machine gets it too.
+// moveToGroups moves a variable that all of a group's hosts have alike to that group, where the next machine gets it too.
 // There it is weaker, so it moves only if no group sets it, in the inventory or in a file.
-func (v *variables) hoist(t *trial, old *oldInventory) {
+func (v *variables) moveToGroups(t *trial, old *oldInventory) {
 	isContested := lists.Set(addressVariables)
 	for _, entry := range old.files {
 		for _, variable := range entry.Variables {
@@ -220,11 +220,11 @@ func (v *variables) writeHostVars(t *trial, old *oldInventory, refs *references)
 	t.config.Remove("static_hosts")
 	t.config.Explain("static_hosts", "The state does not have these hosts of "+old.name+". Delete those that no longer exist.")
 	for _, h := range old.hosts {
-		entry := config.Entry{Key: handle(t, h)}
+		entry := config.Entry{Key: configKey(t, h)}
 		vars := v.rewritten(refs.among([]*oldHost{h}), h.Name, v.ofHost[h], h.machine)
 		entry.Value = vars
 		if h.sameAs != nil {
-			entry.Comment = "a second name for " + cmp.Or(handle(t, h.sameAs), "a machine")
+			entry.Comment = "a second name for " + cmp.Or(configKey(t, h.sameAs), "a machine")
 		}
 		if h.machine == nil {
 			t.config.Add("static_hosts", entry)

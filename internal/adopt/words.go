@@ -31,10 +31,10 @@ func isNumbered(name string) bool {
 	return number != "" && (after == "" || strings.ContainsAny(after[:1], separators))
 }
 
-// leads reports whether a name says that its machine leads the others.
-func leads(name string) bool { return leadingName().MatchString(strings.ToLower(name)) }
+// namesPrimary reports whether a name says that its machine leads the others.
+func namesPrimary(name string) bool { return primaryName().MatchString(strings.ToLower(name)) }
 
-var leadingName = words.LazyRegexp(`(^|[^a-z])(primary|primaries|masters?|leaders?|controllers?|control.?planes?|control.?nodes?)([^a-z]|$)|^(k[38]s.|kube.)?control$`)
+var primaryName = words.LazyRegexp(`(^|[^a-z])(primary|primaries|masters?|leaders?|controllers?|control.?planes?|control.?nodes?)([^a-z]|$)|^(k[38]s.|kube.)?control$`)
 
 // isNameKey reports whether a tag's key says that its value is a name.
 func isNameKey(key string) bool { return containsAny(key, "name", "host", "alias", "fqdn") }

@@ -12,7 +12,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
-// LacksHosts reports whether an error says that there is no state, or no host in it.
+// LacksHosts reports whether an error says that there is not a state, or no host in it.
 func LacksHosts(err error) bool {
 	return errors.Is(err, source.ErrNoState) || errors.As(err, new(*mapping.NoHostsError))
 }

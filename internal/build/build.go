@@ -42,7 +42,7 @@ func Inventory(ctx context.Context, c *config.Config) (*Outcome, error) {
 
 // ReadAndMap builds the inventory of the sources, even one that is refused. tell, which may be nil, is told every decision.
 func ReadAndMap(ctx context.Context, c *config.Config, tell func(mapping.Decision)) (*Outcome, error) {
-	m, err := compile(c, surroundings(c))
+	m, err := compile(c, ansibleSettings(c))
 	if err != nil {
 		return nil, err
 	}
@@ -100,28 +100,28 @@ func Sources(c *config.Config) []source.Spec {
 
 // Map builds the inventory of stacks, even one that is refused. tell, which may be nil, is told every decision.
 func Map(c *config.Config, stacks []stack.Stack, tell func(mapping.Decision)) (*Outcome, error) {
-	return mapStacks(c, stacks, surroundings(c), mapper.Trace{Tell: tell})
+	return mapStacks(c, stacks, ansibleSettings(c), mapper.Trace{Tell: tell})
 }
 
 // MapWithProfiles is Map, and gives the hosts' profiles even without tell.
 func MapWithProfiles(c *config.Config, stacks []stack.Stack, tell func(mapping.Decision)) (*Outcome, error) {
-	return mapStacks(c, stacks, surroundings(c), mapper.Trace{Profiles: true, Tell: tell})
+	return mapStacks(c, stacks, ansibleSettings(c), mapper.Trace{Profiles: true, Tell: tell})
 }
 
-func surroundings(c *config.Config) inventory.Surroundings {
+func ansibleSettings(c *config.Config) inventory.Surroundings {
 	if c.Rules.Bastion != "" || c.Rules.HostKeys != "" {
-		return setup.Surroundings(c.Dir(), ".")
+		return setup.AnsibleSettings(c.Dir(), ".")
 	}
 	return setup.Endpoints(c.Dir(), ".")
 }
 
 // MapIn is MapWithProfiles for a caller who has read what Ansible finds outside the inventory.
-func MapIn(around inventory.Surroundings, c *config.Config, stacks []stack.Stack) (*Outcome, error) {
-	return mapStacks(c, stacks, around, mapper.Trace{Profiles: true})
+func MapIn(ansibleSettings inventory.Surroundings, c *config.Config, stacks []stack.Stack) (*Outcome, error) {
+	return mapStacks(c, stacks, ansibleSettings, mapper.Trace{Profiles: true})
 }
 
-func mapStacks(c *config.Config, stacks []stack.Stack, around inventory.Surroundings, trace mapper.Trace) (*Outcome, error) {
-	m, err := compile(c, around)
+func mapStacks(c *config.Config, stacks []stack.Stack, ansibleSettings inventory.Surroundings, trace mapper.Trace) (*Outcome, error) {
+	m, err := compile(c, ansibleSettings)
 	if err != nil {
 		return nil, err
 	}
@@ -149,14 +149,14 @@ func Validate(c *config.Config) error {
 	return err
 }
 
-// AllowingEmpty returns the config for a job that must also describe an estate without hosts.
+// AllowingEmpty returns the config for a job that must also describe a state without hosts.
 func AllowingEmpty(c *config.Config) *config.Config {
 	return c.With(func(c *config.Config) { c.Rules.AllowEmpty = true })
 }
 
-func compile(c *config.Config, around inventory.Surroundings) (*mapper.Mapper, error) {
+func compile(c *config.Config, ansibleSettings inventory.Surroundings) (*mapper.Mapper, error) {
 	given := c.ForMapper()
-	given.Surroundings = around
+	given.AnsibleSettings = ansibleSettings
 	given.Locate = func(s *stack.Stack, path string) (string, bool) { return locate(c, s, path) }
 	given.IsStrict = ssh.StrictChecker(context.Background())
 	m, err := mapper.Compile(given)

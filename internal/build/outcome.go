@@ -32,11 +32,11 @@ func (o *Outcome) Refused() error {
 	return &mapping.RefusedError{Reasons: o.Refusals, Result: o.Result}
 }
 
-// Surroundings returns the connection variables that Ansible finds outside the inventory:
+// AnsibleSettings returns the connection variables that Ansible finds outside the inventory:
 // in its own config, and in group_vars and host_vars beside ours, in the working directory or in dirs.
-func (o *Outcome) Surroundings(dirs ...string) (inventory.Surroundings, error) {
-	around := setup.Surroundings(append([]string{o.Config.Dir(), "."}, dirs...)...)
-	return around, around.Check(o.Inventory)
+func (o *Outcome) AnsibleSettings(dirs ...string) (inventory.Surroundings, error) {
+	ansibleSettings := setup.AnsibleSettings(append([]string{o.Config.Dir(), "."}, dirs...)...)
+	return ansibleSettings, ansibleSettings.Check(o.Inventory)
 }
 
 // Save replaces the file that path leads to with content, which only its owner can read.

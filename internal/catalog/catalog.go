@@ -87,14 +87,14 @@ func Providers() []Provider {
 // Catalog is the built-in types with the user's changes. It describes a provider
 // when it first meets one of its types, as most runs meet only one provider.
 type Catalog struct {
-	shelves map[string]*shelf   // by the first word of a type
-	custom  map[string]*Machine // nil for a type that the user switched off
-	wanted  SignIn
-	optIn   []string // replaces the types' own, unless it is nil
+	providers map[string]*providerEntry // by the first word of a type
+	custom    map[string]*Machine       // nil for a type that the user switched off
+	wanted    SignIn
+	optIn     []string // replaces the types' own, unless it is nil
 }
 
-// A shelf holds one provider.
-type shelf struct {
+// A providerEntry holds one provider.
+type providerEntry struct {
 	describe func() Provider
 
 	described sync.Once
@@ -106,12 +106,12 @@ type shelf struct {
 
 // New returns the built-in catalogue.
 func New() *Catalog {
-	c := &Catalog{shelves: make(map[string]*shelf, 2*len(vendors)), custom: map[string]*Machine{}}
-	shelves := make([]shelf, len(vendors))
+	c := &Catalog{providers: make(map[string]*providerEntry, 2*len(vendors)), custom: map[string]*Machine{}}
+	providers := make([]providerEntry, len(vendors))
 	for i, v := range vendors {
-		shelves[i].describe = v.describe
+		providers[i].describe = v.describe
 		for word := range strings.FieldsSeq(v.words) {
-			c.shelves[word] = &shelves[i]
+			c.providers[word] = &providers[i]
 		}
 	}
 	return c
@@ -120,7 +120,7 @@ func New() *Catalog {
 var noProvider Provider
 
 func (c *Catalog) provider(resourceType string) *Provider {
-	s := c.shelves[firstWord(resourceType)]
+	s := c.providers[firstWord(resourceType)]
 	if s == nil {
 		return &noProvider
 	}
@@ -144,7 +144,7 @@ func (c *Catalog) RequireTags(tags []string) { c.optIn = tags }
 // Want makes the machines' facts say how to sign in. It must come before the catalogue is used.
 func (c *Catalog) Want(wanted SignIn) { c.wanted = wanted }
 
-// Set describes a type, or with nil declares that it is no machine. It must
+// Set describes a type, or with nil declares that it is not a machine. It must
 // come before the catalogue is used.
 func (c *Catalog) Set(resourceType string, m *Machine) {
 	if m != nil {
@@ -153,7 +153,7 @@ func (c *Catalog) Set(resourceType string, m *Machine) {
 	c.custom[resourceType] = m
 }
 
-// Machine returns the description of a type, or nil if it is no machine.
+// Machine returns the description of a type, or nil if it is not a machine.
 func (c *Catalog) Machine(resourceType string) *Machine {
 	m, isCustom := c.custom[resourceType]
 	if isCustom {
@@ -179,7 +179,7 @@ func (c *Catalog) IsNodePool(resourceType string) bool {
 // Knows reports whether the type was described, or its provider is built in.
 func (c *Catalog) Knows(resourceType string) bool {
 	_, isCustom := c.custom[resourceType]
-	return isCustom || c.shelves[firstWord(resourceType)] != nil
+	return isCustom || c.providers[firstWord(resourceType)] != nil
 }
 
 func firstWord(resourceType string) string {

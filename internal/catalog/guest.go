@@ -14,7 +14,7 @@ type adapter struct {
 }
 
 // addAdapters adds the addresses of a guest's adapters. Those that the hypervisor
-// gave it, known by their MAC addresses, beat those of its VPNs and nested machines.
+// gave it, known by their MAC addresses, override those of its VPNs and nested machines.
 func (f *Facts) addAdapters(adapters []adapter, givenMACs []string, from string) {
 	var given, others []string
 	for _, a := range adapters {

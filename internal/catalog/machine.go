@@ -25,7 +25,7 @@ type Machine struct {
 	Tags      Paths // each a list, a map, a list of key and value blocks, or a string with ; or ,
 
 	Addresses
-	// Static is the configured address of the first interface. It beats the
+	// Static is the configured address of the first interface. It overrides the
 	// reported ones, which may be a clone's first lease.
 	Static Paths
 	// Reported come from a guest agent or a DHCP server, and include loopback

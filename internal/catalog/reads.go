@@ -28,7 +28,7 @@ func (c *Catalog) Keep(resourceType, attribute string) bool {
 }
 
 func (c *Catalog) builtInReads(resourceType string) Paths {
-	s := c.shelves[firstWord(resourceType)]
+	s := c.providers[firstWord(resourceType)]
 	if s == nil {
 		return services()[resourceType].at
 	}
@@ -36,7 +36,7 @@ func (c *Catalog) builtInReads(resourceType string) Paths {
 		s.reads = reads{}
 		s.reads.noteProvider(c.provider(resourceType))
 		for name, service := range services() {
-			if c.shelves[firstWord(name)] == s {
+			if c.providers[firstWord(name)] == s {
 				s.reads.note(name, service.at, service.attachment)
 				s.reads.noteJoins([]string{name}, slices.Concat(service.joins, service.associations))
 			}

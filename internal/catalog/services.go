@@ -9,7 +9,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-// A service is a managed cluster, gateway, balancer or database. Nobody logs in at its addresses.
+// A service is a managed cluster, gateway, load balancer or database. Nobody logs in at its addresses.
 // Its paths lead to its own addresses alone: those of its targets and members are machines'.
 type service struct {
 	at    Paths
@@ -173,7 +173,7 @@ func googleNATAddresses() Join {
 	}
 }
 
-// ServiceAddresses returns the addresses of a state's clusters, gateways, balancers and databases, each with its holder.
+// ServiceAddresses returns the addresses of a state's clusters, gateways, load balancers and databases, each with its holder.
 func (c *Catalog) ServiceAddresses(state *tfstate.State) map[string]*tfstate.Resource {
 	holders := map[string]*tfstate.Resource{}
 	index := NewIndex(state)

@@ -60,7 +60,7 @@ func machineWord(resourceType string) string {
 	return ""
 }
 
-// serviceWords are in the names of the known vendors' types that have addresses or images, or end in vm, and are no machines.
+// serviceWords are in the names of the known vendors' types that have addresses or images, or end in vm, and are not machines.
 const serviceWords = ` db dbs dcs dds dms drds ddm rds gpdb cynosdb gaussdb geminidb taurusdb tsdb vdb alloydb docdb selectdb mongodb mariadb
 	mysql mssql sql sqlserver postgresql tdcpg redis kvstore memcache memorystore kafka ckafka alikafka rabbitmq rocketmq amqp mqtt tdmq
 	elasticsearch clickhouse hbase lindorm neptune database replication replicated recovery backup protected source

@@ -1,4 +1,4 @@
-// Package compat stands in for the tools that this one replaces. Each is one
+// Package compat replaces the tools that this one replaces. Each is one
 // file that adjusts the settings, so the main path has no branch for any of them.
 package compat
 
@@ -78,7 +78,7 @@ func listMachines(s *Settings, tool describe.StateTool) {
 	s.Mode = &tool
 }
 
-// withChosenAddress lets the key "address" beat the other tool's own choice, but not the user's on the machine.
+// withChosenAddress lets the key "address" override the other tool's own choice, but not the user's on the machine.
 func withChosenAddress(vars inventory.Map, m describe.Machine) inventory.Map {
 	chosen := cmp.Or(m.Options.Text("ansible_host"), m.Address)
 	if chosen == "" {

@@ -24,7 +24,7 @@ func listed(t *testing.T, mode string, rules mapping.Rules, machine fleet.Instan
 	return h.Name + " at " + h.Vars.Text("ansible_host")
 }
 
-func TestAddressBeatsEachToolsOwnChoice(t *testing.T) {
+func TestAddressOverridesEachToolsOwnChoice(t *testing.T) {
 	type obj = fleet.Object
 	for _, c := range []struct {
 		mode           string

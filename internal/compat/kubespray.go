@@ -23,7 +23,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-// kubespray stands in for Kubespray's contrib/terraform/terraform.py.
+// kubespray replaces Kubespray's contrib/terraform/terraform.py.
 func kubespray(s *Settings, flags Flags) (err error) {
 	root := flags["root"]
 	lacksSource := len(s.Sources) == 0 && s.Env["TF_STATE"] == ""

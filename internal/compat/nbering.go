@@ -6,7 +6,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/source"
 )
 
-// nbering stands in for nbering/terraform-inventory.
+// nbering replaces nbering/terraform-inventory.
 func nbering(s *Settings, _ Flags) error {
 	if s.Rules.HostsFrom == nil {
 		s.Rules.HostsFrom = []string{"declared"}

@@ -10,7 +10,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
-// sacloud stands in for sacloud_inventory.py. The catalogue already has its opt-in tag.
+// sacloud replaces sacloud_inventory.py. The catalogue already has its opt-in tag.
 func sacloud(s *Settings, _ Flags) error {
 	listMachines(s, describe.StateTool{Present: describeSakura, AllowsGroupOfOne: true})
 	return nil

@@ -22,7 +22,7 @@ const addressKeys = `ipv4_address public_ip public_ipv6 ipaddress primary_ip ip_
 	primaryip network_interface.0.addresses.0 network.0.address nic_list.0.ip_endpoint_list.0.ip
 	network_interface.0.nat_ip_address network_interface.0.ip_address default_ipv4_address ssh_host`
 
-// terraformInventory stands in for adammck/terraform-inventory.
+// terraformInventory replaces adammck/terraform-inventory.
 func terraformInventory(s *Settings, flags Flags) error {
 	if path := cmp.Or(s.Env["TF_STATE"], s.Env["TI_TFSTATE"]); path != "" && len(s.Sources) == 0 {
 		s.Sources = []source.Spec{{Path: path}}

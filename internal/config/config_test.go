@@ -51,7 +51,7 @@ var faults = map[string]string{
 	"plugin: cloud.terraform.terraform_state":                       "backend_type is missing",
 }
 
-func TestFaults(t *testing.T) {
+func TestErrors(t *testing.T) {
 	for text, want := range faults {
 		if _, err := load(t, t.TempDir(), text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)

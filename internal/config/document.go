@@ -67,7 +67,7 @@ func (d *Document) Has(key string) bool {
 	return s != nil && (s.value != nil || len(s.entries) > 0)
 }
 
-// section returns the section to change. A pinned one gets a stand-in that is never written.
+// section returns the section to change. A pinned one gets a mock server that is never written.
 func (d *Document) section(key string) *section {
 	if d.IsPinned(key) {
 		return &section{}

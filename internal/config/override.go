@@ -50,7 +50,7 @@ func (c *Config) setKey(o Override) error {
 		return errors.New("there is no such key")
 	case !k.isFlat():
 		return errors.New("only a file can set this key")
-	case o.Key == "workspace" && !o.IsDefault: // this one beats a source's own, and the file's does not
+	case o.Key == "workspace" && !o.IsDefault: // this one overrides a source's own, and the file's does not
 		return set(&c.Options.Workspace, o.Values)
 	}
 	return set(k.field(c), slices.Clone(o.Values))

@@ -28,7 +28,7 @@ func Schema() []byte {
 		property["description"] = k.Help
 		properties[k.Name] = property
 	}
-	// A mode that stands in for another plugin brings that plugin's keys.
+	// A mode that replaces another plugin brings that plugin's keys.
 	isPlain := schema{"properties": schema{
 		"plugin": schema{"enum": []string{ExecutableName, PluginName}},
 		"compat": schema{"not": schema{"enum": cloudplugin.Names()}},

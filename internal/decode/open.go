@@ -10,7 +10,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/hint"
 )
 
-// ErrNoWriter is the fault of a named pipe that nothing opened for writing in time.
+// ErrNoWriter is the error of a named pipe that nothing opened for writing in time.
 var ErrNoWriter = hint.Errorf("it is a named pipe, and nothing writes to it").Hint("start its writer first")
 
 // Open is os.Open, but waits for a named pipe's writer only until ctx ends.

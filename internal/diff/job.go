@@ -28,29 +28,29 @@ func (j Job) Run(ctx context.Context, c *config.Config) (_ *Report, warnings []s
 			return nil, nil, err
 		}
 	}
-	estate, err := j.estate(ctx, c, older, newer)
+	states, err := j.states(ctx, c, older, newer)
 	if err != nil {
 		return nil, nil, err
 	}
 	roles := [2]Roles{{}, {}}
-	before, err := estate.Before(older, roles[0].noting(older.value))
+	before, err := states.Before(older, roles[0].noting(older.value))
 	if err != nil {
 		return nil, nil, err
 	}
-	after, err := j.after(c, estate, newer, roles[1].noting(newer.value))
+	after, err := j.after(c, states, newer, roles[1].noting(newer.value))
 	if err != nil {
 		return nil, nil, err
 	}
 	var now *build.Outcome // what the sources mark, for an inventory that has no marks
 	if older.inventory != nil || newer.inventory != nil {
 		now = after
-		if estate.Config == nil {
+		if states.Config == nil {
 			now, warnings = present(ctx, c)
 		}
 	}
-	report := compare(before.Inventory, after.Inventory, roles, secretsOf(now, before.Stacks, after.Stacks, estate.Stacks, newer.stacks))
+	report := compare(before.Inventory, after.Inventory, roles, secretsOf(now, before.Stacks, after.Stacks, states.Stacks, newer.stacks))
 	if older == newer && newer.Plans != nil {
-		doomed, err := estate.Doomed(newer.Plans, before, report)
+		doomed, err := states.Doomed(newer.Plans, before, report)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -66,28 +66,28 @@ func (j Job) Run(ctx context.Context, c *config.Config) (_ *Report, warnings []s
 	return report, warnings, after.Refused()
 }
 
-func (j Job) estate(ctx context.Context, c *config.Config, older, newer *Input) (*Estate, error) {
+func (j Job) states(ctx context.Context, c *config.Config, older, newer *Input) (*States, error) {
 	switch {
 	case newer.Plans != nil:
-		estate, err := EstateForPlans(ctx, c, j.PlanFor, newer)
+		states, err := StatesForPlans(ctx, c, j.PlanFor, newer)
 		if err != nil || older == newer {
-			return estate, err
+			return states, err
 		}
-		return estate, estate.place(older.Plans)
+		return states, states.place(older.Plans)
 	case j.New == "":
-		return ReadEstate(ctx, c, j.PlanFor, older)
+		return ReadStates(ctx, c, j.PlanFor, older)
 	case older.Plans != nil:
 		return alone(older)
 	}
-	return &Estate{}, nil // two inputs that are whole need no other
+	return &States{}, nil // two inputs that are whole need no other
 }
 
-func (j Job) after(c *config.Config, estate *Estate, newer *Input, tell func(mapping.Decision)) (*build.Outcome, error) {
+func (j Job) after(c *config.Config, states *States, newer *Input, tell func(mapping.Decision)) (*build.Outcome, error) {
 	switch {
 	case newer.Plans != nil:
-		return estate.After(newer.Plans, nil)
+		return states.After(newer.Plans, nil)
 	case j.New == "":
-		return build.Map(build.AllowingEmpty(c), estate.Stacks, nil) // before the first apply, or after a destroy
+		return build.Map(build.AllowingEmpty(c), states.Stacks, nil) // before the first apply, or after a destroy
 	case newer.inventory != nil:
 		return newer.outcome()
 	}

@@ -18,8 +18,8 @@ import (
 
 // Doomed returns the hosts that the plans wipe, each as removed or replaced. A host that only leaves the state is not among them.
 // before is the inventory that the plans were made from, and report compares it with what they leave.
-func (e *Estate) Doomed(plans []*plan.Plan, before *build.Outcome, report *Report) (map[string]string, error) {
-	doomed, err := lostMembers(before, e.emptied(plans))
+func (now *States) Doomed(plans []*plan.Plan, before *build.Outcome, report *Report) (map[string]string, error) {
+	doomed, err := lostMembers(before, now.emptied(plans))
 	if err != nil {
 		return nil, err
 	}
@@ -32,7 +32,7 @@ func (e *Estate) Doomed(plans []*plan.Plan, before *build.Outcome, report *Repor
 	}
 	byLocation := map[string]*wipes{}
 	for _, p := range plans {
-		byLocation[e.StackOf(p).Location] = wipesOf(p)
+		byLocation[now.StackOf(p).Location] = wipesOf(p)
 	}
 	for name, profile := range before.Profiles {
 		w := byLocation[profile.Source]
@@ -124,13 +124,13 @@ func (w *wipes) ofAddress(address, foreseen string) string {
 }
 
 // emptied returns the pools that the plans destroy or shrink to nothing, by the locations of their stacks.
-func (e *Estate) emptied(plans []*plan.Plan) map[string][]string {
+func (now *States) emptied(plans []*plan.Plan) map[string][]string {
 	known := catalog.New()
 	pools := map[string][]string{}
 	for _, p := range plans {
 		for _, c := range p.Changes {
 			if pool := known.Pool(c.Before.Type); pool != nil && (c.IsDestroyed || (!c.IsForgotten && pool.IsEmpty(c.After))) {
-				location := e.StackOf(p).Location
+				location := now.StackOf(p).Location
 				pools[location] = append(pools[location], c.SavedAddress, c.Address)
 			}
 		}
@@ -163,8 +163,8 @@ func lostMembers(before *build.Outcome, emptied map[string][]string) (map[string
 }
 
 // ShrinkingPools warns of the pools that lose some of their members.
-func (e *Estate) ShrinkingPools(plans []*plan.Plan) []string {
-	if strings.EqualFold(e.Config.Rules.Pools, "ignore") {
+func (now *States) ShrinkingPools(plans []*plan.Plan) []string {
+	if strings.EqualFold(now.Config.Rules.Pools, "ignore") {
 		return nil
 	}
 	known := catalog.New()

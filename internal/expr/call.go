@@ -161,7 +161,7 @@ func or(arg, fallback any) any {
 	return arg
 }
 
-// checkConstants finds at once the faults in arguments that name a filter, a
+// checkConstants finds at once the errors in arguments that name a filter, a
 // test or a pattern, which would otherwise show only on some hosts.
 func checkConstants(name string, args []tree) error {
 	place := 0

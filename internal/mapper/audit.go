@@ -112,7 +112,7 @@ func (a *auditor) outputsInUse() []string {
 		}
 	}
 	hasServices := map[string]bool{} // naming it would make hosts of those
-	for _, r := range a.draft.Remarks {
+	for _, r := range a.draft.Verdicts {
 		hasServices[r.Subject] = hasServices[r.Subject] || r.Verdict == mapping.NoMachine
 	}
 	for _, set := range a.sets {

@@ -39,7 +39,7 @@ func (a *auditor) checkSensitiveOutputs() {
 }
 
 func (a *auditor) hidesHosts(source *draft.Source, out tfstate.Output) bool {
-	found, _ := outputs.Parse(out, false) // what it found before a fault counts
+	found, _ := outputs.Parse(out, false) // what it found before an error counts
 	services := a.Catalog.ServiceAddresses(source.State)
 	return slices.ContainsFunc(found.Entries, func(e outputs.Entry) bool {
 		isService := services[e.Address()] != nil && !e.HasAnsibleHost

@@ -27,7 +27,7 @@ func (a *auditor) checkUnknownTypes() {
 	for _, set := range a.sets {
 		for _, s := range a.suspects(set) {
 			r := s.resource
-			a.draft.Remark(s.source.Decide(r.Address(), mapping.UnknownType, "if it is a machine, add to the config: resource_types: {"+s.Line+"}"))
+			a.draft.AddVerdicts(s.source.Decide(r.Address(), mapping.UnknownType, "if it is a machine, add to the config: resource_types: {"+s.Line+"}"))
 			if a.OnlyDescribed() || isReported[r.Type] || !a.isNamedLikeMachine(r) {
 				continue
 			}
@@ -61,7 +61,7 @@ func (a *auditor) suspects(set *find.Candidates) []suspect {
 	var found []suspect
 	for _, r := range set.Others {
 		if a.Catalog.IsNodePool(r.Type) {
-			a.draft.Remark(set.Source.Decide(r.Address(), mapping.Pool, "it runs the nodes of a managed Kubernetes cluster, which are not hosts"))
+			a.draft.AddVerdicts(set.Source.Decide(r.Address(), mapping.Pool, "it runs the nodes of a managed Kubernetes cluster, which are not hosts"))
 		}
 		isSuspect := a.isNamedLikeMachine(r)
 		isStranger := a.draft.Tracing() && !a.Catalog.Knows(r.Type) && !strings.HasPrefix(r.Type, "ansible_")

@@ -27,22 +27,22 @@ func (m *Mapper) Build(stacks []stack.Stack, trace Trace) (*mapping.Result, erro
 	if err != nil {
 		return nil, err
 	}
-	claims := make([]*find.Candidates, len(sources))
+	candidates := make([]*find.Candidates, len(sources))
 	for i, source := range sources {
-		claims[i], err = find.In(source, m.options)
+		candidates[i], err = find.In(source, m.options)
 		if err != nil {
 			return nil, err
 		}
 	}
-	d, err := m.draft(claims, m.program, trace.Tell != nil)
+	d, err := m.draft(candidates, m.program, trace.Tell != nil)
 	if err != nil {
 		return nil, err
 	}
-	inv, err := route.Hosts(d, m.options, func() *draft.Draft { return m.withoutFilter(d, claims) })
+	inv, err := route.Hosts(d, m.options, func() *draft.Draft { return m.withoutFilter(d, candidates) })
 	if err != nil {
 		return nil, err
 	}
-	audit(d, claims, m.options)
+	audit(d, candidates, m.options)
 
 	result := &mapping.Result{Inventory: inv, Warnings: d.Warnings, Unaddressed: unaddressed(d), GroupOrigins: groupOrigins(d, inv)}
 	for _, s := range stacks {
@@ -58,21 +58,21 @@ func (m *Mapper) Build(stacks []stack.Stack, trace Trace) (*mapping.Result, erro
 		return nil, &mapping.RefusedError{Reasons: reasons, Result: result}
 	}
 	if len(inv.Hosts) == len(m.options.StaticHosts) && !m.options.AllowEmpty {
-		return nil, noHosts(d, claims)
+		return nil, noHosts(d, candidates)
 	}
 	return result, nil
 }
 
 // draft takes what the states contain to settled hosts and groups. Each step runs once.
-func (m *Mapper) draft(claims []*find.Candidates, program *rules.Program, tracing bool) (*draft.Draft, error) {
-	d := draft.New(m.options.Surroundings, tracing)
-	if err := merge.Hosts(d, claims, m.options); err != nil {
+func (m *Mapper) draft(candidates []*find.Candidates, program *rules.Program, tracing bool) (*draft.Draft, error) {
+	d := draft.New(m.options.AnsibleSettings, tracing)
+	if err := merge.Hosts(d, candidates, m.options); err != nil {
 		return nil, err
 	}
 	if err := describe.Hosts(d, m.options); err != nil {
 		return nil, err
 	}
-	joinTwins(d)
+	joinDuplicates(d)
 	naming.Hosts(d, program)
 	program.Apply(d)
 	return d, settle(d, program)
@@ -95,12 +95,12 @@ func settle(d *draft.Draft, program *rules.Program) error {
 
 // withoutFilter returns the draft as it would be without "filter", or nil if that is no different.
 // A bastion that the filter leaves out is still the way in, with the groups and variables that it would have had.
-func (m *Mapper) withoutFilter(d *draft.Draft, claims []*find.Candidates) *draft.Draft {
+func (m *Mapper) withoutFilter(d *draft.Draft, candidates []*find.Candidates) *draft.Draft {
 	isFiltered := func(h *draft.Host) bool { return h.Exclusion.Verdict == mapping.Filtered }
 	if !slices.ContainsFunc(d.Candidates, isFiltered) {
 		return nil
 	}
-	unfiltered, err := m.draft(claims, m.program.Unfiltered(), false)
+	unfiltered, err := m.draft(candidates, m.program.Unfiltered(), false)
 	if err != nil { // the filter is there to leave out what fails
 		return nil
 	}

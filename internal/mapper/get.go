@@ -24,7 +24,7 @@ func (m *Mapper) Get(stacks []stack.Stack, ref *reference.Reference) (reference.
 		source := &draft.Source{Stack: s}
 		source.State = m.Visible(s.State)
 		if !ref.IsOutput() {
-			_, _ = find.In(source, m.options) // only for the attached addresses, so a machine's fault does not matter
+			_, _ = find.In(source, m.options) // only for the attached addresses, so a machine's error does not matter
 		}
 		index := reference.NewIndex(source.State, source.Current, secrets)
 		states = append(states, index.State)

@@ -1,4 +1,4 @@
-// Package mapper turns Terraform states into an Ansible inventory, by the stages in the packages below it.
+// Package mapper turns Terraform states into an Ansible inventory, by the steps in the packages below it.
 // It does no I/O and knows no provider by name.
 package mapper
 

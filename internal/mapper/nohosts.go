@@ -13,7 +13,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-func noHosts(d *draft.Draft, claims []*find.Candidates) error {
+func noHosts(d *draft.Draft, candidates []*find.Candidates) error {
 	bySource := map[string][]mapping.Decision{}
 	for _, decision := range verdicts(d) {
 		if decision.Verdict != mapping.Value {
@@ -21,7 +21,7 @@ func noHosts(d *draft.Draft, claims []*find.Candidates) error {
 		}
 	}
 	e := &mapping.NoHostsError{}
-	for _, set := range claims {
+	for _, set := range candidates {
 		state := set.Source.State
 		reasons := summarise(bySource[set.Source.Location])
 		holdsOnlyOutputs := len(state.Resources) == 0 && len(state.Outputs) > 0

@@ -29,11 +29,11 @@ func report(d *draft.Draft, inv *inventory.Inventory, tell func(mapping.Decision
 
 // verdicts returns what became of every candidate, and then of everything else.
 func verdicts(d *draft.Draft) []mapping.Decision {
-	all := make([]mapping.Decision, 0, len(d.Candidates)+len(d.Remarks))
+	all := make([]mapping.Decision, 0, len(d.Candidates)+len(d.Verdicts))
 	for _, h := range d.Candidates {
 		all = append(all, verdictOn(h))
 	}
-	for _, r := range d.Remarks {
+	for _, r := range d.Verdicts {
 		if r.MergedInto != nil {
 			r.Host = r.MergedInto.Name
 			r.Reason = mergedReason(r.MergedInto)

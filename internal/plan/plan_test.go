@@ -106,7 +106,7 @@ func TestWhichStackAPlanIsOf(t *testing.T) {
 	named := func(location string, machines ...fleet.Object) stack.Stack {
 		return stack.Stack{Location: location, Workspace: "dev", State: stateOf(t, []byte(fleet.Machines(machines...)))}
 	}
-	own, twin, stranger := fleet.Machine("a", "i-1", ""), fleet.Machine("a", "i-9", ""), fleet.Machine("z", "i-7", "")
+	own, duplicate, stranger := fleet.Machine("a", "i-1", ""), fleet.Machine("a", "i-9", ""), fleet.Machine("z", "i-7", "")
 	kept := fleet.Change{Actions: "no-op", Name: "a", Before: own, After: own}
 	first := fleet.Change{Actions: "create", Name: "a", After: fleet.Machine("a", "?", "?")}
 	for name, c := range map[string]struct {
@@ -115,13 +115,13 @@ func TestWhichStackAPlanIsOf(t *testing.T) {
 		planFor string
 		want    string
 	}{
-		"by address and id":        {kept, []stack.Stack{named("A", twin), named("B", own)}, "", "1 <nil>"},
+		"by address and id":        {kept, []stack.Stack{named("A", duplicate), named("B", own)}, "", "1 <nil>"},
 		"several":                  {kept, []stack.Stack{named("A", own), named("B", own)}, "", "could belong to any of these states: A, B"},
 		"named":                    {kept, []stack.Stack{named("A", own), named("B", own)}, "B@dev", "1 <nil>"},
 		"named wrongly":            {kept, []stack.Stack{named("A", own)}, "C", "--plan-for: C is not one of the sources: A"},
-		"another environment":      {kept, []stack.Stack{named("A", twin)}, "", "shares no resource with A"},
+		"another environment":      {kept, []stack.Stack{named("A", duplicate)}, "", "shares no resource with A"},
 		"a first plan":             {first, []stack.Stack{named("A")}, "", "0 <nil>"},
-		"a first plan, applied":    {first, []stack.Stack{named("A", twin)}, "", "0 <nil>"},
+		"a first plan, applied":    {first, []stack.Stack{named("A", duplicate)}, "", "0 <nil>"},
 		"a first plan of another":  {first, []stack.Stack{named("A", stranger)}, "", "shares no resource"},
 		"a first plan among other": {first, []stack.Stack{named("A"), named("B", stranger)}, "", "--plan-for"},
 	} {
@@ -132,10 +132,10 @@ func TestWhichStackAPlanIsOf(t *testing.T) {
 		})
 	}
 
-	older, related := named("old", twin), named("B", stranger)
-	testenv.Equal(t, fmt.Sprint(StackOfCopy(older, []stack.Stack{related, named("A", twin)}, "")), "1 <nil>")
+	older, related := named("old", duplicate), named("B", stranger)
+	testenv.Equal(t, fmt.Sprint(StackOfCopy(older, []stack.Stack{related, named("A", duplicate)}, "")), "1 <nil>")
 	older.State.Lineage, related.State.Lineage = "l", "l"
-	testenv.Equal(t, fmt.Sprint(StackOfCopy(older, []stack.Stack{related, named("A", twin)}, "")), "0 <nil>")
+	testenv.Equal(t, fmt.Sprint(StackOfCopy(older, []stack.Stack{related, named("A", duplicate)}, "")), "0 <nil>")
 }
 
 // terraform-json defines the format, so the streamed reader must find what it finds.

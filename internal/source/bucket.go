@@ -22,8 +22,8 @@ func (o *origin) keyGlob() string {
 	if !o.isURL || !pattern.Is(key) {
 		return ""
 	}
-	isOfFolders := o.kind == "gcs"
-	if !isOfFolders && strings.HasSuffix("/"+key, "/"+pattern.AnyDepth) {
+	isOfDirs := o.kind == "gcs"
+	if !isOfDirs && strings.HasSuffix("/"+key, "/"+pattern.AnyDepth) {
 		key += "/*.tfstate"
 	}
 	return key

@@ -72,7 +72,7 @@ func (l *loader) matchFiles(spec Spec, g *glob) ([]pattern.Match, error) {
 	return matches, nil
 }
 
-// splitStart returns the folder that a glob starts from, which is no pattern whatever its name, and the rest.
+// splitStart returns the directory that a glob starts from, which is no pattern whatever its name, and the rest.
 func splitStart(dir, text string) (start, rest string) {
 	rest, isInHome := strings.CutPrefix(filepath.ToSlash(text), "~/")
 	volume := filepath.VolumeName(text)
@@ -91,7 +91,7 @@ func (l *loader) withoutModules(matches []pattern.Match) []pattern.Match {
 	hasUnits := false
 	for _, match := range matches {
 		info, err := os.Stat(match.Path)
-		kinds[match.Path] = workdir.Root // a file is read, and a fault is reported
+		kinds[match.Path] = workdir.Root // a file is read, and an error is reported
 		if err == nil && info.IsDir() {
 			kinds[match.Path] = workdir.KindOf(match.Path)
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 )
 
-// label names each target's source by its folder or file, with as many parents
+// label names each target's source by its directory or file, with as many parents
 // as it takes to tell different sources apart.
 func label(targets []*target) {
 	paths := map[*origin][]string{}

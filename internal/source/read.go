@@ -69,7 +69,7 @@ func (s stream) Open(context.Context, string) (io.ReadCloser, error) {
 	return io.NopCloser(s.Reader), nil
 }
 
-// read reads a target once no writer holds it. If there is no state, it notes why.
+// read reads a target once no writer holds it. If there is not a state, it notes why.
 func (l *loader) read(ctx context.Context, t *target) error {
 	err := l.readWhenUnlocked(ctx, t)
 	var tooLarge *decode.TooLargeError
@@ -150,7 +150,7 @@ func (l *loader) fetch(ctx context.Context, from backend.Backend, workspace stri
 		return nil, err
 	}
 	state, err := l.parse(body)
-	// A file that changed meanwhile explains any fault in what was read.
+	// A file that changed meanwhile explains any error in what was read.
 	if closing := body.Close(); errors.As(closing, new(*backend.TransientError)) {
 		return nil, closing
 	}

@@ -33,7 +33,7 @@ func parseSelection(items []string) (selection, error) {
 }
 
 // narrow compiles text once for each combination of the chosen values. They take the
-// wildcards' places before anything is listed, so no other environment's folder is even read.
+// wildcards' places before anything is listed, so no other environment's directory is even read.
 func (s selection) narrow(text string, known pattern.Values) ([]*pattern.Pattern, error) {
 	combinations := []pattern.Values{maps.Collect(maps.All(known))}
 	for _, name := range pattern.Names(text) {

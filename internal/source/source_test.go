@@ -44,7 +44,7 @@ func spokenOverHTTP(server string) map[string]Spec {
 	}
 }
 
-func TestFaults(t *testing.T) {
+func TestErrors(t *testing.T) {
 	isolate(t)
 	elsewhere := testenv.Serve(t, func(w http.ResponseWriter, r *http.Request) {
 		if text := fmt.Sprint(r.Header, r.URL); strings.Contains(text, "SECRET") || strings.Contains(text, "Authorization") {

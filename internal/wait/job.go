@@ -36,7 +36,7 @@ func (j *Job) Config(c *config.Config) *config.Config {
 // Await returns once some hosts of an inventory answer. Ansible also reads the group_vars and host_vars in dirs.
 func (j *Job) Await(ctx context.Context, built *build.Outcome, hosts []*inventory.Host, dirs ...string) error {
 	defer j.Status("")
-	around, err := built.Surroundings(dirs...)
+	ansibleSettings, err := built.AnsibleSettings(dirs...)
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func (j *Job) Await(ctx context.Context, built *build.Outcome, hosts []*inventor
 		j.Status(fmt.Sprintf("%d of %s ready; waiting for %s", len(isReady), total, words.Line(strings.Join(late, ", "))))
 	}
 	show()
-	late := Wait(ctx, built.Inventory, hosts, around, func(host string, err error) {
+	late := Wait(ctx, built.Inventory, hosts, ansibleSettings, func(host string, err error) {
 		if err == nil {
 			isReady[host] = true
 		} else {

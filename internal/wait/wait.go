@@ -39,9 +39,9 @@ type Late struct {
 
 // Wait returns once every host has answered, or else when ctx ends, with those
 // that have not. The hosts are some of inv's. tell is told of each attempt, with nil once a host answers.
-func Wait(ctx context.Context, inv *inventory.Inventory, hosts []*inventory.Host, around inventory.Surroundings, tell func(host string, err error)) []Late {
+func Wait(ctx context.Context, inv *inventory.Inventory, hosts []*inventory.Host, ansibleSettings inventory.Surroundings, tell func(host string, err error)) []Late {
 	p := prober{
-		connections: connection.ByHost(inv, around),
+		connections: connection.ByHost(inv, ansibleSettings),
 		direct:      make(chan struct{}, maxDirect),
 		through:     make(chan struct{}, maxThrough),
 		ssh:         newResolver(),

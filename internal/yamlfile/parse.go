@@ -94,7 +94,7 @@ func syntaxError(text []byte, err error) error {
 	return &Error{line, fmt.Errorf("%w: %s%s", ErrSyntax, cause, likelyCause(text))}
 }
 
-// likelyCause names a fault that is hard to see.
+// likelyCause names an error that is hard to see.
 func likelyCause(text []byte) string {
 	lines := "\n" + string(text)
 	for _, fault := range []struct{ sign, name string }{

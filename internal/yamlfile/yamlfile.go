@@ -18,7 +18,7 @@ import (
 
 const maxSize = 64 << 20
 
-// Error is a fault at a line.
+// Error is an error at a line.
 type Error struct {
 	Line int
 	Err  error

@@ -80,8 +80,8 @@ func withoutSharing(words []string) []string {
 }
 
 // ByHost returns the connection of each host and bastion of inv, by its name. It resolves references to other hosts' addresses.
-func ByHost(inv *inventory.Inventory, around inventory.Surroundings) map[string]Connection {
-	view := inventory.NewView(inv, around)
+func ByHost(inv *inventory.Inventory, ansibleSettings inventory.Surroundings) map[string]Connection {
+	view := inventory.NewView(inv, ansibleSettings)
 	resolver := hostvars.NewResolver(inv, view)
 	connections := make(map[string]Connection, len(inv.Hosts))
 	for _, h := range inv.Hosts {

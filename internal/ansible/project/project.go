@@ -18,7 +18,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/source/workdir"
 )
 
-// A Project is the folders that belong with the working directory, and their plays.
+// A Project is the directories that belong with the working directory, and their plays.
 type Project struct {
 	Ansible setup.Config
 	Book    playbook.Book
@@ -50,7 +50,7 @@ func (p *Project) AddBelow(dir string) {
 
 const deepest = 3
 
-// below returns dir and its folders, less those that hold other people's files or tests.
+// below returns dir and its directories, less those that hold other people's files or tests.
 func below(dir string) []string {
 	folders := []string{dir}
 	for start, depth := 0, 0; depth < deepest; depth++ {

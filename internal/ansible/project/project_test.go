@@ -71,7 +71,7 @@ func TestAScriptThatWouldNotStart(t *testing.T) {
 		line + "\n": "is not executable", line + "\r\n": "has CRLF line endings", "\ufeff" + line: "starts with a byte order mark", "plugin: x": "has no #! line",
 	} {
 		testenv.InTree(t, map[string]string{"c": text})
-		problem, _ := scriptFault("c")
+		problem, _ := scriptError("c")
 		testenv.Equal(t, problem, want)
 	}
 }

@@ -30,7 +30,7 @@ func (p *Project) Obstacles(config string, inv *inventory.Inventory) []Obstacle 
 		}
 		obstacles = append(obstacles, Obstacle{config, "Ansible cannot load the config", remedy})
 	}
-	if problem, remedy := scriptFault(config); problem != "" {
+	if problem, remedy := scriptError(config); problem != "" {
 		obstacles = append(obstacles, Obstacle{config, "Ansible cannot run the config, which " + problem, remedy})
 	}
 	for _, stray := range p.strayVariables(config, inv) {
@@ -43,8 +43,8 @@ func (p *Project) Obstacles(config string, inv *inventory.Inventory) []Obstacle 
 	return obstacles
 }
 
-// scriptFault says why the system would not start a config, and what to do.
-func scriptFault(config string) (problem, remedy string) {
+// scriptError says why the system would not start a config, and what to do.
+func scriptError(config string) (problem, remedy string) {
 	info, err := os.Stat(config)
 	if err != nil || !info.Mode().IsRegular() || IsPluginFile(config) {
 		return "", ""
@@ -128,7 +128,7 @@ func variablesIn(dir string, inv *inventory.Inventory) []string {
 	return found
 }
 
-// loadedWith returns the sources that Ansible's config names, if they include the config or its folder.
+// loadedWith returns the sources that Ansible's config names, if they include the config or its directory.
 func (p *Project) loadedWith(config string) []string {
 	if sources := p.Ansible.Inventories(); includes(sources, config) {
 		return sources
@@ -154,7 +154,7 @@ func (p *Project) WithCompanions(config string, inv *inventory.Inventory) (whole
 		case shared >= 0:
 			warnings = append(warnings, fmt.Sprintf("Ansible loads %s with the config, and both have %s, so it can override the state's addresses. "+
 				"Remove those hosts from it", file, other.Hosts[shared].Name))
-		case filepath.Ext(file) != ".ini" || p.isNamed(file): // in a folder, Ansible 2.14 passes over *.ini
+		case filepath.Ext(file) != ".ini" || p.isNamed(file): // in a directory, Ansible 2.14 passes over *.ini
 			inventories = append(inventories, other.Inventory)
 		}
 	}

@@ -59,7 +59,7 @@ func Load() Config {
 	return Config{File: file, settings: parseSettings(string(text))}
 }
 
-// Value returns a setting such as "defaults.inventory", unless its variable beats it.
+// Value returns a setting such as "defaults.inventory", unless its variable overrides it.
 func (c Config) Value(variable, setting string) string {
 	return cmp.Or(os.Getenv(variable), c.settings[setting])
 }
@@ -131,7 +131,7 @@ func (c Config) Inventories() []string {
 	return c.paths("ANSIBLE_INVENTORY", "defaults.inventory", ",")
 }
 
-// CollectionPaths returns the folders that hold an ansible_collections, in Ansible's order.
+// CollectionPaths returns the directories that hold an ansible_collections, in Ansible's order.
 func (c Config) CollectionPaths() []string {
 	paths := c.paths("ANSIBLE_COLLECTIONS_PATH", "defaults.collections_path", ":")
 	paths = append(paths, c.paths("ANSIBLE_COLLECTIONS_PATHS", "defaults.collections_paths", ":")...)
@@ -141,7 +141,7 @@ func (c Config) CollectionPaths() []string {
 	return append(paths, pythonPackages()...)
 }
 
-// pythonPackages returns the folders in which Ansible's own Python may have collections.
+// pythonPackages returns the directories in which Ansible's own Python may have collections.
 func pythonPackages() []string {
 	program, err := exec.LookPath("ansible-playbook")
 	if err != nil {
@@ -202,7 +202,7 @@ func (c Config) connectionDefaults() inventory.Map {
 	return vars
 }
 
-// Home returns the folder of the user's own plugins and collections.
+// Home returns the directory of the user's own plugins and collections.
 func (c Config) Home() string {
 	return files.Resolve("", cmp.Or(c.Value("ANSIBLE_HOME", "defaults.home"), "~/.ansible"))
 }

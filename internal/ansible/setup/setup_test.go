@@ -8,7 +8,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 )
 
-func TestSurroundings(t *testing.T) {
+func TestAnsibleSettings(t *testing.T) {
 	testenv.InTree(t, map[string]string{
 		"own.cfg":                   "[defaults]\nRemote_User = deploy ; why\nremote_port: 1\n[Defaults]\nprivate_key_file = no\n[ssh_connection]\nssh_args = -o A=\"b\"\n  -C",
 		"group_vars/web/main.yml":   "ansible_user: folder",
@@ -23,8 +23,8 @@ func TestSurroundings(t *testing.T) {
 	testenv.Check(t, errors.Join(os.Symlink("../elsewhere", "group_vars/app"), os.Symlink(".", "elsewhere/loop")))
 	t.Setenv("ANSIBLE_CONFIG", "own.cfg")
 	t.Setenv("ANSIBLE_REMOTE_PORT", "2")
-	around := Surroundings(".")
-	testenv.Equal(t, around.Defaults, "[{ansible_user deploy} {ansible_port 2} {ansible_ssh_args -o A=\"b\"\n-C}]")
-	testenv.Equal(t, around.Groups, "map[app:[{ansible_user linked}] db:[{ansible_port 2} {ansible_user merged}] web:[{ansible_user folder}]]")
-	testenv.Equal(t, around.Hosts, "map[a.example:[{ansible_user dotted}] vaulted:[]]")
+	ansibleSettings := AnsibleSettings(".")
+	testenv.Equal(t, ansibleSettings.Defaults, "[{ansible_user deploy} {ansible_port 2} {ansible_ssh_args -o A=\"b\"\n-C}]")
+	testenv.Equal(t, ansibleSettings.Groups, "map[app:[{ansible_user linked}] db:[{ansible_port 2} {ansible_user merged}] web:[{ansible_user folder}]]")
+	testenv.Equal(t, ansibleSettings.Hosts, "map[a.example:[{ansible_user dotted}] vaulted:[]]")
 }

@@ -16,17 +16,17 @@ import (
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
-// Surroundings returns the connection variables from Ansible's config and from the group_vars and host_vars in dirs. A vault shows none.
-func Surroundings(dirs ...string) inventory.Surroundings { return surroundings(dirs, "") }
+// AnsibleSettings returns the connection variables from Ansible's config and from the group_vars and host_vars in dirs. A vault shows none.
+func AnsibleSettings(dirs ...string) inventory.Surroundings { return ansibleSettings(dirs, "") }
 
-// Endpoints is Surroundings for a run that only checks where hosts are. It
+// Endpoints is AnsibleSettings for a run that only checks where hosts are. It
 // saves the time of parsing the files that cannot set a connection variable.
-func Endpoints(dirs ...string) inventory.Surroundings { return surroundings(dirs, connectionPrefix) }
+func Endpoints(dirs ...string) inventory.Surroundings { return ansibleSettings(dirs, connectionPrefix) }
 
 const connectionPrefix = "ansible_"
 
-func surroundings(dirs []string, mark string) inventory.Surroundings {
-	s := SurroundingsOf(varsReader{prefix: connectionPrefix, mark: mark}.entries(dirs))
+func ansibleSettings(dirs []string, mark string) inventory.Surroundings {
+	s := AnsibleSettingsOf(varsReader{prefix: connectionPrefix, mark: mark}.entries(dirs))
 	config := Load()
 	s.Defaults = config.connectionDefaults()
 	if config.fault != nil {
@@ -35,8 +35,8 @@ func surroundings(dirs []string, mark string) inventory.Surroundings {
 	return s
 }
 
-// SurroundingsOf returns the variables of some entries, in the order in which Ansible reads them.
-func SurroundingsOf(entries []VarsEntry) inventory.Surroundings {
+// AnsibleSettingsOf returns the variables of some entries, in the order in which Ansible reads them.
+func AnsibleSettingsOf(entries []VarsEntry) inventory.Surroundings {
 	s := inventory.Surroundings{Groups: map[string]inventory.Map{}, Hosts: map[string]inventory.Map{}, Unreadable: map[string]error{}}
 	for _, entry := range entries {
 		into := s.Hosts

@@ -16,7 +16,7 @@ import (
 
 const maxFile = 64 << 20
 
-// ErrProgram is the fault of a file that Ansible would run.
+// ErrProgram is the error of a file that Ansible would run.
 var ErrProgram = hint.Errorf("it is a program, which is never run here").Hint("save its hosts as a static inventory first")
 
 // Loaded is an inventory, with what its reader should know of its files.
@@ -77,7 +77,7 @@ func (r *Reader) AddFile(path string) error {
 
 var ignoredEndings = []string{".pyc", ".pyo", ".swp", ".bak", "~", ".rpm", ".md", ".txt", ".rst", ".orig", ".cfg", ".retry"}
 
-// FilesIn lists what the newest Ansible loads from a folder, in its order.
+// FilesIn lists what the newest Ansible loads from a directory, in its order.
 func FilesIn(dir string) []string {
 	var files []string
 	entries, _ := os.ReadDir(dir)

@@ -34,7 +34,7 @@ func (r *Reader) addINI(text string) error {
 	}
 	for _, g := range r.groups {
 		if ini.undeclared[g] {
-			return faultAt(g.line, "it names a group that has no section of hosts or children"+hint.Next+"add one, even if it stays empty")
+			return errorAt(g.line, "it names a group that has no section of hosts or children"+hint.Next+"add one, even if it stays empty")
 		}
 	}
 	return nil
@@ -48,7 +48,7 @@ func (r *iniReader) read(line string) error {
 		found := sectionLine().FindStringSubmatch(line)
 		return r.startSection(found[1], found[2])
 	case line[0] == '[' && line[len(line)-1] == ']':
-		return faultAt(r.line, "a section's name cannot be empty or contain a space")
+		return errorAt(r.line, "a section's name cannot be empty or contain a space")
 	case r.kind == "vars":
 		return r.readVariable(line)
 	case r.kind == "children":
@@ -66,7 +66,7 @@ func (r *iniReader) startSection(name, kind string) error {
 		r.current = r.group(name, r.line)
 		delete(r.undeclared, r.current)
 	default:
-		return faultAt(r.line, "a section's name may end only in :vars or :children")
+		return errorAt(r.line, "a section's name may end only in :vars or :children")
 	}
 	return nil
 }
@@ -83,7 +83,7 @@ func (r *iniReader) mention(name string) *group {
 func (r *iniReader) readVariable(line string) error {
 	name, value, isPair := strings.Cut(line, "=")
 	if !isPair {
-		return faultAt(r.line, "expected NAME=VALUE in a :vars section")
+		return errorAt(r.line, "expected NAME=VALUE in a :vars section")
 	}
 	name = strings.TrimSpace(name)
 	r.current.set(name, r.parseValue(name, strings.TrimSpace(value)))
@@ -93,7 +93,7 @@ func (r *iniReader) readVariable(line string) error {
 func (r *iniReader) readChild(line string) error {
 	found := childLine().FindStringSubmatch(line)
 	if found == nil {
-		return faultAt(r.line, "expected one group's name in a :children section")
+		return errorAt(r.line, "expected one group's name in a :children section")
 	}
 	r.current.add(member{r.mention(found[1]).Name, true})
 	return nil
@@ -102,18 +102,18 @@ func (r *iniReader) readChild(line string) error {
 func (r *iniReader) readHost(line string) error {
 	words, isClosed := shell.SplitLine(line)
 	if !isClosed {
-		return faultAt(r.line, "a quote is not closed")
+		return errorAt(r.line, "a quote is not closed")
 	}
 	pattern, port := cutPort(words[0])
 	isYAMLKey := port == 0 && strings.HasSuffix(pattern, ":")
 	if pattern == "---" || isYAMLKey {
-		return faultAt(r.line, "this is neither a host of an INI inventory nor part of a YAML one, whose groups have hosts, children and vars")
+		return errorAt(r.line, "this is neither a host of an INI inventory nor part of a YAML one, whose groups have hosts, children and vars")
 	}
 	var vars inventory.Map
 	for _, word := range words[1:] {
 		name, value, isPair := strings.Cut(word, "=")
 		if !isPair {
-			return faultAt(r.line, "expected NAME=VALUE after the host's name"+hint.Next+"put a value with spaces in quotes")
+			return errorAt(r.line, "expected NAME=VALUE after the host's name"+hint.Next+"put a value with spaces in quotes")
 		}
 		vars.Set(name, r.parseValue(name, value))
 	}

@@ -18,7 +18,7 @@ import (
 
 const ungrouped = "ungrouped"
 
-func faultAt(line int, text string) error { return &yamlfile.Error{Line: line, Err: errors.New(text)} }
+func errorAt(line int, text string) error { return &yamlfile.Error{Line: line, Err: errors.New(text)} }
 
 // A Reader gathers one inventory from any number of texts. Its zero value is ready to use.
 type Reader struct {
@@ -113,15 +113,15 @@ func (r *Reader) addHosts(g *group, pattern string, vars inventory.Map, line int
 	pattern, port := cutPort(pattern)
 	names, err := expandRanges(pattern, maxHosts-len(r.hosts))
 	if err != nil {
-		return faultAt(line, err.Error())
+		return errorAt(line, err.Error())
 	}
 	r.values += len(names) * (1 + len(vars))
 	if r.values > maxValues {
-		return faultAt(line, errTooManyValues.Error())
+		return errorAt(line, errTooManyValues.Error())
 	}
 	for _, name := range names {
 		if name == "" {
-			return faultAt(line, "a host has no name")
+			return errorAt(line, "a host has no name")
 		}
 		h := r.host(name, port)
 		for _, f := range vars {
@@ -159,7 +159,7 @@ func (r *Reader) checkCycles() error {
 			return nil
 		}
 		if isMet || g.holds[member{inventory.All, true}] {
-			return faultAt(g.line, "this group contains itself through its children"+hint.Next+"remove one of the links")
+			return errorAt(g.line, "this group contains itself through its children"+hint.Next+"remove one of the links")
 		}
 		finished[g] = false
 		for _, child := range g.Children {

@@ -54,7 +54,7 @@ func TestValues(t *testing.T) {
 	}
 }
 
-func TestAFaultHasItsLineAndNoneOfTheText(t *testing.T) {
+func TestAnErrorHasItsLineAndNoneOfTheText(t *testing.T) {
 	for text, want := range map[string]string{
 		"[g]\nh SECRET":               "line 2: expected NAME=VALUE after",
 		"h a='SECRET":                 "line 1: a quote is not closed",

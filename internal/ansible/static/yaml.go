@@ -55,7 +55,7 @@ func entries(section *yaml.Node) ([]yamlfile.Pair, error) {
 		return []yamlfile.Pair{{Key: section, Value: &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}}}, nil
 	}
 	if section.Kind == yaml.SequenceNode {
-		return nil, faultAt(section.Line, "expected a map, not a list: write NAME: for each entry, without a dash")
+		return nil, errorAt(section.Line, "expected a map, not a list: write NAME: for each entry, without a dash")
 	}
 	return yamlfile.Pairs(section)
 }
@@ -123,7 +123,7 @@ func (r *Reader) addYAMLHosts(g *group, section *yaml.Node) error {
 	}
 	for _, pair := range pairs {
 		if pair.Value.Kind == yaml.ScalarNode && pair.Value.Value != "" && !yamlfile.IsNull(pair.Value) {
-			return faultAt(pair.Value.Line, "a host's variables must be a map")
+			return errorAt(pair.Value.Line, "a host's variables must be a map")
 		}
 		vars, err := r.variables(pair.Value)
 		if err != nil {

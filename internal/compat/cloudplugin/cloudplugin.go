@@ -1,4 +1,4 @@
-// Package cloudplugin stands in for the clouds' own inventory plugins. Each is a
+// Package cloudplugin replaces the clouds' own inventory plugins. Each is a
 // table from a state's attributes to that plugin's variables, with its filters and host names.
 package cloudplugin
 

@@ -130,7 +130,7 @@ func TestGoogleRulesSeePlainNames(t *testing.T) {
 	testenv.Equal(t, valuesAt(result.Inventory, []string{"db-1", "ansible_host", "networkInterfaces"}), `= "10.0.0.3" -`)
 }
 
-func TestOurAddressBeatsThePlugins(t *testing.T) {
+func TestOurAddressOverridesThePlugins(t *testing.T) {
 	state, _ := load(t, "hcloud")
 	result, err := build("hcloud", "{}", state, mapping.Rules{Address: []string{"private"}})
 	testenv.Check(t, err)

@@ -27,7 +27,7 @@ func lines(n int, format string) string {
 	return text.String()
 }
 
-// project makes a folder with one file, and returns the command that runs in it.
+// project makes a directory with one file, and returns the command that runs in it.
 func project(name, fileName, content, line string) []string {
 	check(os.MkdirAll(filepath.Join(work, name, ".git"), 0o700))
 	file(filepath.Join(name, fileName), content)

@@ -105,7 +105,7 @@ func build(t *testing.T, in input) *result {
 	c, err := config.Parse(append(in.config, "plugin: tf-inventory\n"...), "config", nil, nil)
 	testenv.Check(t, err)
 	options := c.ForMapper()
-	options.Surroundings = in.files
+	options.AnsibleSettings = in.files
 	options.Locate = func(_ *stack.Stack, path string) (string, bool) { return "/infra/" + path, path != "deleted.pem" }
 	m, err := mapper.Compile(options)
 	if err != nil {

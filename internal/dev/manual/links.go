@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Pages returns the path of each Markdown file, but for those in hidden folders and build results.
+// Pages returns the path of each Markdown file, but for those in hidden directories and build results.
 func Pages(tree fs.FS) ([]string, error) {
 	var pages []string
 	err := fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {

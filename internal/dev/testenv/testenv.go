@@ -22,7 +22,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 )
 
-// Root returns the repository's top folder.
+// Root returns the repository's top directory.
 func Root() string {
 	_, file, _, _ := runtime.Caller(0)
 	return filepath.Join(filepath.Dir(file), "..", "..", "..")
@@ -72,7 +72,7 @@ func Tool(t testing.TB, name string) string {
 	return ""
 }
 
-// A Shell runs programs in a folder, with an environment of its own.
+// A Shell runs programs in a directory, with an environment of its own.
 type Shell struct {
 	T    testing.TB
 	Dir  string
@@ -81,7 +81,7 @@ type Shell struct {
 	Env  []string
 }
 
-// NewShell returns a shell in an empty folder, with the named tools on its PATH.
+// NewShell returns a shell in an empty directory, with the named tools on its PATH.
 func NewShell(t testing.TB, tools ...string) *Shell {
 	t.Helper()
 	// Short, as sockets are made in it.
@@ -105,7 +105,7 @@ func NewShell(t testing.TB, tools ...string) *Shell {
 // Link puts a program on the shell's PATH.
 func (s *Shell) Link(name, path string) { Check(s.T, os.Symlink(path, filepath.Join(s.Bin, name))) }
 
-// In returns the shell in a subfolder, which it creates.
+// In returns the shell in a subdirectory, which it creates.
 func (s *Shell) In(dir string) *Shell {
 	sub := *s
 	sub.Dir = s.Path(dir)
@@ -120,7 +120,7 @@ func (s *Shell) With(env ...string) *Shell {
 	return &sub
 }
 
-// Path returns the absolute path of a file in the shell's folder.
+// Path returns the absolute path of a file in the shell's directory.
 func (s *Shell) Path(name string) string {
 	if filepath.IsAbs(name) {
 		return name
@@ -148,7 +148,7 @@ func (s *Shell) Read(name string) string {
 	return string(content)
 }
 
-// Copy copies a file or a folder's content from the repository.
+// Copy copies a file or a directory's content from the repository.
 func (s *Shell) Copy(from, to string) {
 	s.T.Helper()
 	if content, err := os.ReadFile(filepath.Join(Root(), from)); err == nil {
@@ -246,7 +246,7 @@ func Has(t testing.TB, got any, want string) {
 	}
 }
 
-// InTree makes these files in a new folder, which becomes the working directory and the home.
+// InTree makes these files in a new directory, which becomes the working directory and the home.
 func InTree(t testing.TB, files map[string]string) {
 	t.Helper()
 	dir := t.TempDir()

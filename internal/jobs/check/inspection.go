@@ -69,11 +69,11 @@ func (j Job) build(ctx context.Context, c *config.Config, tell func(mapping.Deci
 	if err != nil {
 		return nil, err
 	}
-	estate, err := diff.EstateForPlans(ctx, c, j.PlanFor, input)
+	states, err := diff.StatesForPlans(ctx, c, j.PlanFor, input)
 	if err != nil {
 		return nil, err
 	}
-	return estate.After(input.Plans, tell)
+	return states.After(input.Plans, tell)
 }
 
 // at returns a finding at the line of a config key.

@@ -24,8 +24,8 @@ import (
 type Account struct {
 	Job
 	*build.Outcome
-	Decisions    []mapping.Decision
-	Surroundings inventory.Surroundings
+	Decisions       []mapping.Decision
+	AnsibleSettings inventory.Surroundings
 
 	text strings.Builder
 }
@@ -62,7 +62,7 @@ func (a *Account) Overview() string {
 	a.section("Skipped, as they have no state", passed, 10)
 
 	inv := a.Inventory
-	reach := connection.ByHost(inv, a.Surroundings)
+	reach := connection.ByHost(inv, a.AnsibleSettings)
 	rows := map[mapping.Verdict][][]string{}
 	order := []mapping.Verdict{mapping.IsHost}
 	total, types := 0, map[string]bool{}

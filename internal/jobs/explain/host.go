@@ -66,7 +66,7 @@ func (a *Account) aboutHost(name string) (string, error) {
 	a.section("Name", [][]string{{name, about[mapping.AboutName][""]}}, 0)
 
 	// Values may be secrets that the user named, so only those that say where the host is are shown.
-	vars := inventory.NewView(inv, a.Surroundings).Vars(h)
+	vars := inventory.NewView(inv, a.AnsibleSettings).Vars(h)
 	a.noteFiles(about[mapping.AboutVariable], h, vars)
 	from := cmp.Or(about[mapping.AboutVariable]["ansible_ssh_host"], about[mapping.AboutVariable]["ansible_host"], "its name, as it has no ansible_host")
 	a.section("Address", [][]string{{connection.Of(name, vars).Address, from}}, 0)
@@ -99,7 +99,7 @@ func (a *Account) noteFiles(origins map[string]string, h *inventory.Host, effect
 	own := inventory.NewView(a.Inventory, inventory.Surroundings{}).Pick(h, shownVariables...)
 	for _, name := range shownVariables {
 		switch {
-		case a.Surroundings.Hosts[h.Name].Text(name) != "":
+		case a.AnsibleSettings.Hosts[h.Name].Text(name) != "":
 			origins[name] = "its file in host_vars/"
 		case effective.Text(name) != own.Text(name):
 			origins[name] = "group_vars/ or Ansible's config"

@@ -41,7 +41,7 @@ func (j Job) Run(ctx context.Context, c *config.Config) (text string, warnings [
 		return "", nil, err
 	}
 	account.Outcome = built
-	if account.Surroundings, err = built.Surroundings(); err != nil {
+	if account.AnsibleSettings, err = built.AnsibleSettings(); err != nil {
 		return "", nil, err
 	}
 	unchecked := stack.UncheckedLocks(stacks)

@@ -21,7 +21,7 @@ func (a *Account) hostsMeantBy(text string) (names []string, isGroup bool) {
 	if a.Inventory.Host(text) != nil {
 		return []string{text}, false
 	}
-	view := inventory.NewView(a.Inventory, a.Surroundings)
+	view := inventory.NewView(a.Inventory, a.AnsibleSettings)
 	if text == inventory.All || slices.ContainsFunc(a.Inventory.Groups, func(g *inventory.Group) bool { return g.Name == text }) {
 		return view.Members(text), true
 	}
@@ -37,7 +37,7 @@ func (a *Account) hostsMeantBy(text string) (names []string, isGroup bool) {
 
 // aboutSeveral lists hosts, each with its address and where it came from.
 func (a *Account) aboutSeveral(text string, names []string) string {
-	view := inventory.NewView(a.Inventory, a.Surroundings)
+	view := inventory.NewView(a.Inventory, a.AnsibleSettings)
 	rows := lists.Map(names, func(name string) []string {
 		p := a.Profiles[name]
 		return []string{name, connection.In(view, a.Inventory.Host(name)).Address, p.Subject, "in " + p.Source}
@@ -53,7 +53,7 @@ func (a *Account) aboutSeveral(text string, names []string) string {
 
 // route says how Ansible reaches a host over SSH, and gives a command that does the same.
 func (a *Account) route(h *inventory.Host) {
-	connections := connection.ByHost(a.Inventory, a.Surroundings)
+	connections := connection.ByHost(a.Inventory, a.AnsibleSettings)
 	c := connections[h.Name]
 	if !c.IsSSH() {
 		return

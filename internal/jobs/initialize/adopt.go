@@ -23,7 +23,7 @@ import (
 func (j Job) adopt(ctx context.Context, report *report) error {
 	old, err := readOldFiles(j.From)
 	if err != nil {
-		return cmp.Or(faultOfPluginFile(j.From), err)
+		return cmp.Or(pluginFileError(j.From), err)
 	}
 	j.Target = cmp.Or(j.Target, filepath.Join(old.home, config.ExecutableName))
 	here := project.Find()
@@ -104,14 +104,14 @@ func (d *draft) adoption(old *oldInventory, here *project.Project) (adopt.Job, e
 	}
 	dirs := append([]string{old.home}, here.Book.Dirs()...)
 	job := adopt.Job{
-		Name:    filepath.Base(old.name),
-		Old:     inv,
-		Retyped: old.Retyped,
-		Stacks:  d.stacks,
-		Config:  d.document("vars"),
-		Vars:    flagged.Rules.Vars,
-		Around:  setup.Surroundings(dirs...),
-		Idle:    idleGroups(here, inv),
+		Name:            filepath.Base(old.name),
+		Old:             inv,
+		Retyped:         old.Retyped,
+		Stacks:          d.stacks,
+		Config:          d.document("vars"),
+		Vars:            flagged.Rules.Vars,
+		AnsibleSettings: setup.AnsibleSettings(dirs...),
+		Idle:            idleGroups(here, inv),
 	}
 	job.Parse = func(document *config.Document) (*config.Config, error) {
 		c, err := d.parse(document)
@@ -121,7 +121,7 @@ func (d *draft) adoption(old *oldInventory, here *project.Project) (adopt.Job, e
 		return c, nil
 	}
 	job.Files, err = setup.VarsEntries(dirs...)
-	return job, cmp.Or(err, job.Around.Check(inv))
+	return job, cmp.Or(err, job.AnsibleSettings.Check(inv))
 }
 
 // idleGroups returns the groups that plays name and that an inventory does not have at all.

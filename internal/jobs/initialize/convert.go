@@ -31,8 +31,8 @@ func pluginFileAt(path string) *convert.File {
 	return convert.Open(path)
 }
 
-// faultOfPluginFile says why a file with a plugin line cannot be converted. For any other it returns nil.
-func faultOfPluginFile(path string) error {
+// pluginFileError says why a file with a plugin line cannot be converted. For any other it returns nil.
+func pluginFileError(path string) error {
 	if !files.IsRegular(path) {
 		return nil
 	}

@@ -113,12 +113,12 @@ func TestASecretInAnyFormIsWrittenNowhere(t *testing.T) {
 		}
 		machine := fleet.Machine("web-1", "i-1", "10.0.0.1")
 		machine["tags"].(fleet.Object)[form.name] = value
-		estate := fleet.Of(fleet.Instance{Type: "aws_instance", Name: "web", Attributes: machine})
+		machines := fleet.Of(fleet.Instance{Type: "aws_instance", Name: "web", Attributes: machine})
 		record := fleet.Object{"name": "web-1", "ansible_host": "10.0.0.1"}
 		maps.Copy(record, field)
-		estate.Outputs = map[string]fleet.Output{"nodes": {Value: []any{record}}, "other": {Value: field}}
+		machines.Outputs = map[string]fleet.Output{"nodes": {Value: []any{record}}, "other": {Value: field}}
 		old, _ := json.Marshal(fleet.Object{"front": fleet.Object{"vars": field, "hosts": fleet.Object{"web-1": record}}})
-		testenv.InTree(t, map[string]string{".git/HEAD": "", "terraform.tfstate": string(estate.Bytes(fleet.V4)), "hosts.yml": string(old)})
+		testenv.InTree(t, map[string]string{".git/HEAD": "", "terraform.tfstate": string(machines.Bytes(fleet.V4)), "hosts.yml": string(old)})
 
 		seen := written(t, Job{From: "hosts.yml"})
 		testenv.Has(t, seen, "These secrets were not copied")

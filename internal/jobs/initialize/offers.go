@@ -31,8 +31,8 @@ func (d *draft) hostKeysOffer() string {
 
 // skipsHostKeys reports whether the project turns host key checking off for some host.
 func (d *draft) skipsHostKeys() bool {
-	around, _ := d.built.Surroundings() // a file that cannot be read is reported later
-	for _, c := range connection.ByHost(d.built.Inventory, around) {
+	ansibleSettings, _ := d.built.AnsibleSettings() // a file that cannot be read is reported later
+	for _, c := range connection.ByHost(d.built.Inventory, ansibleSettings) {
 		if c.IsSSH() && slices.ContainsFunc(connection.ParseOptions(c.Options()), connection.Option.SkipsHostKeys) {
 			return true
 		}

@@ -63,7 +63,7 @@ func chooseAmong(dirs []string, command string) error {
 	return errors.New(text)
 }
 
-// withWildcard returns the glob for folders whose paths differ in one name, or "". A second name that differs becomes *.
+// withWildcard returns the glob for directories whose paths differ in one name, or "". A second name that differs becomes *.
 func withWildcard(dirs []string) string {
 	parts := strings.Split(filepath.ToSlash(dirs[0]), "/")
 	differs := make([]bool, len(parts))

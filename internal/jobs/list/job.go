@@ -58,11 +58,11 @@ func (j Job) Save(ctx context.Context, built *build.Outcome, path string) error 
 
 func (j Job) text(built *build.Outcome) ([]byte, error) {
 	if j.Format != JSON && j.Printer == nil {
-		around, err := built.Surroundings()
+		ansibleSettings, err := built.AnsibleSettings()
 		if err != nil {
 			return nil, err
 		}
-		return j.render(built.Inventory, around)
+		return j.render(built.Inventory, ansibleSettings)
 	}
 	if j.Printer == nil {
 		j.Printer = func(w io.Writer, inv *inventory.Inventory) error { return inv.WriteJSON(w) }

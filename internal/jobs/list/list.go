@@ -16,9 +16,9 @@ import (
 
 type page struct {
 	bytes.Buffer
-	job    Job
-	inv    *inventory.Inventory
-	around inventory.Surroundings // for the formats that show what Ansible would use
+	job             Job
+	inv             *inventory.Inventory
+	ansibleSettings inventory.Surroundings // for the formats that show what Ansible would use
 }
 
 var formats = map[string]func(*page) error{
@@ -32,8 +32,8 @@ const JSON = "json"
 func Formats() []string { return append([]string{JSON}, slices.Sorted(maps.Keys(formats))...) }
 
 // render returns inv in one of the other Formats.
-func (j Job) render(inv *inventory.Inventory, around inventory.Surroundings) ([]byte, error) {
-	p := &page{job: j, inv: inv, around: around}
+func (j Job) render(inv *inventory.Inventory, ansibleSettings inventory.Surroundings) ([]byte, error) {
+	p := &page{job: j, inv: inv, ansibleSettings: ansibleSettings}
 	if err := formats[j.Format](p); err != nil {
 		return nil, hint.Errorf("the %s format cannot represent %w", j.Format, err).Hint("use JSON")
 	}
@@ -42,7 +42,7 @@ func (j Job) render(inv *inventory.Inventory, around inventory.Surroundings) ([]
 
 func (p *page) printf(format string, args ...any) { fmt.Fprintf(p, format, args...) }
 
-func (p *page) view() *inventory.View { return inventory.NewView(p.inv, p.around) }
+func (p *page) view() *inventory.View { return inventory.NewView(p.inv, p.ansibleSettings) }
 
 // checkHostName refuses what Ansible's file formats read as a port or a range.
 func checkHostName(name string, isIP bool) error {

@@ -20,7 +20,7 @@ type directive struct {
 }
 
 func sshConfig(p *page) error {
-	connections := connection.ByHost(p.inv, p.around)
+	connections := connection.ByHost(p.inv, p.ansibleSettings)
 	for _, h := range slices.Concat(p.inv.Bastions, p.inv.Hosts) {
 		c := connections[h.Name]
 		if !c.IsSSH() {

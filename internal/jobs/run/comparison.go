@@ -56,8 +56,8 @@ func (r *run) compare(ctx context.Context, c *config.Config) (err error) {
 }
 
 // readPresent builds the present inventory beside an input. With plans, its hosts have profiles.
-func (r *run) readPresent(ctx context.Context, c *config.Config, in *diff.Input) (*diff.Estate, error) {
-	estate, err := diff.ReadEstate(ctx, c, r.PlanFor, in)
+func (r *run) readPresent(ctx context.Context, c *config.Config, in *diff.Input) (*diff.States, error) {
+	states, err := diff.ReadStates(ctx, c, r.PlanFor, in)
 	if err != nil {
 		return nil, err
 	}
@@ -65,10 +65,10 @@ func (r *run) readPresent(ctx context.Context, c *config.Config, in *diff.Input)
 	if in.Plans != nil {
 		mapStacks = build.MapWithProfiles
 	}
-	if r.built, err = mapStacks(c, estate.Stacks, nil); err != nil {
+	if r.built, err = mapStacks(c, states.Stacks, nil); err != nil {
 		return nil, build.WithAdvice(c, err)
 	}
-	return estate, r.built.Refused()
+	return states, r.built.Refused()
 }
 
 // readOld keeps every attribute, as any of them may be the only sign that a plan was applied.
@@ -88,7 +88,7 @@ func (r *run) compareWithOld(ctx context.Context, c *config.Config) error {
 	if err != nil {
 		return err
 	}
-	estate, err := r.readPresent(ctx, c, older)
+	states, err := r.readPresent(ctx, c, older)
 	if err != nil {
 		return err
 	}
@@ -96,11 +96,11 @@ func (r *run) compareWithOld(ctx context.Context, c *config.Config) error {
 		return fmt.Errorf("%s: %w", r.since(), err)
 	}
 	for _, p := range older.Plans {
-		if err := checkApplied(p, estate.StackOf(p), r.built); err != nil {
+		if err := checkApplied(p, states.StackOf(p), r.built); err != nil {
 			return err
 		}
 	}
-	before, err := estate.Before(older, nil)
+	before, err := states.Before(older, nil)
 	if err != nil {
 		return err
 	}
@@ -110,7 +110,7 @@ func (r *run) compareWithOld(ctx context.Context, c *config.Config) error {
 		return nil
 	}
 	// A new machine may have the old one's id and address.
-	wiped, err := estate.Doomed(older.Plans, before, r.report)
+	wiped, err := states.Doomed(older.Plans, before, r.report)
 	maps.DeleteFunc(wiped, func(_, fate string) bool { return fate != diff.Replaced })
 	r.report.Mark(wiped)
 	return err
@@ -122,27 +122,27 @@ func (r *run) previewPlans(ctx context.Context, c *config.Config) error {
 	if err != nil {
 		return err
 	}
-	estate, err := r.readPresent(ctx, c, in)
+	states, err := r.readPresent(ctx, c, in)
 	if err != nil {
 		return err
 	}
-	before, err := estate.Before(in, nil)
+	before, err := states.Before(in, nil)
 	if err != nil {
 		return err
 	}
-	after, err := estate.After(in.Plans, nil)
+	after, err := states.After(in.Plans, nil)
 	if err != nil {
 		return err
 	}
 	r.report = diff.Compare(before.Inventory, after.Inventory)
-	doomed, err := estate.Doomed(in.Plans, before, r.report)
+	doomed, err := states.Doomed(in.Plans, before, r.report)
 	if err != nil {
 		return err
 	}
-	r.built.Warnings = append(r.built.Warnings, estate.ShrinkingPools(in.Plans)...)
+	r.built.Warnings = append(r.built.Warnings, states.ShrinkingPools(in.Plans)...)
 	planOf := map[string]string{} // by location
 	for _, p := range in.Plans {
-		planOf[estate.StackOf(p).Location] = p.Name
+		planOf[states.StackOf(p).Location] = p.Name
 	}
 	r.doomed, err = presentHosts(doomed, planOf, before, r.built)
 	return err

@@ -32,8 +32,8 @@ func (r *run) pinKeys(ctx context.Context, ansible *runner.Runner) (learn func()
 	}
 	aliases := aliasesIn(r.built.Inventory)
 	if r.Save != "" && len(r.hostKeys.Only(aliases)) < len(aliases) { // a key that ssh knows already is no first key
-		around, _ := r.built.Surroundings(r.book.Dirs()...) // Ansible reports a file that cannot be read
-		c := connection.In(inventory.NewView(r.built.Inventory, around), r.built.Inventory.Hosts[first])
+		ansibleSettings, _ := r.built.AnsibleSettings(r.book.Dirs()...) // Ansible reports a file that cannot be read
+		c := connection.In(inventory.NewView(r.built.Inventory, ansibleSettings), r.built.Inventory.Hosts[first])
 		for _, path := range ssh.KnownHostsFiles(ctx, c) {
 			text, _ := os.ReadFile(files.Resolve("", path)) // most do not exist
 			r.hostKeys.Learn(text, aliases)

@@ -17,7 +17,7 @@ func TestPlansOfAHostFromAnOutput(t *testing.T) {
 	const oldAddress, newAddress = "10.0.1.1", "10.0.1.2"
 	for name, c := range map[string]struct {
 		actions          string // on the resource that holds the old address; "" for none
-		planned, present string // the host's address; "" if there is no host
+		planned, present string // the host's address; "" if there is not a host
 		job              Job
 		want             string
 	}{
@@ -51,7 +51,7 @@ func cacheRecord(address string) fleet.Object {
 	return fleet.Object{"ansible_host": address}
 }
 
-// planOfCache keeps lb-1 and web-1, and changes the output "cache" with a resource that is no machine.
+// planOfCache keeps lb-1 and web-1, and changes the output "cache" with a resource that is not a machine.
 func planOfCache(t *testing.T, actions, before, after string) string {
 	holder := fleet.Object{"address": "terraform_data.cache", "mode": "managed", "type": "terraform_data", "name": "cache"}
 	holder["values"] = fleet.Object{"id": "d-1", "input": before}

@@ -106,8 +106,8 @@ func (r *run) awaitHostsWithoutShell(ctx context.Context) {
 	if r.NoWait || len(r.RemovedBy) > 0 {
 		return
 	}
-	around, _ := r.built.Surroundings(r.book.Dirs()...) // Ansible reports a file that cannot be read
-	view := inventory.NewView(r.built.Inventory, around)
+	ansibleSettings, _ := r.built.AnsibleSettings(r.book.Dirs()...) // Ansible reports a file that cannot be read
+	view := inventory.NewView(r.built.Inventory, ansibleSettings)
 	isNew := lists.Set(r.newMachines())
 	isPlayed := lists.Set(playbook.NewMatcher(r.inventories.Whole).Hosts(playbook.Patterns(r.book.Plays)...))
 	hosts := lists.Filter(r.built.Inventory.Hosts, func(h *inventory.Host) bool {

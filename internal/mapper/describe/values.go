@@ -48,7 +48,7 @@ func setStateVar(d *draft.Draft, v options.StateVar, source, holder *draft.Sourc
 	if found.IsSensitive {
 		g.Sensitive = append(g.Sensitive, []string{v.Name})
 	}
-	d.Remark(source.Decide(v.Name, mapping.Value, from))
+	d.AddVerdicts(source.Decide(v.Name, mapping.Value, from))
 	return nil
 }
 

@@ -14,13 +14,13 @@ import (
 
 // A Draft is hosts and groups. Its methods keep the graph whole.
 type Draft struct {
-	Surroundings inventory.Surroundings // what group_vars/ and host_vars/ have
+	AnsibleSettings inventory.Surroundings // what group_vars/ and host_vars/ have
 
 	Sources []*Source
 	// Candidates holds every machine, and every entry or declaration that is a host of its own.
 	// Those that are left out stay, to say why and to keep the others' names stable.
 	Candidates []*Host
-	Remarks    []Remark // on what is no candidate
+	Verdicts   []Verdict // on what is not a candidate
 	Warnings   []string
 	Unused     []Unused
 
@@ -33,12 +33,12 @@ type Draft struct {
 	derived map[string]*Group // by kind and name before cleaning
 	scratch []byte
 
-	hosts  []*Host // once Sort has listed them
-	roster *Roster // of hosts, until a membership changes
+	hosts      []*Host     // once Sort has listed them
+	memberList *MemberList // of hosts, until a membership changes
 }
 
-// A Remark may be about a host that comes from something else.
-type Remark struct {
+// A Verdict may be about a host that comes from something else.
+type Verdict struct {
 	mapping.Decision
 	MergedInto *Host
 }
@@ -49,21 +49,21 @@ type Unused struct {
 	Name string
 }
 
-// Unmatched records that a name in the config matches nothing. That is no error, as one config must serve before and after an apply.
+// Unmatched records that a name in the config matches nothing. That is not an error, as one config must serve before and after an apply.
 func (d *Draft) Unmatched(key, name string) {
 	d.Unused = append(d.Unused, Unused{key, name})
-	d.RemarkUnmatched(key, name)
+	d.AddUnmatchedVerdict(key, name)
 }
 
-// RemarkUnmatched is Unmatched without the warning.
-func (d *Draft) RemarkUnmatched(key, name string) {
+// AddUnmatchedVerdict is Unmatched without the warning.
+func (d *Draft) AddUnmatchedVerdict(key, name string) {
 	setting, _, _ := strings.Cut(key, ".")
-	d.Remark(mapping.Decision{Source: "the config", Subject: setting + ": " + name, Key: key, Verdict: mapping.Unmatched, Reason: "it matches nothing"})
+	d.AddVerdicts(mapping.Decision{Source: "the config", Subject: setting + ": " + name, Key: key, Verdict: mapping.Unmatched, Reason: "it matches nothing"})
 }
 
 // New returns an empty draft. Only with tracing does it keep notes.
-func New(around inventory.Surroundings, tracing bool) *Draft {
-	return &Draft{Surroundings: around, tracing: tracing, groups: map[string]*Group{}, derived: map[string]*Group{}}
+func New(ansibleSettings inventory.Surroundings, tracing bool) *Draft {
+	return &Draft{AnsibleSettings: ansibleSettings, tracing: tracing, groups: map[string]*Group{}, derived: map[string]*Group{}}
 }
 
 // Tracing reports whether notes are kept, for a caller whose note is costly to word.
@@ -76,20 +76,20 @@ func (d *Draft) Note(h *Host, about mapping.Aspect, key, reason string) {
 	}
 }
 
-// Remark records verdicts. One serves for all the entries of an output.
-func (d *Draft) Remark(remarks ...mapping.Decision) {
-	for _, r := range remarks {
-		last := len(d.Remarks) - 1
-		if last < 0 || d.Remarks[last].Decision != r {
-			d.Remarks = append(d.Remarks, Remark{Decision: r})
+// AddVerdicts records verdicts. One serves for all the entries of an output.
+func (d *Draft) AddVerdicts(verdicts ...mapping.Decision) {
+	for _, r := range verdicts {
+		last := len(d.Verdicts) - 1
+		if last < 0 || d.Verdicts[last].Decision != r {
+			d.Verdicts = append(d.Verdicts, Verdict{Decision: r})
 		}
 	}
 }
 
-// RemarkMerged records that a subject describes h too.
-func (d *Draft) RemarkMerged(h *Host, source *Source, subject string) {
+// AddMergedVerdict records that a subject describes h too.
+func (d *Draft) AddMergedVerdict(h *Host, source *Source, subject string) {
 	if d.tracing {
-		d.Remarks = append(d.Remarks, Remark{source.Decide(subject, mapping.Merged, ""), h})
+		d.Verdicts = append(d.Verdicts, Verdict{source.Decide(subject, mapping.Merged, ""), h})
 	}
 }
 

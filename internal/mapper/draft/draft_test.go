@@ -59,17 +59,17 @@ func TestWrittenVariablesOverrideDerivedOnes(t *testing.T) {
 func TestWithoutTracingNothingIsNoted(t *testing.T) {
 	d := draft.New(inventory.Surroundings{}, false)
 	h := addHost(d, "h", "g")
-	d.RemarkMerged(h, h.Origin.Source, "output.o")
-	if d.Tracing() || h.Notes != nil || d.Remarks != nil {
-		t.Error(h.Notes, d.Remarks)
+	d.AddMergedVerdict(h, h.Origin.Source, "output.o")
+	if d.Tracing() || h.Notes != nil || d.Verdicts != nil {
+		t.Error(h.Notes, d.Verdicts)
 	}
 }
 
 func TestAVerdictIsNotRepeatedInARow(t *testing.T) {
 	d := newDraft()
 	one, other := mapping.Decision{Subject: "one"}, mapping.Decision{Subject: "other"}
-	d.Remark(one, one, other, other, one)
-	testenv.Equal(t, lists.Map(d.Remarks, func(r draft.Remark) string { return r.Subject }), "[one other one]")
+	d.AddVerdicts(one, one, other, other, one)
+	testenv.Equal(t, lists.Map(d.Verdicts, func(r draft.Verdict) string { return r.Subject }), "[one other one]")
 }
 
 func TestOnlyTheFirstRefusalOfATopicCounts(t *testing.T) {
@@ -125,14 +125,14 @@ func TestRankedHostsComeFirstInAGroup(t *testing.T) {
 
 	d.Leave(n10, g)
 	d.Leave(n10, g)
-	testenv.Equal(t, namesOf(d.Roster().Members(g)), "[z y n2]")
+	testenv.Equal(t, namesOf(d.MemberList().Members(g)), "[z y n2]")
 
 	g.Dropped = true
 	testenv.Equal(t, ini(d), "\nn2\nn10\ny\nz\n")
-	testenv.Equal(t, d.Roster().Own(g), "[]")
+	testenv.Equal(t, d.MemberList().Own(g), "[]")
 }
 
-func TestAHostThatJoinsLightlyLeavesAnotherAlone(t *testing.T) {
+func TestAHostThatJoinsWeaklyLeavesAnotherAlone(t *testing.T) {
 	d := newDraft()
 	h, other := addHost(d, "h", "g"), addHost(d, "other")
 	g := d.Group("g")
@@ -141,12 +141,12 @@ func TestAHostThatJoinsLightlyLeavesAnotherAlone(t *testing.T) {
 		do      func()
 		isAlone bool
 	}{
-		{"h joins again, lightly", func() { d.JoinLightly(h, g, "") }, true},
-		{"h joins no group", func() { d.JoinLightly(h, nil, "") }, true},
-		{"another joins lightly", func() { d.JoinLightly(other, g, "") }, true},
+		{"h joins again, lightly", func() { d.JoinWeakly(h, g, "") }, true},
+		{"h joins no group", func() { d.JoinWeakly(h, nil, "") }, true},
+		{"another joins lightly", func() { d.JoinWeakly(other, g, "") }, true},
 		{"and then firmly", func() { d.Join(other, g, draft.Unranked, "") }, false},
 		{"it leaves", func() { d.Leave(other, g) }, true},
-		{"it joins lightly again", func() { d.JoinLightly(other, g, "") }, true},
+		{"it joins lightly again", func() { d.JoinWeakly(other, g, "") }, true},
 		{"it leaves again", func() { d.Leave(other, g) }, true},
 	} {
 		step.do()
@@ -183,7 +183,7 @@ b
 leaf
 side
 `)
-	members := d.Roster()
+	members := d.MemberList()
 	testenv.Equal(t, namesOf(members.Members(top)), "[b a c]")
 	testenv.Equal(t, namesOf(members.Members(all)), "[a b c]")
 	testenv.Equal(t, namesOf(members.Hosts()), "[a b c]")

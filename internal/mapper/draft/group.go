@@ -24,7 +24,7 @@ type Group struct {
 
 	id       int
 	size     int // its own hosts, with those that are left out
-	light    int // how many of them joined lightly
+	weak     int // how many of them joined weakly
 	children []*Group
 	isChild  map[*Group]bool
 
@@ -80,10 +80,10 @@ func (g *Group) Children() []*Group { return g.children }
 // HasChildren reports whether g holds other groups.
 func (g *Group) HasChildren() bool { return len(g.children) > 0 }
 
-// HoldsOnly reports whether no candidate but h is directly in g, other than lightly.
+// HoldsOnly reports whether no candidate but h is directly in g, other than weakly.
 func (g *Group) HoldsOnly(h *Host) bool {
-	firm := g.size - g.light
-	if slices.ContainsFunc(h.memberships, func(m membership) bool { return m.group == g && !m.isLight }) {
+	firm := g.size - g.weak
+	if slices.ContainsFunc(h.memberships, func(m membership) bool { return m.group == g && !m.isWeak }) {
 		firm--
 	}
 	return firm == 0
@@ -103,7 +103,7 @@ func (d *Draft) groupCalled(name string) *Group {
 	if g == nil {
 		g = &Group{Name: name, Derived: true, id: len(d.groups)}
 		d.groups[name] = g
-		d.roster = nil
+		d.memberList = nil
 	}
 	return g
 }
@@ -162,9 +162,9 @@ func (d *Draft) NextRanks(n int) Rank {
 }
 
 type membership struct {
-	group   *Group
-	rank    Rank
-	isLight bool
+	group  *Group
+	rank   Rank
+	isWeak bool
 }
 
 // usualGroups is about how many derived groups a machine has.
@@ -175,14 +175,14 @@ func (d *Draft) Join(h *Host, g *Group, rank Rank, from string) {
 	if g == nil || g.Name == inventory.All {
 		return
 	}
-	d.roster = nil
+	d.memberList = nil
 	for i := range h.memberships {
 		m := &h.memberships[i]
 		if m.group == g {
 			m.rank = cmp.Or(m.rank, rank)
-			if m.isLight {
-				m.isLight = false
-				g.light--
+			if m.isWeak {
+				m.isWeak = false
+				g.weak--
 			}
 			return
 		}
@@ -195,14 +195,14 @@ func (d *Draft) Join(h *Host, g *Group, rank Rank, from string) {
 	d.Note(h, mapping.AboutGroup, g.Name, from)
 }
 
-// JoinLightly is Join for a group that is not worth renaming a host for: it gives way to a host of its name.
-func (d *Draft) JoinLightly(h *Host, g *Group, from string) {
+// JoinWeakly is Join for a group that is not worth renaming a host for: it gives way to a host of its name.
+func (d *Draft) JoinWeakly(h *Host, g *Group, from string) {
 	if g == nil || h.IsIn(g) {
 		return
 	}
 	d.Join(h, g, Unranked, from)
-	h.memberships[len(h.memberships)-1].isLight = true
-	g.light++
+	h.memberships[len(h.memberships)-1].isWeak = true
+	g.weak++
 }
 
 // Leave takes h out of g.
@@ -211,34 +211,34 @@ func (d *Draft) Leave(h *Host, g *Group) {
 	if i < 0 {
 		return
 	}
-	if h.memberships[i].isLight {
-		g.light--
+	if h.memberships[i].isWeak {
+		g.weak--
 	}
 	h.memberships = slices.Delete(h.memberships, i, i+1)
 	g.size--
-	d.roster = nil
+	d.memberList = nil
 }
 
-// Absorb gives h the groups and the written variables of its twin, which stops being a candidate.
-func (d *Draft) Absorb(h, twin *Host) {
-	from := twin.Origin.Place()
-	for _, m := range slices.Clone(twin.memberships) {
-		d.Leave(twin, m.group)
-		if m.isLight {
-			d.JoinLightly(h, m.group, from)
+// Absorb gives h the groups and the written variables of its duplicate, which stops being a candidate.
+func (d *Draft) Absorb(h, duplicate *Host) {
+	from := duplicate.Origin.Place()
+	for _, m := range slices.Clone(duplicate.memberships) {
+		d.Leave(duplicate, m.group)
+		if m.isWeak {
+			d.JoinWeakly(h, m.group, from)
 		} else {
 			d.Join(h, m.group, m.rank, from)
 		}
 	}
-	d.WriteMissing(h, twin.Written, from)
-	h.Sensitive = append(h.Sensitive, twin.Sensitive...)
-	h.Twins = append(h.Twins, twin.Origin)
-	for i := range d.Remarks {
-		if d.Remarks[i].MergedInto == twin {
-			d.Remarks[i].MergedInto = h
+	d.WriteMissing(h, duplicate.Written, from)
+	h.Sensitive = append(h.Sensitive, duplicate.Sensitive...)
+	h.Duplicates = append(h.Duplicates, duplicate.Origin)
+	for i := range d.Verdicts {
+		if d.Verdicts[i].MergedInto == duplicate {
+			d.Verdicts[i].MergedInto = h
 		}
 	}
-	d.RemarkMerged(h, twin.Origin.Source, twin.Origin.Subject())
+	d.AddMergedVerdict(h, duplicate.Origin.Source, duplicate.Origin.Subject())
 }
 
 // IsIn reports whether h is in g itself, as against through a child.

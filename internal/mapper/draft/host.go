@@ -30,11 +30,11 @@ type Host struct {
 	Name         string
 	BareName     string // before any suffix
 
-	Origin    *Origin
-	Twins     []*Origin      // the same machine in other states
-	Facts     *catalog.Facts // shared with the claim, so a change needs a copy
-	Record    tfstate.Value  // the first record that describes it
-	Exclusion Exclusion
+	Origin     *Origin
+	Duplicates []*Origin      // the same machine in other states
+	Facts      *catalog.Facts // shared with the claim, so a change needs a copy
+	Record     tfstate.Value  // the first record that describes it
+	Exclusion  Exclusion
 
 	MayShareGroupName bool // if it is alone there, as under the tool that plays were written for
 	HasExplicitRecord bool
@@ -43,7 +43,7 @@ type Host struct {
 	OwnPort           uint16       // that it listens on, if ansible_port is a forwarded one
 	AddressKind       address.Kind // of the derived ansible_host
 
-	// Its own variables are two layers. Derived ones yield to its groups' variables, and written ones beat them.
+	// Its own variables are two layers. Derived ones yield to its groups' variables, and written ones override them.
 	Derived inventory.Map
 	Written inventory.Map
 	// RuleVars are for expressions alone.
@@ -71,8 +71,8 @@ func (h *Host) IsMachine() bool { return h.Origin.Kind.IsMachine() }
 // Subjects returns what Terraform calls the host, in each state that has it.
 func (h *Host) Subjects() []string {
 	subjects := []string{h.Origin.Subject()}
-	for _, twin := range h.Twins {
-		subjects = append(subjects, twin.Subject())
+	for _, duplicate := range h.Duplicates {
+		subjects = append(subjects, duplicate.Subject())
 	}
 	return subjects
 }

@@ -10,9 +10,9 @@ func (d *Draft) Inventory() *inventory.Inventory {
 		hosts[i] = h.Listed()
 		inv.Hosts[i] = &hosts[i]
 	}
-	roster := d.Roster()
+	memberList := d.MemberList()
 	for _, g := range d.Groups() {
-		members := roster.Own(g)
+		members := memberList.Own(g)
 		if !g.isWorthListing(len(members)) {
 			continue
 		}

@@ -41,7 +41,7 @@ func SafeNameOrAddress(name string) string {
 
 var templateMarks = strings.NewReplacer("{{", "__", "}}", "__", "{%", "__", "%}", "__", "{#", "__", "#}", "__", "#jinja2:", "_jinja2_")
 
-// WithoutTemplates disarms a name: older Ansible evaluates those too.
+// WithoutTemplates removes the template delimiters from a name: older Ansible evaluates those too.
 func WithoutTemplates(name string) string {
 	for jsonvar.LooksLikeTemplate(name) {
 		name = templateMarks.Replace(name)

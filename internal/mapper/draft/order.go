@@ -13,7 +13,7 @@ func (d *Draft) Sort() {
 	runs := byCount(d.Included())
 	lists.SortNaturally(runs, func(run []*Host) string { return run[0].Name })
 	d.hosts = slices.Concat(runs...)
-	d.roster = nil
+	d.memberList = nil
 }
 
 // Hosts returns what Sort listed.

@@ -15,7 +15,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-// An Origin is the thing in a state that a host comes from. Later stages know Terraform only through it.
+// An Origin is the thing in a state that a host comes from. Later steps know Terraform only through it.
 type Origin struct {
 	Source     *Source
 	Kind       mapping.HostKind

@@ -12,12 +12,12 @@ type refusal struct {
 // Refuse records why the inventory would be wrong. Of several refusals on one topic, the first is reported.
 func (d *Draft) Refuse(topic string, err error) { d.RefuseFor(nil, topic, err) }
 
-// RefuseRule is Refuse for a fault of the rule at a key of the config.
+// RefuseRule is Refuse for an error of the rule at a key of the config.
 func (d *Draft) RefuseRule(key string, err error) {
 	d.Refuse(key, &mapping.RuleError{Key: key, Err: err})
 }
 
-// RefuseFor is Refuse for a fault of one host, which a filter may yet leave out.
+// RefuseFor is Refuse for an error of one host, which a filter may yet leave out.
 func (d *Draft) RefuseFor(h *Host, topic string, err error) {
 	d.refusals = append(d.refusals, refusal{topic, h, err})
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
-// ErrMeta is the fault of a group that has the one name that an inventory's JSON reserves.
+// ErrMeta is the error of a group that has the one name that an inventory's JSON reserves.
 var ErrMeta = hint.Errorf("a group cannot be called _meta").Hint("rename it")
 
 // RecordedLogin is where a login is from, unless a host's facts say otherwise.
@@ -24,13 +24,13 @@ func (d *Draft) Settle() error {
 	if cycle != nil {
 		return hint.Errorf("these groups contain each other in a cycle: %s", strings.Join(cycle, " > ")).Hint("remove one of the links")
 	}
-	roster := d.Roster()
+	memberList := d.MemberList()
 	hasOtherLogin := map[*Host]bool{}
 	for _, g := range groups {
 		if len(g.vars) == 0 {
 			continue
 		}
-		for _, h := range roster.Members(g) {
+		for _, h := range memberList.Members(g) {
 			h.yieldTo(g)
 			if g.Sets("ansible_user") {
 				hasOtherLogin[h] = true
@@ -39,7 +39,7 @@ func (d *Draft) Settle() error {
 	}
 	for _, g := range groups {
 		if g.Login != "" {
-			d.setLogin(g, roster.Own(g), hasOtherLogin)
+			d.setLogin(g, memberList.Own(g), hasOtherLogin)
 		}
 	}
 	return nil

@@ -11,7 +11,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-// A Source is a stack as the stages see it.
+// A Source is a stack as the steps see it.
 type Source struct {
 	stack.Stack
 	Environment []Wildcard   // its wildcards, by name
@@ -44,11 +44,11 @@ func (s *Source) Agreeing(others []*Source) []*Source {
 	return lists.Filter(others, func(other *Source) bool { return other.AgreesWith(s) })
 }
 
-// IsNear reports whether two states share a wildcard's value, or lie in one folder.
+// IsNear reports whether two states share a wildcard's value, or lie in one directory.
 func (s *Source) IsNear(other *Source) bool {
 	sharesValue := slices.ContainsFunc(s.Environment, func(mine Wildcard) bool { return slices.Contains(other.Environment, mine) })
-	sharesFolder := s.Folder != "" && s.Folder == other.Folder
-	return sharesValue || sharesFolder
+	sharesDir := s.Folder != "" && s.Folder == other.Folder
+	return sharesValue || sharesDir
 }
 
 // Outputs are some states' outputs.

@@ -54,7 +54,7 @@ type Entry struct {
 	HostName  string // its Name, cleaned
 	Tags      []catalog.Tag
 	Exclusion draft.Exclusion // holds if it becomes a host of its own
-	Service   string          // the cluster, gateway, balancer or database that has its address
+	Service   string          // the cluster, gateway, load balancer or database that has its address
 	Sensitive bool            // its output is
 }
 

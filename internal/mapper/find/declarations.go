@@ -73,7 +73,7 @@ func joinsAddresses(text string) bool {
 
 func declaresHosts(state *tfstate.State) bool {
 	for i := range state.Resources {
-		all, _ := declarationsOf(&state.Resources[i]) // the finder reports a fault
+		all, _ := declarationsOf(&state.Resources[i]) // the finder reports an error
 		for _, d := range all {
 			if !d.IsGroup {
 				return true

@@ -82,7 +82,7 @@ func (f *finder) listMachines() []Machine {
 
 var undescribed = &catalog.Machine{}
 
-// machineType returns nil for a resource that is no machine.
+// machineType returns nil for a resource that is not a machine.
 func (f *finder) machineType(r *tfstate.Resource) *catalog.Machine {
 	if r.Data {
 		return nil
@@ -123,7 +123,7 @@ func takeCurrentAddresses(machines []Machine, source *draft.Source) {
 	source.Current = current
 }
 
-// judge returns why a machine is no host, if it is none.
+// judge returns why a machine is not a host, if it is none.
 func (f *finder) judge(m *Machine) draft.Exclusion {
 	required := f.RequireTags
 	if required == nil {

@@ -65,7 +65,7 @@ func (f *memberFinder) addPool(pool *catalog.Pool, r *tfstate.Resource) error {
 		f.set.Refusals = append(f.set.Refusals, f.undecided(pool, r, len(members) > 0))
 	}
 	if !f.takesMembers() && !needsNoSetting {
-		f.remarkOnMissing(pool, r, waysToMembers(pool, len(members) > 0))
+		f.reportMissing(pool, r, waysToMembers(pool, len(members) > 0))
 		return nil
 	}
 	machines, err := f.describe(pool, members)
@@ -80,11 +80,11 @@ func (f *memberFinder) addPool(pool *catalog.Pool, r *tfstate.Resource) error {
 	case slices.ContainsFunc(machines, isRunning):
 		return nil
 	case wasAsked:
-		f.remarkOnMissing(pool, r, "the cloud reports that none is running")
+		f.reportMissing(pool, r, "the cloud reports that none is running")
 	case len(machines) > 0:
-		f.remarkOnMissing(pool, r, "the state records none as running")
+		f.reportMissing(pool, r, "the state records none as running")
 	default:
-		f.remarkOnMissing(pool, r, "nothing in the state lists them, so "+waysToMembers(pool, false))
+		f.reportMissing(pool, r, "nothing in the state lists them, so "+waysToMembers(pool, false))
 	}
 	return nil
 }
@@ -174,14 +174,14 @@ func (f *memberFinder) undecided(pool *catalog.Pool, r *tfstate.Resource, areLis
 	return hint.Errorf("%s: the machines of %s are not resources of the state, so they would be missing", f.set.Source.Location, r.Address()).Offer(choices...)
 }
 
-func (f *memberFinder) remarkOnMissing(pool *catalog.Pool, r *tfstate.Resource, why string) {
-	remark := f.set.Source.Decide(r.Address(), mapping.Pool, "its size is zero")
+func (f *memberFinder) reportMissing(pool *catalog.Pool, r *tfstate.Resource, why string) {
+	verdict := f.set.Source.Decide(r.Address(), mapping.Pool, "its size is zero")
 	if !pool.IsEmpty(r) {
-		remark.Reason = "its machines are not hosts: " + why
+		verdict.Reason = "its machines are not hosts: " + why
 	}
-	f.set.MachinesSkipped = append(f.set.MachinesSkipped, remark)
+	f.set.MachinesSkipped = append(f.set.MachinesSkipped, verdict)
 	if f.Pools != "" && f.Pools != "ignore" && f.isExpected(pool, r) {
-		warning := fmt.Sprintf(`%s: the machines of %s are not hosts: %s ("pools: ignore" suppresses this warning)`, remark.Source, remark.Subject, why)
+		warning := fmt.Sprintf(`%s: the machines of %s are not hosts: %s ("pools: ignore" suppresses this warning)`, verdict.Source, verdict.Subject, why)
 		f.set.Warnings = append(f.set.Warnings, warning)
 	}
 }

@@ -23,7 +23,7 @@ func (s *state) takeEntriesBesideMachines() {
 	firstRank := s.draft.NextRanks(len(entries))
 	described := map[*draft.Host]bool{}
 	var unmatched []entry
-	for _, takingOver := range []bool{true, false} { // an explicit record beats any other
+	for _, takingOver := range []bool{true, false} { // an explicit record overrides any other
 		for i := range entries {
 			e := &entries[i]
 			if e.takesOver() != takingOver {
@@ -113,7 +113,7 @@ func (s *state) describeMachine(e *entry, rank draft.Rank) {
 		s.giveVars(h, e)
 	}
 	s.giveGroups(h, e, rank)
-	s.draft.RemarkMerged(h, s.Source, e.subject())
+	s.draft.AddMergedVerdict(h, s.Source, e.subject())
 }
 
 // hasAnothersAddress reports whether the state gives one of an entry's addresses to a service or to another machine.

@@ -70,7 +70,7 @@ func (m *declarations) addHosts(s *state) {
 		}
 		h.Sensitive = append(h.Sensitive, declared.Sensitive...)
 		if h.Origin.Resource != declared.Origin.Resource {
-			m.draft.RemarkMerged(h, s.Source, subject)
+			m.draft.AddMergedVerdict(h, s.Source, subject)
 		}
 		for _, f := range s.withAttachedAddress(declared) {
 			if m.wins("host", declared.Name, f, declared.Priority) {
@@ -127,7 +127,7 @@ func (s *state) withAttachedAddress(declared *find.Declaration) inventory.Map {
 	return vars
 }
 
-// wins reports whether a value beats those that were declared for its variable so far.
+// wins reports whether a value overrides those that were declared for its variable so far.
 func (m *declarations) wins(kind, owner string, f inventory.Field, priority int) bool {
 	v := variable{kind, owner, f.Key}
 	held, isHeld := m.winners[v]

@@ -84,7 +84,7 @@ func (s *state) giveGroups(h *draft.Host, e *entry, rank draft.Rank) {
 		return
 	}
 	if e.Role != "" {
-		s.draft.JoinLightly(h, s.outputGroup(e, e.Role), e.subject())
+		s.draft.JoinWeakly(h, s.outputGroup(e, e.Role), e.subject())
 	}
 	if len(e.Tags) == 0 {
 		return

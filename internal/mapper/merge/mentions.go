@@ -32,7 +32,7 @@ func (s *state) takeMentions() {
 		}
 		for _, name := range m.Groups {
 			origin := mapping.GroupOrigin{Kind: mapping.ByPlaybook, Value: name}
-			s.draft.JoinLightly(h, s.draft.DerivedGroup(origin, draft.Safe, name), m.Subject)
+			s.draft.JoinWeakly(h, s.draft.DerivedGroup(origin, draft.Safe, name), m.Subject)
 		}
 	}
 }

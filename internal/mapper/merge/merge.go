@@ -22,7 +22,7 @@ func Hosts(d *draft.Draft, sets []*find.Candidates, o *options.Options) error {
 	declared := newDeclarations(d)
 	outputsAreAll := !slices.ContainsFunc(sets, givesOtherHosts)
 	for _, s := range states {
-		d.Remark(s.OutputsSkipped...)
+		d.AddVerdicts(s.OutputsSkipped...)
 		if err := declared.addGroups(s.OutputGroups); err != nil {
 			return fmt.Errorf("%s: %w", s.Source.Location, err)
 		}
@@ -94,7 +94,7 @@ func newState(d *draft.Draft, set *find.Candidates, o *options.Options) *state {
 	if set.Uses.Machines {
 		d.Candidates = append(d.Candidates, s.machines...)
 	}
-	d.Remark(set.MachinesSkipped...)
+	d.AddVerdicts(set.MachinesSkipped...)
 	d.Warnings = append(d.Warnings, set.Warnings...)
 	for _, refusal := range set.Refusals {
 		d.Refuse(refusal.Error(), refusal)

@@ -80,9 +80,9 @@ func (s *state) takeOwnHosts(entries []entry, objection func(*entry) string) {
 			h := s.knownHost(e, now, byAddress)
 			switch {
 			case h != nil:
-				s.draft.RemarkMerged(h.Host, s.Source, e.subject())
+				s.draft.AddMergedVerdict(h.Host, s.Source, e.subject())
 			case now == groupsTurn:
-				s.draft.Remark(s.Source.Decide(e.subject(), mapping.NoMachine, objection(e)))
+				s.draft.AddVerdicts(s.Source.Decide(e.subject(), mapping.NoMachine, objection(e)))
 				continue
 			default:
 				h = s.newHost(e)

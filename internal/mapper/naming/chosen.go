@@ -24,16 +24,16 @@ func Check(d *draft.Draft) {
 				Hint("give one of them another name")))
 		}
 		if g := d.Group(h.Name); g != nil && !g.Dropped {
-			checkNamesake(d, h, g)
+			checkHostNamedAsGroup(d, h, g)
 		}
 	}
 	checkHostVars(d)
 }
 
-// checkNamesake looks at a host with a group's name. Ansible gives such a host's variables
+// checkHostNamedAsGroup looks at a host with a group's name. Ansible gives such a host's variables
 // to the group, which is harmless only if the host is alone there.
-func checkNamesake(d *draft.Draft, h *draft.Host, g *draft.Group) {
-	members := d.Roster().Members(g)
+func checkHostNamedAsGroup(d *draft.Draft, h *draft.Host, g *draft.Group) {
+	members := d.MemberList().Members(g)
 	other := slices.IndexFunc(members, func(m *draft.Host) bool { return m != h })
 	hasVariables := len(h.Vars()) > 0
 	var problem hint.Problem

@@ -8,7 +8,7 @@ import (
 
 // checkHostVars refuses a host that has gained or lost a suffix, if host_vars has only its other name.
 func checkHostVars(d *draft.Draft) {
-	files := d.Surroundings.Hosts
+	files := d.AnsibleSettings.Hosts
 	if len(files) == 0 {
 		return
 	}

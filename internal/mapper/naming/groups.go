@@ -50,7 +50,7 @@ func givesWay(d *draft.Draft, g *draft.Group, h *draft.Host) bool {
 	if !g.Derived {
 		return false
 	}
-	_, hasFile := d.Surroundings.Groups[g.Name]
+	_, hasFile := d.AnsibleSettings.Groups[g.Name]
 	saysNothingMore := !hasFile && !g.Counted && g.Login == "" && g.HoldsOnly(h)
 	return isPinned(h) || saysNothingMore
 }

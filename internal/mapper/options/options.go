@@ -1,4 +1,4 @@
-// Package options holds what every stage of the mapper is told: the user's rules, checked once.
+// Package options holds what every step of the mapper is told: the user's rules, checked once.
 package options
 
 import (
@@ -27,8 +27,8 @@ type Options struct {
 	RootModuleOnly bool     // leave out the resources of child modules
 	OptInTags      []string // replace those that some types need by default, unless nil
 
-	// Surroundings let the jump through a bastion use the user, port and key that Ansible finds outside the inventory.
-	Surroundings inventory.Surroundings
+	// AnsibleSettings let the jump through a bastion use the user, port and key that Ansible finds outside the inventory.
+	AnsibleSettings inventory.Surroundings
 	// Locate, which may be nil, returns the absolute path of a file that a state names, and whether it is there.
 	Locate func(s *stack.Stack, path string) (absolute string, exists bool)
 	// IsStrict, which may be nil, reports whether the user demands that ssh knows a host's key already.
@@ -62,7 +62,7 @@ var Choices = map[string][]string{
 	"host_keys":      {"per_address", "per_machine"},
 }
 
-// Check returns the options as the stages read them: with choices in lower case, variables in the
+// Check returns the options as the steps read them: with choices in lower case, variables in the
 // types of an inventory.Map, and every kind that auto_groups means. Its errors are of type *mapping.RuleError.
 func Check(o Options) (*Options, error) {
 	for _, step := range []func() error{o.checkChoices, o.parseAddress, o.parseStateVars, o.makeVarsPlain} {

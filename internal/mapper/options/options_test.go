@@ -77,7 +77,7 @@ func TestGoValuesKeepTheirTypes(t *testing.T) {
 	}
 }
 
-func TestCheckNamesTheKeyAtFault(t *testing.T) {
+func TestCheckNamesTheKeyThatIsWrong(t *testing.T) {
 	broken := map[string]inventory.Map{"x": {{Key: "v", Value: math.NaN()}}}
 	for key, rules := range map[string]mapping.Rules{
 		"hosts_from":               {HostsFrom: []string{"", "machines"}},
@@ -191,7 +191,7 @@ func TestATypeCanBeAddedOrRemoved(t *testing.T) {
 	}
 }
 
-func TestAFaultNamesItsKeyAndKeepsItsCause(t *testing.T) {
+func TestAnErrorNamesItsKeyAndKeepsItsCause(t *testing.T) {
 	err := Blame("groups.web", io.EOF)
 	if err.Error() != "groups.web: EOF" || !errors.Is(err, io.EOF) {
 		t.Error(err)

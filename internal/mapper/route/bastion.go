@@ -125,7 +125,7 @@ func (r *router) bastionsCalled(name string) bastions {
 	var named []*draft.Host
 	g := r.draft.Group(name)
 	if g != nil {
-		named = r.draft.Roster().Members(g)
+		named = r.draft.MemberList().Members(g)
 	}
 	listed := make(map[*draft.Host]host, len(r.hosts))
 	for _, h := range r.hosts {

@@ -29,7 +29,7 @@ func Hosts(d *draft.Draft, o *options.Options, withoutFilter func() *draft.Draft
 	if len(inv.Hosts) == 0 {
 		return inv, nil
 	}
-	if err := o.Surroundings.Check(inv); err != nil {
+	if err := o.AnsibleSettings.Check(inv); err != nil {
 		return nil, err
 	}
 	r := newRouter(d, inv, o)
@@ -64,7 +64,7 @@ type router struct {
 
 func newRouter(d *draft.Draft, inv *inventory.Inventory, o *options.Options) *router {
 	r := &router{draft: d, inventory: inv, options: o, hosts: make([]host, len(inv.Hosts))}
-	r.view = sync.OnceValue(func() *inventory.View { return inventory.NewView(inv, o.Surroundings) })
+	r.view = sync.OnceValue(func() *inventory.View { return inventory.NewView(inv, o.AnsibleSettings) })
 	for i, h := range d.Hosts() {
 		r.hosts[i] = host{h, inv.Hosts[i]}
 	}

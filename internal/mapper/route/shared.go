@@ -97,7 +97,7 @@ func (r *router) mayShareAddress() []host {
 // addressesAreOwn reports whether no group and no file sets an address.
 func (r *router) addressesAreOwn() bool {
 	sets := func(vars inventory.Map) bool { return vars.Text(addressVariables...) != "" }
-	for _, files := range []map[string]inventory.Map{r.options.Surroundings.Groups, r.options.Surroundings.Hosts} {
+	for _, files := range []map[string]inventory.Map{r.options.AnsibleSettings.Groups, r.options.AnsibleSettings.Hosts} {
 		for _, vars := range files {
 			if sets(vars) {
 				return false

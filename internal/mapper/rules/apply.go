@@ -62,7 +62,7 @@ func (p *Program) Hostnames(d *draft.Draft) []naming.Proposal {
 			}
 		}
 	}
-	run.remarkOnSkipped()
+	run.reportSkipped()
 	return proposals
 }
 
@@ -111,7 +111,7 @@ func (p *Program) Apply(d *draft.Draft) {
 		}
 	}
 	run.checkComposed()
-	run.remarkOnSkipped()
+	run.reportSkipped()
 }
 
 // afterCompose returns the rules that see what compose sets.
@@ -153,10 +153,10 @@ func (p *pass) noteTry(key string, isSkipped bool) {
 	}
 }
 
-func (p *pass) remarkOnSkipped() {
+func (p *pass) reportSkipped() {
 	for _, key := range sortedKeys(p.wasSkipped) {
 		if p.wasSkipped[key] {
-			p.draft.Remark(mapping.Decision{Source: "the config", Subject: key, Key: key, Verdict: mapping.Unmatched, Reason: "it was skipped for every host"})
+			p.draft.AddVerdicts(mapping.Decision{Source: "the config", Subject: key, Key: key, Verdict: mapping.Unmatched, Reason: "it was skipped for every host"})
 		}
 	}
 }

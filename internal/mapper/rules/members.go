@@ -30,7 +30,7 @@ func (p *Program) FillMembers(d *draft.Draft) error {
 	if len(p.rules.Members) == 0 {
 		return nil
 	}
-	r := p.newResolver(d, d.Roster(), groupsAndHosts)
+	r := p.newResolver(d, d.MemberList(), groupsAndHosts)
 	if err := r.resolve(); err != nil {
 		return err
 	}
@@ -53,11 +53,11 @@ func (r *resolver) reportUnmatched(d *draft.Draft, f *filling, mayBeDerived func
 	for _, item := range f.globs {
 		name := strings.TrimPrefix(item, "!")
 		isExclusion := item != name
-		if (hasWildcard(name) && !isExclusion) || len(r.matches(name, nil, d.Roster())) > 0 {
+		if (hasWildcard(name) && !isExclusion) || len(r.matches(name, nil, d.MemberList())) > 0 {
 			continue
 		}
 		if hasWildcard(name) { // it may be meant for machines to come, so only check reports it
-			d.RemarkUnmatched("members."+f.group.Name, item)
+			d.AddUnmatchedVerdict("members."+f.group.Name, item)
 			continue
 		}
 		g := d.Group(name)
@@ -100,7 +100,7 @@ func (f *filling) checkRemovals(d *draft.Draft) {
 		return
 	}
 	for _, child := range f.group.Children() {
-		for _, h := range d.Roster().Members(child) {
+		for _, h := range d.MemberList().Members(child) {
 			place, isBarred := f.barred[h]
 			if !isBarred || f.isAdded[h] {
 				continue
@@ -128,7 +128,7 @@ func (p *Program) previewMembers(d *draft.Draft, by matching) map[*draft.Host]me
 		return nil
 	}
 	// A machine that is left out takes part in naming, so it must see the same groups as if it ran.
-	r := p.newResolver(d, d.RosterOf(d.Candidates), by)
+	r := p.newResolver(d, d.MemberListOf(d.Candidates), by)
 	_ = r.resolve() // FillMembers reports it
 	changes := map[*draft.Host]memberChange{}
 	for _, f := range r.fillings {
@@ -163,7 +163,7 @@ type filling struct {
 
 // A resolver works out the fillings without touching the draft.
 type resolver struct {
-	start    *draft.Roster
+	start    *draft.MemberList
 	fillings []*filling // by name
 	groups   *fnmatch.Index[*draft.Group]
 	hosts    *fnmatch.Index[*draft.Host]
@@ -171,7 +171,7 @@ type resolver struct {
 	machines func() machineIndex // made on first use
 }
 
-func (p *Program) newResolver(d *draft.Draft, start *draft.Roster, by matching) *resolver {
+func (p *Program) newResolver(d *draft.Draft, start *draft.MemberList, by matching) *resolver {
 	// Two keys can be one group, as front-end and front_end are where a rule makes the first.
 	byGroup := map[*draft.Group]*filling{}
 	for _, name := range sortedKeys(p.rules.Members) {
@@ -214,7 +214,7 @@ func (r *resolver) resolve() error {
 }
 
 // bar works out what each !GLOB takes out, and returns the first filling in which that changed.
-func (r *resolver) bar(roster *draft.Roster) (changed *filling) {
+func (r *resolver) bar(memberList *draft.MemberList) (changed *filling) {
 	for _, f := range r.fillings {
 		barred := map[*draft.Host]int{}
 		for place, glob := range f.globs {
@@ -222,7 +222,7 @@ func (r *resolver) bar(roster *draft.Roster) (changed *filling) {
 			if !isNegated {
 				continue
 			}
-			for _, h := range r.matches(negated, f.group, roster) {
+			for _, h := range r.matches(negated, f.group, memberList) {
 				barred[h] = place
 			}
 		}
@@ -235,31 +235,31 @@ func (r *resolver) bar(roster *draft.Roster) (changed *filling) {
 }
 
 // fill goes round until nothing is added, as a glob may name another of the groups.
-func (r *resolver) fill() *draft.Roster {
+func (r *resolver) fill() *draft.MemberList {
 	for _, f := range r.fillings {
 		f.added = nil
 		f.isAdded = map[*draft.Host]bool{}
 	}
 	for {
-		roster := r.roster()
+		memberList := r.memberList()
 		grew := false
 		for _, f := range r.fillings {
 			before := len(f.added)
-			r.addMatches(f, roster)
+			r.addMatches(f, memberList)
 			grew = grew || len(f.added) > before
 		}
 		if !grew {
-			return roster
+			return memberList
 		}
 	}
 }
 
-func (r *resolver) addMatches(f *filling, roster *draft.Roster) {
+func (r *resolver) addMatches(f *filling, memberList *draft.MemberList) {
 	for place, glob := range f.globs {
 		if strings.HasPrefix(glob, "!") {
 			continue
 		}
-		for _, h := range r.matches(glob, f.group, roster) {
+		for _, h := range r.matches(glob, f.group, memberList) {
 			takenOutLater := f.barred[h] > place
 			if !f.isAdded[h] && !takenOutLater {
 				f.isAdded[h] = true
@@ -271,9 +271,9 @@ func (r *resolver) addMatches(f *filling, roster *draft.Roster) {
 
 // matches returns the hosts of the groups that glob names, other than own, and then the hosts that it names.
 // A name that neither has may be the own name of a machine that the rules call otherwise.
-func (r *resolver) matches(glob string, own *draft.Group, roster *draft.Roster) []*draft.Host {
+func (r *resolver) matches(glob string, own *draft.Group, memberList *draft.MemberList) []*draft.Host {
 	if glob == "*" { // it would match every derived group, and scramble the hosts' order
-		return roster.Hosts()
+		return memberList.Hosts()
 	}
 	machines := r.machinesAt(glob)
 	if len(machines) > 0 {
@@ -282,7 +282,7 @@ func (r *resolver) matches(glob string, own *draft.Group, roster *draft.Roster) 
 	var hosts []*draft.Host
 	for _, g := range r.groups.Match(glob) {
 		if g != own {
-			hosts = append(hosts, roster.Members(g)...)
+			hosts = append(hosts, memberList.Members(g)...)
 		}
 	}
 	hosts = append(hosts, r.hosts.Match(glob)...)
@@ -333,8 +333,8 @@ func (r *resolver) takenOut(f *filling) []*draft.Host {
 	return hosts
 }
 
-// roster returns the groups as they would be with what has been added so far.
-func (r *resolver) roster() *draft.Roster {
+// member list returns the groups as they would be with what has been added so far.
+func (r *resolver) memberList() *draft.MemberList {
 	changed := make(map[*draft.Group][]draft.Member, len(r.fillings))
 	for _, f := range r.fillings {
 		var ranked, added, unranked []draft.Member

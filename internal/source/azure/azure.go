@@ -112,7 +112,7 @@ func (b *blobs) List(ctx context.Context, prefix, _ string) ([]backend.Stored, e
 	items, err := b.blobsAt(ctx, prefix)
 	var stored []backend.Stored
 	for _, item := range items {
-		// An empty one is a folder, or was made only to be leased. A first apply holds that lease, and must not go unnoticed.
+		// An empty one is a directory, or was made only to be leased. A first apply holds that lease, and must not go unnoticed.
 		p := item.Properties
 		if p != nil && p.ContentLength != nil && *p.ContentLength == 0 && text(p.LeaseStatus) != lease.StatusTypeLocked {
 			continue

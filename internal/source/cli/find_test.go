@@ -18,7 +18,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 )
 
-// releaseServer stands in for HashiCorp's, with a signing key of its own.
+// releaseServer replaces HashiCorp's, with a signing key of its own.
 func releaseServer(t *testing.T, tamper bool) (server *httptest.Server, publicKey string) {
 	signer, err := openpgp.NewEntity("releases", "", "", nil)
 	testenv.Check(t, err)

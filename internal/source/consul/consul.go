@@ -90,7 +90,7 @@ func isOff(text string) bool {
 	return err == nil && !on
 }
 
-// authorities returns the certificates in the CA file, or else those in the folder CONSUL_CAPATH.
+// authorities returns the certificates in the CA file, or else those in the directory CONSUL_CAPATH.
 func authorities(args backend.Args) (string, error) {
 	pem, err := args.File("ca_file", "CONSUL_CACERT")
 	folder := backend.Env("CONSUL_CAPATH")
@@ -98,7 +98,7 @@ func authorities(args backend.Args) (string, error) {
 		return pem, err
 	}
 	err = filepath.WalkDir(args.Path(folder)+string(filepath.Separator), func(path string, _ fs.DirEntry, err error) error {
-		text, _ := decode.File(path, 1<<20) // a folder has none
+		text, _ := decode.File(path, 1<<20) // a directory has none
 		pem += string(text) + "\n"
 		return err
 	})

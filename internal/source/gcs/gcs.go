@@ -86,7 +86,7 @@ func (b *bucket) Workspaces(ctx context.Context) ([]string, error) {
 	return names, err
 }
 
-// List has a state's folder as its key.
+// List has a state's directory as its key.
 func (b *bucket) List(ctx context.Context, prefix, _ string) ([]backend.Stored, error) {
 	return b.states(ctx, url.Values{"prefix": {prefix}})
 }

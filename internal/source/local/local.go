@@ -32,7 +32,7 @@ func New(_ context.Context, args backend.Args) (backend.Backend, error) {
 	return &Backend{path, workspaceDir}, nil
 }
 
-// Paths returns the default workspace's file, and the folder of the others.
+// Paths returns the default workspace's file, and the directory of the others.
 func Paths(args backend.Args) (path, workspaceDir string) {
 	return args.Path(cmp.Or(args.String("path"), "terraform.tfstate")), args.Path(cmp.Or(args.String("workspace_dir"), "terraform.tfstate.d"))
 }

@@ -45,7 +45,7 @@ func Fill(text string, values Values) string {
 	})
 }
 
-// AnyDepth is the part of a path that matches any number of folders.
+// AnyDepth is the part of a path that matches any number of directories.
 const AnyDepth = "**"
 
 func (p Part) isAnyDepth() bool { return !p.IsLiteral() && p.Text == AnyDepth }
@@ -214,7 +214,7 @@ func Descends(dir string) bool {
 func (p *Pattern) Prefix() (prefix string, isLiteral bool) {
 	var fixed []string
 	for i, part := range p.Parts {
-		if part.isAnyDepth() && i == len(p.Parts)-1 { // it matches the folder itself too
+		if part.isAnyDepth() && i == len(p.Parts)-1 { // it matches the directory itself too
 			return strings.Join(fixed, "/"), false
 		}
 		fixed = append(fixed, part.prefix)

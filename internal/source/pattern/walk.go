@@ -11,13 +11,13 @@ import (
 	"syscall"
 )
 
-// A Match is a file or a folder that a pattern matches.
+// A Match is a file or a directory that a pattern matches.
 type Match struct {
 	Path   string
 	Values Values
 }
 
-// Walk returns what the pattern matches below dir. It reads only the folders that a
+// Walk returns what the pattern matches below dir. It reads only the directories that a
 // match can be in, and one that it may not read is an error, never an empty one.
 func (p *Pattern) Walk(dir string) ([]Match, error) {
 	w := walker{seen: map[string]bool{}, entered: map[visit]bool{}}

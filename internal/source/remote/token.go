@@ -78,7 +78,7 @@ func parseConfig(text []byte) (config cliConfig, isValid bool) {
 // configFiles returns a program's files in the order in which it loads them.
 func configFiles(forTofu bool) []string {
 	chosen := backend.Env("TF_CLI_CONFIG_FILE", "TERRAFORM_CONFIG")
-	if chosen != "" { // it switches the folder off too
+	if chosen != "" { // it switches the directory off too
 		return []string{files.Resolve("", chosen)}
 	}
 	main, folder := configPlaces(forTofu)

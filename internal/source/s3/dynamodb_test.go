@@ -13,7 +13,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/source/backend"
 )
 
-func TestLockTableFaults(t *testing.T) {
+func TestLockTableErrors(t *testing.T) {
 	for fault, isDenied := range map[string]bool{"AccessDeniedException": true, "ResourceNotFoundException": false} {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			http.Error(w, fmt.Sprintf(`{"__type": "com.amazon#%s"}`, fault), http.StatusBadRequest)

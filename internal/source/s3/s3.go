@@ -109,14 +109,14 @@ const lockSuffix = ".tflock"
 // stateKey lets a lock file stand for its state, which a first apply has not written yet.
 func stateKey(object *string) string { return strings.TrimSuffix(aws.ToString(object), lockSuffix) }
 
-func (b *bucket) workspacesFolder() string { return strings.TrimPrefix(b.prefix+"/", "/") }
+func (b *bucket) workspacesDir() string { return strings.TrimPrefix(b.prefix+"/", "/") }
 
 // otherWorkspaces lists the states of the workspaces but the default, from a prefix of WORKSPACE/KEY on.
 func (b *bucket) otherWorkspaces(ctx context.Context, prefix string) ([]backend.Stored, error) {
-	objects, err := b.objectsAt(ctx, b.workspacesFolder()+prefix)
+	objects, err := b.objectsAt(ctx, b.workspacesDir()+prefix)
 	var stored []backend.Stored
 	for _, object := range objects {
-		workspace, key, _ := strings.Cut(strings.TrimPrefix(object, b.workspacesFolder()), "/")
+		workspace, key, _ := strings.Cut(strings.TrimPrefix(object, b.workspacesDir()), "/")
 		stored = append(stored, backend.Stored{Key: key, Workspace: workspace})
 	}
 	return stored, err
@@ -135,7 +135,7 @@ func (b *bucket) objectsAt(ctx context.Context, prefix string) ([]string, error)
 			return nil, err
 		}
 		for _, object := range page.Contents {
-			if !strings.HasSuffix(aws.ToString(object.Key), "/") { // consoles make those for folders
+			if !strings.HasSuffix(aws.ToString(object.Key), "/") { // consoles make those for directories
 				keys = append(keys, stateKey(object.Key))
 			}
 		}
@@ -152,7 +152,7 @@ func (b *bucket) List(ctx context.Context, prefix, only string) ([]backend.Store
 		return nil, err
 	}
 	var stored []backend.Stored
-	folder := b.workspacesFolder()
+	folder := b.workspacesDir()
 	for _, key := range objects {
 		if !strings.HasPrefix(key, folder) || strings.HasPrefix(prefix, folder) { // unless the glob itself leads there
 			stored = append(stored, backend.Stored{Key: key, Workspace: backend.Default})

@@ -27,7 +27,7 @@ const (
 func KindOf(dir string) Kind {
 	d, err := Read(dir)
 	if err != nil {
-		return Root // so that reading it reports the fault
+		return Root // so that reading it reports the error
 	}
 	files, _ := ConfigFiles(dir)
 	switch {

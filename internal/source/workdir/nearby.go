@@ -16,15 +16,15 @@ import (
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-// Around returns the parent, sibling and child folders of the working directory, two deep.
-func Around() []string {
+// Around returns the parent, sibling and child directories of the working directory, two deep.
+func AnsibleSettings() []string {
 	if isRepository(".") { // what lies above is another project
 		return below(".", 2)
 	}
 	return slices.Concat(below(".", 2), []string{".."}, below("..", 2))
 }
 
-// InRepository returns the folders of the git repository that the working directory is in, three deep.
+// InRepository returns the directories of the git repository that the working directory is in, three deep.
 func InRepository() []string {
 	for _, root := range []string{".", "..", "../..", "../../.."} {
 		if isRepository(root) {
@@ -36,7 +36,7 @@ func InRepository() []string {
 
 func isRepository(dir string) bool { return files.Exists(filepath.Join(dir, ".git")) }
 
-// below leaves out the working directory, hidden folders and those of dependencies.
+// below leaves out the working directory, hidden directories and those of dependencies.
 func below(dir string, depth int) (found []string) {
 	here, _ := os.Stat(".")
 	entries, _ := os.ReadDir(dir)
@@ -106,7 +106,7 @@ func IsState(path string) bool {
 // Nearby returns the Terraform directories around the working
 // directory, or else those anywhere near the top of its repository.
 func Nearby() []string {
-	if dirs := RootsAmong(Around()); len(dirs) > 0 {
+	if dirs := RootsAmong(AnsibleSettings()); len(dirs) > 0 {
 		return dirs
 	}
 	return RootsAmong(InRepository())

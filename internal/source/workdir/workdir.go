@@ -94,7 +94,7 @@ func isConfig(name string) bool {
 }
 
 // ConfigFiles returns a directory's configuration files in the order in which
-// they apply: overrides last, and a .tofu file in place of its .tf twin.
+// they apply: overrides last, and a .tofu file in place of its .tf duplicate.
 func ConfigFiles(dir string) ([]string, error) {
 	entries, err := os.ReadDir(dir)
 	present := map[string]bool{}
@@ -106,12 +106,12 @@ func ConfigFiles(dir string) ([]string, error) {
 		name := entry.Name()
 		bare, isJSON := strings.CutSuffix(name, ".json")
 		stem := strings.TrimSuffix(bare, filepath.Ext(bare))
-		twin := stem + ".tofu"
+		duplicate := stem + ".tofu"
 		if isJSON {
-			twin += ".json"
+			duplicate += ".json"
 		}
 		switch {
-		case entry.IsDir(), !isConfig(name), twin != name && present[twin]:
+		case entry.IsDir(), !isConfig(name), duplicate != name && present[duplicate]:
 			continue
 		case stem == "override" || strings.HasSuffix(stem, "_override"):
 			overrides = append(overrides, filepath.Join(dir, name))

@@ -8,9 +8,9 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/words"
 )
 
-// joinTwins makes one host of a machine that two states manage, as while it is moved from one to the other.
+// joinDuplicates makes one host of a machine that two states manage, as while it is moved from one to the other.
 // It runs once the hosts have their derived groups, so that the host keeps those of both.
-func joinTwins(d *draft.Draft) {
+func joinDuplicates(d *draft.Draft) {
 	if len(d.Sources) < 2 {
 		return
 	}
@@ -22,7 +22,7 @@ func joinTwins(d *draft.Draft) {
 			return false
 		}
 		key := identity{h.Origin.Resource.Type, h.Facts.ID}
-		i := slices.IndexFunc(firsts[key], func(first *draft.Host) bool { return areTwins(first, h) })
+		i := slices.IndexFunc(firsts[key], func(first *draft.Host) bool { return areSameMachine(first, h) })
 		if i < 0 {
 			firsts[key] = append(firsts[key], h)
 			return false
@@ -37,8 +37,8 @@ func joinTwins(d *draft.Draft) {
 	}
 }
 
-// areTwins takes machines of one type and id. Ids and private addresses repeat between sites, so their states must agree.
-func areTwins(a, b *draft.Host) bool {
+// areSameMachine takes machines of one type and id. Ids and private addresses repeat between sites, so their states must agree.
+func areSameMachine(a, b *draft.Host) bool {
 	if a.Origin.Source == b.Origin.Source || !a.Origin.Source.AgreesWith(b.Origin.Source) {
 		return false
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
-// A Roster lists the hosts of each group, in order, as they were when it was taken.
-type Roster struct {
+// A MemberList lists the hosts of each group, in order, as they were when it was taken.
+type MemberList struct {
 	hosts []*Host
 	own   [][]Member // by group id
 }
@@ -20,17 +20,17 @@ type Member struct {
 	Rank Rank
 }
 
-// Roster returns the roster of the hosts that Sort listed.
-func (d *Draft) Roster() *Roster {
-	if d.roster == nil {
-		d.roster = d.RosterOf(d.hosts)
+// MemberList returns the member list of the hosts that Sort listed.
+func (d *Draft) MemberList() *MemberList {
+	if d.memberList == nil {
+		d.memberList = d.MemberListOf(d.hosts)
 	}
-	return d.roster
+	return d.memberList
 }
 
-// RosterOf returns a roster of these hosts.
-func (d *Draft) RosterOf(hosts []*Host) *Roster {
-	r := &Roster{hosts: hosts, own: make([][]Member, len(d.groups))}
+// MemberListOf returns a member list of these hosts.
+func (d *Draft) MemberListOf(hosts []*Host) *MemberList {
+	r := &MemberList{hosts: hosts, own: make([][]Member, len(d.groups))}
 	for _, g := range d.groups {
 		r.own[g.id] = make([]Member, 0, g.size)
 	}
@@ -55,27 +55,27 @@ func sortByRank(members []Member) {
 	slices.SortStableFunc(members, func(a, b Member) int { return cmp.Compare(place(a), place(b)) })
 }
 
-// Hosts returns all of the roster's hosts.
-func (r *Roster) Hosts() []*Host { return r.hosts }
+// Hosts returns all of the member list's hosts.
+func (r *MemberList) Hosts() []*Host { return r.hosts }
 
 // Own returns the hosts that are directly in g.
-func (r *Roster) Own(g *Group) []Member { return r.own[g.id] }
+func (r *MemberList) Own(g *Group) []Member { return r.own[g.id] }
 
-// With returns a roster in which some groups have other hosts.
-func (r *Roster) With(changed map[*Group][]Member) *Roster {
+// With returns a member list in which some groups have other hosts.
+func (r *MemberList) With(changed map[*Group][]Member) *MemberList {
 	own := slices.Clone(r.own)
 	for g, members := range changed {
 		own[g.id] = members
 	}
-	return &Roster{hosts: r.hosts, own: own}
+	return &MemberList{hosts: r.hosts, own: own}
 }
 
 // Members returns the hosts of g and then those of its descendants. One may come twice.
-func (r *Roster) Members(g *Group) []*Host {
+func (r *MemberList) Members(g *Group) []*Host {
 	return r.appendMembers(nil, g, map[*Group]bool{})
 }
 
-func (r *Roster) appendMembers(hosts []*Host, g *Group, seen map[*Group]bool) []*Host {
+func (r *MemberList) appendMembers(hosts []*Host, g *Group, seen map[*Group]bool) []*Host {
 	if g.Name == inventory.All {
 		return append(hosts, r.hosts...)
 	}

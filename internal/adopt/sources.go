@@ -16,17 +16,17 @@ type setting struct {
 	comment string
 }
 
-// widenings let in the machines that are left out by default.
-func widenings(old *oldInventory) []setting {
+// inclusiveSettings let in the machines that are left out by default.
+func inclusiveSettings(old *oldInventory) []setting {
 	return []setting{
 		{"include_stopped", true, old.name + " has machines that the state records as stopped."},
 		{"require_tags", []any{}, old.name + " has machines without the tag that is required by default."},
 	}
 }
 
-// admit chooses the settings under which the states give the paired machines, and as little else as they can.
-func admit(t *trial, old *oldInventory) (*estate, error) {
-	for _, s := range widenings(old) {
+// chooseSources chooses the settings under which the states give the paired machines, and as little else as they can.
+func chooseSources(t *trial, old *oldInventory) (*machineSet, error) {
+	for _, s := range inclusiveSettings(old) {
 		t.config.Remove(s.key)
 		if err := t.build(); err != nil {
 			return nil, err
@@ -35,22 +35,22 @@ func admit(t *trial, old *oldInventory) (*estate, error) {
 			t.config.Set(s.key, s.value, s.comment)
 		}
 	}
-	if err := t.buildWhole(old); err != nil {
+	if err := t.buildWithAllMachines(old); err != nil {
 		return nil, err
 	}
-	for _, s := range narrowings(t, old) {
-		if err := narrow(t, old, s); err != nil {
+	for _, s := range restrictiveSettings(t, old) {
+		if err := tryRestriction(t, old, s); err != nil {
 			return nil, err
 		}
 	}
 	dropPoolMembers(old, t.stacks)
-	e := newEstate(describeMachines(t), old)
+	set := newMachineSet(describeMachines(t), old)
 	chooseAddresses(old)
-	return e, nil
+	return set, nil
 }
 
-// narrowings keep out the variables and the outputs' hosts that the old inventory lacks.
-func narrowings(t *trial, old *oldInventory) []setting {
+// restrictiveSettings keep out the variables and the outputs' hosts that the old inventory lacks.
+func restrictiveSettings(t *trial, old *oldInventory) []setting {
 	var settings []setting
 	machines := old.machines()
 	if slices.ContainsFunc(machines, func(m *machine) bool { return gainsUser(t, old, m) }) {
@@ -99,8 +99,8 @@ func outputNames(machines []*machine) []string {
 	return names
 }
 
-// narrow keeps a setting unless a paired machine would be lost, or would lose the address at which it was reached.
-func narrow(t *trial, old *oldInventory, s setting) error {
+// tryRestriction keeps a setting unless a paired machine would be lost, or would lose the address at which it was reached.
+func tryRestriction(t *trial, old *oldInventory, s setting) error {
 	reached := lists.Filter(old.machines(), func(m *machine) bool { return t.address(m) == m.old.was.Address })
 	t.config.Set(s.key, s.value, s.comment)
 	if err := t.build(); err != nil {

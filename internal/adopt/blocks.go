@@ -10,11 +10,11 @@ import (
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
-// An estate is the machines that the states give, whether or not the old inventory has them.
-type estate struct {
+// A machineSet is the machines that the states give, whether or not the old inventory has them.
+type machineSet struct {
 	machines []*machine
 	paired   []*machine // in the old inventory's order
-	families []*family
+	blocks   []*block
 
 	// groupsOf has the groups that a condition may ask about, the best first.
 	groupsOf map[*machine][]*selector
@@ -22,23 +22,23 @@ type estate struct {
 	addressOf string
 }
 
-// A family is the machines of one resource block, or the hosts of one output.
-type family struct {
+// A block is the machines of one resource block, or the hosts of one output.
+type block struct {
 	address  string // without keys
 	machines []*machine
 	paired   []*machine
-	// heirs are the machines whose groups, names and variables the next machine should follow. There may be none.
-	heirs []*machine
-	next  *machine // one that could be added, or nil
+	// models are the machines whose groups, names and variables the next machine should follow. There may be none.
+	models []*machine
+	next   *machine // one that could be added, or nil
 
 	grows       bool // it has count or for_each, or its module has
 	isCount     bool // and all its keys are indexes, in one state
 	hasOwnNames bool // its machines' names tell them apart
 }
 
-// newEstate moves the old hosts' pairs over to machines, which describe the same hosts under the final settings.
-func newEstate(machines []*machine, old *oldInventory) *estate {
-	e := &estate{machines: machines, addressOf: "tf.address"}
+// newMachineSet moves the old hosts' pairs over to machines, which describe the same hosts under the final settings.
+func newMachineSet(machines []*machine, old *oldInventory) *machineSet {
+	set := &machineSet{machines: machines, addressOf: "tf.address"}
 	hostOf := map[identity]*oldHost{}
 	for _, m := range old.machines() {
 		hostOf[identityOf(m.Profile)] = m.old
@@ -53,54 +53,54 @@ func newEstate(machines []*machine, old *oldInventory) *estate {
 			m.role = strings.Join(old.groupsOf(m.old), " ")
 		}
 		if !m.IsMachine {
-			e.addressOf = "(tf.address | default(''))"
+			set.addressOf = "(tf.address | default(''))"
 		}
 	}
-	e.paired = old.machines()
+	set.paired = old.machines()
 	for _, part := range lists.Partition(machines, func(m *machine) string { return draft.WithoutKeys(m.Subject) }) {
-		e.families = append(e.families, newFamily(part))
+		set.blocks = append(set.blocks, newBlock(part))
 	}
-	return e
+	return set
 }
 
-func newFamily(machines []*machine) *family {
+func newBlock(machines []*machine) *block {
 	first := machines[0]
-	f := &family{address: draft.WithoutKeys(first.Subject), machines: machines}
+	b := &block{address: draft.WithoutKeys(first.Subject), machines: machines}
 	for _, m := range machines {
-		m.family = f
+		m.block = b
 	}
-	f.paired = lists.Filter(machines, func(m *machine) bool { return m.old != nil })
-	f.grows = first.index != nil || first.Kind == mapping.FromPool
-	f.isCount = lists.Every(machines, func(m *machine) bool {
+	b.paired = lists.Filter(machines, func(m *machine) bool { return m.old != nil })
+	b.grows = first.index != nil || first.Kind == mapping.FromPool
+	b.isCount = lists.Every(machines, func(m *machine) bool {
 		return m.index != nil && m.Source == first.Source && !strings.Contains(m.Subject, `["`)
 	})
-	f.hasOwnNames = lists.Every(machines, func(m *machine) bool { return m.hasOwnName })
-	if len(machines) == 1 && f.grows { // the next may well get the same name
+	b.hasOwnNames = lists.Every(machines, func(m *machine) bool { return m.hasOwnName })
+	if len(machines) == 1 && b.grows { // the next may well get the same name
 		key, isKey := first.index.(string)
-		f.hasOwnNames = f.hasOwnNames && (isNumbered(first.Name) || (isKey && strings.Contains(first.Name, key)))
+		b.hasOwnNames = b.hasOwnNames && (isNumbered(first.Name) || (isKey && strings.Contains(first.Name, key)))
 	}
-	f.heirs = heirsOf(f)
-	return f
+	b.models = modelsOf(b)
+	return b
 }
 
-// heirsOf applies the rule for a count that is split in two: the part that does not lead takes the next machine.
-func heirsOf(f *family) []*machine {
-	roles := byRole(f.paired)
+// modelsOf applies the rule for a count that is split in two: the part that does not lead takes the next machine.
+func modelsOf(b *block) []*machine {
+	roles := byRole(b.paired)
 	if len(roles) <= 1 {
-		return f.paired
+		return b.paired
 	}
-	leaders := leadersByName(f.paired)
-	followers := lists.Without(f.paired, leaders)
+	primaries := primariesByName(b.paired)
+	replicas := lists.Without(b.paired, primaries)
 	switch {
-	case !f.grows || len(byRole(followers)) > 2:
+	case !b.grows || len(byRole(replicas)) > 2:
 		return nil
-	case len(leaders) > 0 && len(byRole(followers)) == 1:
-		return followers
-	case len(leaders) > 0 || !f.isCount:
+	case len(primaries) > 0 && len(byRole(replicas)) == 1:
+		return replicas
+	case len(primaries) > 0 || !b.isCount:
 		return nil
 	}
 	first, rest := roles[0], roles[1]
-	isStart := slices.Equal(first, f.paired[:len(first)])
+	isStart := slices.Equal(first, b.paired[:len(first)])
 	// A few machines at the end that only have a group more are an exception, and not the rule.
 	isException := len(rest) <= len(first) && len(lists.Without(strings.Fields(first[0].role), strings.Fields(rest[0].role))) == 0
 	if !isStart || isException {
@@ -109,8 +109,8 @@ func heirsOf(f *family) []*machine {
 	return rest
 }
 
-// leadersByName returns the machines in a group whose name says that it leads, and that does not have them all.
-func leadersByName(machines []*machine) []*machine {
+// primariesByName returns the machines in a group whose name says that it leads, and that does not have them all.
+func primariesByName(machines []*machine) []*machine {
 	counts := map[string]int{}
 	for _, m := range machines {
 		for group := range strings.FieldsSeq(m.role) {
@@ -118,7 +118,7 @@ func leadersByName(machines []*machine) []*machine {
 		}
 	}
 	return lists.Filter(machines, func(m *machine) bool {
-		return slices.ContainsFunc(strings.Fields(m.role), func(group string) bool { return leads(group) && counts[group] < len(machines) })
+		return slices.ContainsFunc(strings.Fields(m.role), func(group string) bool { return namesPrimary(group) && counts[group] < len(machines) })
 	})
 }
 
@@ -126,28 +126,28 @@ func byRole(machines []*machine) [][]*machine {
 	return lists.Partition(machines, func(m *machine) string { return m.role })
 }
 
-func byFamily(machines []*machine) [][]*machine {
-	return lists.Partition(machines, func(m *machine) *family { return m.family })
+func byBlock(machines []*machine) [][]*machine {
+	return lists.Partition(machines, func(m *machine) *block { return m.block })
 }
 
-// hasHeirs reports whether part, which is of one family, has all that family's heirs.
-func hasHeirs(part []*machine) bool {
-	heirs := part[0].family.heirs
-	return len(heirs) > 0 && len(heirs) <= len(part) && len(lists.Without(heirs, part)) == 0
+// takesNextMachine reports whether part, which is of one block, has all that block's models.
+func takesNextMachine(part []*machine) bool {
+	models := part[0].block.models
+	return len(models) > 0 && len(models) <= len(part) && len(lists.Without(models, part)) == 0
 }
 
 // eachPart offers ever smaller sets of the machines to take, which reports whether it has a rule for one.
 func eachPart(machines []*machine, take func(part []*machine) bool) {
-	type kin struct {
-		family *family
-		role   string
+	type blockAndRole struct {
+		block *block
+		role  string
 	}
 	splits := []func([]*machine) [][]*machine{
 		func(all []*machine) [][]*machine { return [][]*machine{all} },
-		byFamily,
+		byBlock,
 		byRole,
 		func(all []*machine) [][]*machine {
-			return lists.Partition(all, func(m *machine) kin { return kin{m.family, m.role} })
+			return lists.Partition(all, func(m *machine) blockAndRole { return blockAndRole{m.block, m.role} })
 		},
 	}
 	for _, split := range splits {
