@@ -1,9 +1,17 @@
 // Package adopt writes the config under which an old inventory's plays see what
 // they saw before, and still do after machines are added, moved and replaced.
 //
-// It works in steps. Each adds to the config, and looks at the inventory that the config
-// gives so far. Where a step needs a rule, it proposes candidates, keeps those that are
-// exact, and takes the best. The proof comes last, and trusts none of the steps.
+// The oldInventory has an oldHost for each of its hosts. The machineSet has a machine for each host of
+// the states, and a block for each resource or output. A trial is the config so far, with the inventory that it gives.
+//
+// Adopt works in steps: it pairs hosts with machines, and then writes the sources, the address, the names,
+// the filter, the groups and the variables. Each step looks at the trial, so it never has to predict the mapper.
+//
+// Where a step needs a rule, it proposes several, keeps those that are exact for today's machines, and takes the
+// one that is likeliest to suit the next machine. A word in a name may rank the exact rules, but never makes one exact.
+//
+// The proof comes last, and trusts none of the steps: it compares the two inventories. The
+// report then shows what differs, and what the next machine of each resource would get.
 package adopt
 
 import (

@@ -83,7 +83,8 @@ func newBlock(machines []*machine) *block {
 	return b
 }
 
-// modelsOf applies the rule for a count that is split in two: the part that does not lead takes the next machine.
+// modelsOf returns the machines that a next one should be like. If a count is split into a
+// primary and its replicas, that is the replicas. It is nil where nothing shows which part is meant.
 func modelsOf(b *block) []*machine {
 	roles := byRole(b.paired)
 	if len(roles) <= 1 {
@@ -109,7 +110,7 @@ func modelsOf(b *block) []*machine {
 	return rest
 }
 
-// primariesByName returns the machines in a group whose name says that it leads, and that does not have them all.
+// primariesByName returns the machines in a group with a name such as primary or master that does not have them all.
 func primariesByName(machines []*machine) []*machine {
 	counts := map[string]int{}
 	for _, m := range machines {

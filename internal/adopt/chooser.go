@@ -46,16 +46,12 @@ func (t *target) admits(s *selector) bool {
 	return isExact
 }
 
+// choose returns the rule for an old group: the best selector for each resource that has machines in it, in the order of its hosts.
 func (c *chooser) choose(g *inventory.Group) *groupRule {
 	hosts := c.old.named(g.Hosts)
 	machines := machinesOf(hosts)
 	goal := &target{group: g, has: lists.Set(machines), isExact: map[*selector]bool{}}
-	sameNameGroup := c.derived.named[g.Name]
-	if sameNameGroup != nil {
-		goal.startsEmpty = !goal.admits(sameNameGroup) || sameNameGroup.label == "" || isPinned(g, c.old)
-	} else if len(machines) == 1 && isPinned(g, c.old) { // its resource's group gave way to the host, and returns with the rule
-		goal.startsEmpty = machines[0].block.grows && machines[0].Block == g.Name
-	}
+	goal.startsEmpty = c.mustStartEmpty(goal, machines)
 	rule := &groupRule{group: g}
 	parts := byBlock(machines)
 	const mostParts = 5 // a group of more resources than that, and of every host, is meant for any machine
@@ -83,16 +79,33 @@ func (c *chooser) choose(g *inventory.Group) *groupRule {
 			isCovered[m] = true
 		}
 	}
-	switch {
-	case !goal.startsEmpty:
+	if !goal.startsEmpty {
 		return rule
-	case len(parts) == 1 && len(rule.items) > 1 && rule.items[0] == parts[0][0].block.address && sameNameGroup.isAllOf(parts[0][0].block):
-		rule.items = rule.items[1:]
-	default:
-		rule.items = slices.Concat([]string{"!*"}, rule.items, g.Children) // "!*" cannot remove the hosts of a child
-		rule.comment = cmp.Or(rule.comment, "the state's group of this name starts empty")
 	}
+	if len(parts) == 1 && c.onlyExcludes(rule, parts[0][0].block) {
+		rule.items = rule.items[1:]
+		return rule
+	}
+	rule.items = slices.Concat([]string{"!*"}, rule.items, g.Children) // "!*" cannot remove the hosts of a child
+	rule.comment = cmp.Or(rule.comment, "the state's group of this name starts empty")
 	return rule
+}
+
+// mustStartEmpty reports whether the state gives a group of the same name that has, or may get, the wrong machines.
+func (c *chooser) mustStartEmpty(goal *target, machines []*machine) bool {
+	staysAlone := isPinned(goal.group, c.old)
+	if sameName := c.derived.named[goal.group.Name]; sameName != nil {
+		isUnusable := sameName.label == ""
+		return !goal.admits(sameName) || isUnusable || staysAlone
+	}
+	// A resource's group may have given way to the host of its name. It returns once the config names it.
+	return staysAlone && len(machines) == 1 && machines[0].block.grows && machines[0].Block == goal.group.Name
+}
+
+// onlyExcludes reports whether a rule is a whole resource less some machines, and the state's group of its name is that resource already.
+func (c *chooser) onlyExcludes(rule *groupRule, b *block) bool {
+	startsWithResource := len(rule.items) > 1 && rule.items[0] == b.address
+	return startsWithResource && c.derived.named[rule.group.Name].isAllOf(b)
 }
 
 func (r *groupRule) add(s *selector, comment string) {

@@ -2,10 +2,12 @@ package adopt
 
 import (
 	"fmt"
+	"net/netip"
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/internal/words"
 )
 
@@ -164,7 +166,7 @@ func (r *report) addressesInFiles() []string {
 	for _, entry := range r.old.files {
 		for _, v := range entry.Variables {
 			// A DNS name may be one that the user chose, and that outlasts the machine.
-			ips := ipAddress().FindAllString(strings.Join(jsonvar.AppendTexts(nil, v.Value), " "), -1)
+			ips := lists.Map(address.IPsIn(strings.Join(jsonvar.AppendTexts(nil, v.Value), " ")), netip.Addr.String)
 			if m := addresses.firstIn(strings.Join(ips, " ")); m != nil {
 				lines = append(lines, fmt.Sprintf("%s:%d: %s has the address of %s", v.File, v.Line, v.Key, m.hostname))
 			}
@@ -172,5 +174,3 @@ func (r *report) addressesInFiles() []string {
 	}
 	return lines
 }
-
-var ipAddress = words.LazyRegexp(`[\da-fA-F]*(?::[\da-fA-F]*){2,}|\d+(?:\.\d+){3}`)

@@ -177,7 +177,7 @@ func (s *selector) resembles(group string) bool {
 	}
 }
 
-// isLonePrimary reports whether a machine is the only one of its resource, and in a group that leads although the resource does not say so.
+// isLonePrimary reports whether a machine is the only one of its resource, and in a group for primaries although its resource is not named so.
 func isLonePrimary(m *machine) bool {
 	return !namesPrimary(m.block.address) && slices.ContainsFunc(strings.Fields(m.role), namesPrimary)
 }

@@ -31,7 +31,7 @@ func isNumbered(name string) bool {
 	return number != "" && (after == "" || strings.ContainsAny(after[:1], separators))
 }
 
-// namesPrimary reports whether a name says that its machine leads the others.
+// namesPrimary reports whether a name is one such as primary or control_plane, as a whole word.
 func namesPrimary(name string) bool { return primaryName().MatchString(strings.ToLower(name)) }
 
 var primaryName = words.LazyRegexp(`(^|[^a-z])(primary|primaries|masters?|leaders?|controllers?|control.?planes?|control.?nodes?)([^a-z]|$)|^(k[38]s.|kube.)?control$`)

@@ -7,15 +7,13 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"weak"
 
 	"github.com/tf-inventory/tf-inventory/internal/compat/cloudplugin"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/describe"
+	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/mapping"
 	"github.com/tf-inventory/tf-inventory/tfstate"
@@ -90,17 +88,9 @@ func withChosenAddress(vars inventory.Map, m describe.Machine) inventory.Map {
 
 // perState caches something about each state, for as long as others keep that state.
 func perState[T any](compute func(*tfstate.State) T) func(*tfstate.State) T {
-	var known sync.Map
+	var cache stack.Cache[struct{}, T]
 	return func(s *tfstate.State) T {
-		key := weak.Make(s)
-		cached, _ := known.Load(key)
-		value, isKnown := cached.(T)
-		if !isKnown {
-			value = compute(s)
-			known.Store(key, value)
-			runtime.AddCleanup(s, known.Delete, any(key))
-		}
-		return value
+		return cache.Get(s, struct{}{}, func() T { return compute(s) })
 	}
 }
 

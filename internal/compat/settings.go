@@ -7,8 +7,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
-// This file holds what a run is made of. A config file fills it in, and a compat mode adjusts it.
-
 // Settings say what to read, how, and what to make of it.
 type Settings struct {
 	Sources []source.Spec

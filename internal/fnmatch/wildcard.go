@@ -6,12 +6,11 @@ import (
 	"github.com/tidwall/match"
 )
 
-// This file matches text as the clouds' filters do.
-
 // mostSteps bounds the work on one pattern, as a multiple of the text's length.
 const mostSteps = 1000
 
 // MatchText reports whether text fits a pattern in which * is any text, ? is one character, and \ escapes.
+// That is how the clouds' filters match: brackets are plain text.
 func MatchText(pattern, text string) bool {
 	fits, _ := match.MatchLimit(text, pattern, mostSteps)
 	return fits

@@ -70,3 +70,35 @@ func Partition[T any, K comparable](items []T, key func(T) K) [][]T {
 func Distinct[T cmp.Ordered](items []T) []T {
 	return slices.Compact(slices.Sorted(slices.Values(items)))
 }
+
+// Cycle returns the first way from a node back to itself, with that node at both ends, or nil.
+func Cycle[T comparable](nodes []T, next func(T) []T) []T {
+	isFinished := map[T]bool{} // false while the nodes below it are searched
+	var trail []T
+	var search func(node T) []T
+	search = func(node T) []T {
+		finished, isMet := isFinished[node]
+		if finished {
+			return nil
+		}
+		if isMet {
+			return append(trail[slices.Index(trail, node):], node)
+		}
+		isFinished[node] = false
+		trail = append(trail, node)
+		for _, below := range next(node) {
+			if cycle := search(below); cycle != nil {
+				return cycle
+			}
+		}
+		trail = trail[:len(trail)-1]
+		isFinished[node] = true
+		return nil
+	}
+	for _, node := range nodes {
+		if cycle := search(node); cycle != nil {
+			return cycle
+		}
+	}
+	return nil
+}

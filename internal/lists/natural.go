@@ -6,9 +6,7 @@ import (
 	"strings"
 )
 
-// This file orders names as people do: node-2 before node-10.
-
-// CompareNaturally orders runs of digits by their value and all else by its bytes.
+// CompareNaturally puts node-2 before node-10: it orders runs of digits by their value, and all else by its bytes.
 // Only equal strings compare equal.
 func CompareNaturally(a, b string) int {
 	// Skip what they share, back to the start of a number.

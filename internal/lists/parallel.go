@@ -6,8 +6,6 @@ import (
 	"sync"
 )
 
-// This file spreads the work on a long list over a few cores.
-
 const (
 	mostParts    = 4
 	smallestPart = 500

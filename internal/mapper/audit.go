@@ -13,9 +13,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
-// This file looks for what the states have and the hosts do not reflect: machines of
-// unknown types, hosts in sensitive outputs, and outputs that a failed apply left stale.
-
 type auditor struct {
 	*options.Options
 	draft *draft.Draft
@@ -23,7 +20,8 @@ type auditor struct {
 	known *knownHosts // made on first use
 }
 
-// audit records on the draft what it finds. The hosts must be merged.
+// audit looks for what the states have and the hosts do not reflect: machines of unknown types,
+// hosts in sensitive outputs, and outputs that a failed apply left stale. It records them on the draft.
 func audit(d *draft.Draft, sets []*find.Candidates, o *options.Options) {
 	a := &auditor{Options: o, draft: d, sets: sets}
 	a.checkUnknownTypes()

@@ -1,7 +1,6 @@
 package mapper
 
 import (
-	"net/netip"
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/address"
@@ -65,25 +64,9 @@ func addAddresses(held map[string]bool, r *tfstate.Resource) {
 	if isCopy {
 		return
 	}
-	isSeparator := func(c rune) bool { return !strings.ContainsRune("0123456789abcdefABCDEF.:/", c) }
 	for text := range r.Texts() {
-		for word := range strings.FieldsFuncSeq(text, isSeparator) {
-			if ip, isAddress := ipIn(strings.TrimLeft(strings.TrimPrefix(word, "://"), "/")); isAddress {
-				held[ip.String()] = true
-			}
+		for _, ip := range address.IPsIn(text) {
+			held[ip.String()] = true
 		}
 	}
-}
-
-// ipIn reads an address that may have a prefix length, a port or a path after it.
-func ipIn(word string) (netip.Addr, bool) {
-	if prefix, err := netip.ParsePrefix(word); err == nil {
-		return prefix.Addr(), prefix.IsSingleIP() || prefix != prefix.Masked()
-	}
-	word, _, _ = strings.Cut(word, "/")
-	if withPort, err := netip.ParseAddrPort(word); err == nil {
-		return withPort.Addr(), true
-	}
-	ip, err := netip.ParseAddr(word)
-	return ip, err == nil && !ip.IsUnspecified()
 }

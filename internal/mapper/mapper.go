@@ -1,5 +1,22 @@
-// Package mapper turns Terraform states into an Ansible inventory, by the steps in the packages below it.
-// It does no I/O and knows no provider by name.
+// Package mapper turns Terraform states into an Ansible inventory. It does no I/O, and knows no provider by name.
+//
+// Compile checks the rules once, and gives a Mapper. Keep tells the reader of states which attributes
+// to keep, and Build runs these steps in this order, each once:
+//
+//	find      one state: the machines, the entries of outputs and the declarations that may be hosts
+//	merge     all states: one host for each machine, however many things describe it
+//	describe  its address, the variable tf and its derived groups, by the options.Mode
+//	naming    a name of its own
+//	rules     host_vars, compose, filter and the rules for groups
+//	settle    static hosts and members, and which of a host's variables yield to its groups'
+//	route     the bastion and the host keys
+//	audit     what the states have and the hosts do not reflect
+//
+// From merge on, the steps work on one draft.Draft, which records where each host, group and variable
+// came from. No later step, and no job, has to guess that from how a name is spelt.
+//
+// A step that finds the inventory wrong records a refusal and goes on. Build then fails with all
+// of them, and with the result, so that explain can describe an inventory that Ansible must not use.
 package mapper
 
 import (

@@ -5,9 +5,7 @@ import (
 	"sync"
 )
 
-// This file keeps work out of start-up, which every Ansible command pays for.
-
-// LazyRegexp returns a pattern that is compiled on first use.
+// LazyRegexp returns a pattern that is compiled on first use. That keeps the work out of start-up, which every Ansible command pays for.
 func LazyRegexp(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

@@ -151,29 +151,14 @@ func (r *Reader) host(name string, port int64) *inventory.Host {
 }
 
 func (r *Reader) checkCycles() error {
-	finished := map[*group]bool{} // false while its descendants are searched
-	var search func(g *group) error
-	search = func(g *group) error {
-		isFinished, isMet := finished[g]
-		if isFinished {
-			return nil
+	cycle := lists.Cycle(r.groups, func(g *group) []*group {
+		if g.holds[member{inventory.All, true}] { // which is above every group already
+			return []*group{g}
 		}
-		if isMet || g.holds[member{inventory.All, true}] {
-			return errorAt(g.line, "this group contains itself through its children"+hint.Next+"remove one of the links")
-		}
-		finished[g] = false
-		for _, child := range g.Children {
-			if err := search(r.groupByName[child]); err != nil {
-				return err
-			}
-		}
-		finished[g] = true
-		return nil
-	}
-	for _, g := range r.groups {
-		if err := search(g); err != nil {
-			return err
-		}
+		return lists.Map(g.Children, func(name string) *group { return r.groupByName[name] })
+	})
+	if cycle != nil {
+		return errorAt(cycle[0].line, "this group contains itself through its children"+hint.Next+"remove one of the links")
 	}
 	return nil
 }

@@ -2,17 +2,15 @@ package cloudplugin
 
 import (
 	"iter"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
-	"weak"
 
 	"github.com/tf-inventory/tf-inventory/internal/catalog"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 	"github.com/tf-inventory/tf-inventory/internal/mapper/describe"
 	"github.com/tf-inventory/tf-inventory/internal/secret"
+	"github.com/tf-inventory/tf-inventory/internal/stack"
 	"github.com/tf-inventory/tf-inventory/inventory"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
@@ -96,33 +94,24 @@ func (m *machine) byID(id string, resourceTypes ...string) view {
 }
 
 // indexes holds resources by an attribute's value, for as long as others keep their state.
-type indexes struct{ known sync.Map }
+type indexes struct{ cache stack.Cache[indexKey, index] }
 
-type indexKey struct {
-	state                   weak.Pointer[tfstate.State]
-	resourceType, attribute string
-}
+type indexKey struct{ resourceType, attribute string }
 
 type index map[string][]*tfstate.Resource
 
 func (x *indexes) of(state *tfstate.State, resourceType, attribute string) index {
-	key := indexKey{weak.Make(state), resourceType, attribute}
-	cached, _ := x.known.Load(key)
-	byValue, isKnown := cached.(index)
-	if isKnown {
-		return byValue
-	}
-	byValue = index{}
-	for i := range state.Resources {
-		r := &state.Resources[i]
-		if r.Type == resourceType {
-			value := strings.ToLower(r.Get(attribute).Text())
-			byValue[value] = append(byValue[value], r)
+	return x.cache.Get(state, indexKey{resourceType, attribute}, func() index {
+		byValue := index{}
+		for i := range state.Resources {
+			r := &state.Resources[i]
+			if r.Type == resourceType {
+				value := strings.ToLower(r.Get(attribute).Text())
+				byValue[value] = append(byValue[value], r)
+			}
 		}
-	}
-	x.known.Store(key, byValue)
-	runtime.AddCleanup(state, x.known.Delete, any(key))
-	return byValue
+		return byValue
+	})
 }
 
 // A view is a resource, or a value within one. One of nothing has no members.

@@ -6,9 +6,9 @@ import (
 	"net/netip"
 	"slices"
 
+	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/finding"
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
-	"github.com/tf-inventory/tf-inventory/internal/words"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -51,8 +51,6 @@ func hardCodedAddresses(in *inspection) []finding.Finding {
 	return findings
 }
 
-var addressPattern = words.LazyRegexp(`[\da-fA-F]*(?::[\da-fA-F]*){2,}(?:\.\d+)*|\d+(?:\.\d+)+`)
-
 // remedyFor names the variable that has this very address. ansible_host may be the public one, or become it.
 func remedyFor(h *inventory.Host, ip netip.Addr) string {
 	const fromState = `take the value from the state with "state_vars"`
@@ -69,8 +67,8 @@ func remedyFor(h *inventory.Host, ip netip.Addr) string {
 func addressesIn(value any, owners map[netip.Addr]string) []netip.Addr {
 	var found []netip.Addr
 	for _, text := range jsonvar.AppendTexts(nil, value) {
-		for _, word := range addressPattern().FindAllString(text, -1) {
-			if ip, err := netip.ParseAddr(word); err == nil && owners[ip] != "" && !slices.Contains(found, ip) {
+		for _, ip := range address.IPsIn(text) {
+			if owners[ip] != "" && !slices.Contains(found, ip) {
 				found = append(found, ip)
 			}
 		}

@@ -16,11 +16,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/secret"
 )
 
-// This file serves the collection's lookup.
-//
-// Ansible runs each lookup in a new process. So that a state is downloaded once in a run and never
-// written to disk, the first lookup starts a server, which keeps the states in memory until Ansible ends.
-
 // LookupCommand is the hidden command that the lookup runs, with a Request as its argument.
 const LookupCommand = "__lookup"
 

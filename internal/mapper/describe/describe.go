@@ -1,5 +1,9 @@
 // Package describe gives each host what needs no set-up: its address, the variable tf,
-// its derived groups, and the values that its state shares. The mode describes the machines.
+// its derived groups, and the values that its state shares.
+//
+// The options.Mode describes the machines, and its three kinds are here too. BuiltIn treats them as any
+// other host. A StateTool or a CloudPlugin lists them as the tool that "compat" replaces would.
+// Those two are data, which package compat fills in, so nothing here names a tool.
 package describe
 
 import (

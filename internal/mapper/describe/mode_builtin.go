@@ -7,10 +7,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
-// This file has the three kinds of options.Mode: the built-in behaviour, another tool that reads
-// states, and a cloud's inventory plugin. A replaced tool is data: package compat fills in a StateTool or a CloudPlugin.
-// Everything else, from reading the sources to keeping names apart, is the same in every mode.
-
 // BuiltIn is the mode without "compat". The others embed it, and override what their tools do differently.
 type BuiltIn struct{}
 

@@ -1,5 +1,14 @@
-// Package draft is the inventory while it is being made: one graph of hosts and
-// groups, their variables in layers, and a record of where each came from.
+// Package draft is the inventory while it is being made.
+//
+// A Host points to its Origin, the resource or the output in a Source that it comes from. A Group
+// keeps what it is named after. Every change that explain should be able to tell takes its reason as an argument.
+//
+// A host's variables are in two layers. Derived ones come from the state, and yield to any group's
+// variable of the same name, although Ansible would let a host's variable win. Written ones are the
+// user's, and stay. Settle applies that, and Inventory returns the result.
+//
+// A listing may have 100,000 hosts, so a host records its groups and a group does not record its
+// hosts. A MemberList is the other direction, made when it is needed.
 package draft
 
 import (

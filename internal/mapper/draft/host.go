@@ -32,7 +32,7 @@ type Host struct {
 
 	Origin     *Origin
 	Duplicates []*Origin      // the same machine in other states
-	Facts      *catalog.Facts // shared with the claim, so a change needs a copy
+	Facts      *catalog.Facts // shared with what find returned, so a change needs a copy
 	Record     tfstate.Value  // the first record that describes it
 	Exclusion  Exclusion
 

@@ -10,8 +10,6 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/jsonvar"
 )
 
-// This file makes names from state safe for Ansible and for ssh.
-
 // SafeSuffix replaces what Ansible's patterns or ssh would not take in a host's name.
 func SafeSuffix(text string) string {
 	return strings.Map(func(r rune) rune {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tf-inventory/tf-inventory/internal/hint"
+	"github.com/tf-inventory/tf-inventory/internal/lists"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
 
@@ -21,7 +22,7 @@ func (d *Draft) Settle() error {
 	}
 	groups := d.Groups()
 	cycle := findCycle(groups)
-	if cycle != nil {
+	if len(cycle) > 0 {
 		return hint.Errorf("these groups contain each other in a cycle: %s", strings.Join(cycle, " > ")).Hint("remove one of the links")
 	}
 	memberList := d.MemberList()
@@ -74,37 +75,14 @@ func (d *Draft) setLogin(g *Group, members []Member, hasOtherLogin map[*Host]boo
 	g.Set("ansible_group_priority", int64(0), "") // so that it yields to its siblings
 }
 
-// findCycle returns the names round the first cycle of children, or nil.
+// findCycle returns the names round the first cycle of children, if there is one.
 func findCycle(groups []*Group) []string {
-	finished := map[*Group]bool{} // false while its descendants are searched
-	var search func(g *Group, trail []string) []string
-	search = func(g *Group, trail []string) []string {
-		isFinished, isMet := finished[g]
-		if isFinished || len(g.children) == 0 {
-			return nil
-		}
-		if isMet {
-			return append(trail[slices.Index(trail, g.Name):], g.Name)
-		}
-		finished[g] = false
-		trail = append(trail, g.Name)
-		for _, child := range g.children {
-			if child.Name == inventory.All { // it is above every group already
-				return []string{child.Name, g.Name, child.Name}
-			}
-			cycle := search(child, trail)
-			if cycle != nil {
-				return cycle
-			}
-		}
-		finished[g] = true
-		return nil
-	}
-	for _, g := range groups {
-		cycle := search(g, nil)
-		if cycle != nil {
-			return cycle
+	parents := lists.Filter(groups, (*Group).HasChildren)
+	for _, g := range parents {
+		if slices.ContainsFunc(g.children, func(child *Group) bool { return child.Name == inventory.All }) {
+			return []string{inventory.All, g.Name, inventory.All} // it is above every group already
 		}
 	}
-	return nil
+	cycle := lists.Cycle(parents, (*Group).Children)
+	return lists.Map(cycle, func(g *Group) string { return g.Name })
 }

@@ -20,10 +20,10 @@ import (
 
 // findDeclarations reads what the Ansible providers declare. Groups count beside machines too, unless hosts_from says otherwise.
 func (f *finder) findDeclarations() error {
-	if !f.set.Uses.Declarations && len(f.HostsFrom) > 0 {
+	if !f.found.Uses.Declarations && len(f.HostsFrom) > 0 {
 		return nil
 	}
-	resources := f.set.Source.State.Resources
+	resources := f.found.Source.State.Resources
 	for i := range resources {
 		r := &resources[i]
 		all, err := declarationsOf(r)
@@ -39,19 +39,19 @@ func (f *finder) findDeclarations() error {
 
 func (f *finder) addDeclaration(r *tfstate.Resource, d declaration) {
 	if d.IsGroup {
-		f.set.DeclaredGroups = append(f.set.DeclaredGroups, Group{
+		f.found.DeclaredGroups = append(f.found.DeclaredGroups, Group{
 			Subject: r.Address(), Name: d.Name, Children: d.Related,
 			Vars: f.declaredVars(d.Vars), Priority: d.Priority, Sensitive: d.Sensitive,
 		})
 		return
 	}
-	if f.set.Uses.Declarations {
+	if f.found.Uses.Declarations {
 		if joinsAddresses(d.Name) || joinsAddresses(d.Vars.Text("ansible_host")) {
-			f.set.Refusals = append(f.set.Refusals, hint.Errorf("%s: %s joins several addresses into one host, which reaches no machine", f.set.Source.Location, r.Address()).
+			f.found.Refusals = append(f.found.Refusals, hint.Errorf("%s: %s joins several addresses into one host, which reaches no machine", f.found.Source.Location, r.Address()).
 				Hint("give the resource a count or a for_each, with one address for each instance"))
 		}
-		f.set.Declarations = append(f.set.Declarations, Declaration{
-			Origin:    draft.Origin{Source: f.set.Source, Kind: mapping.FromDeclaration, Resource: r},
+		f.found.Declarations = append(f.found.Declarations, Declaration{
+			Origin:    draft.Origin{Source: f.found.Source, Kind: mapping.FromDeclaration, Resource: r},
 			Name:      draft.WithoutTemplates(d.Name),
 			Address:   d.Vars.Text("ansible_host"),
 			Groups:    d.Related,

@@ -15,15 +15,15 @@ import (
 
 // findRendered reads the inventories that file resources hold. Their hosts are entries, as those of an inventory in an output are.
 func (f *finder) findRendered() error {
-	resources := f.set.Source.State.Resources
+	resources := f.found.Source.State.Resources
 	for i := range resources {
 		r := &resources[i]
 		if !catalog.RendersInventory(r) {
 			continue
 		}
-		if !f.set.Uses.Files {
+		if !f.found.Uses.Files {
 			reason := `it renders an inventory ("hosts_from: [files]" reads it, and tf-inventory init --from ` + r.Address() + " replaces it)"
-			f.set.OutputsSkipped = append(f.set.OutputsSkipped, f.set.Source.Decide(r.Address(), mapping.NotChosen, reason))
+			f.found.OutputsSkipped = append(f.found.OutputsSkipped, f.found.Source.Decide(r.Address(), mapping.NotChosen, reason))
 			continue
 		}
 		inv, err := static.Parse(catalog.FileContent(r))
@@ -45,7 +45,7 @@ func (f *finder) addRendered(r *tfstate.Resource, found outputs.Found) {
 		e := &found.Entries[i]
 		e.Vars = f.asTrusted(e.Vars)
 		e.Host, _ = e.Vars.Get("ansible_host")
-		f.set.Entries = append(f.set.Entries, Entry{Entry: e, File: r, HostName: draft.SafeNameOrAddress(e.Name), Sensitive: isSensitive})
+		f.found.Entries = append(f.found.Entries, Entry{Entry: e, File: r, HostName: draft.SafeNameOrAddress(e.Name), Sensitive: isSensitive})
 	}
 }
 

@@ -1,5 +1,9 @@
-// Package find reads one state and says which hosts it claims. Each kind of host
-// has a finder, in a file of its own. It knows nothing of other states.
+// Package find reads one state, and returns its Candidates: the machines, the members of pools, the
+// entries of outputs and of rendered files, and what the Ansible providers declare. Each has a file here.
+//
+// It knows nothing of other states, and does not decide which candidates are the same host.
+// A machine that is stopped or lacks a tag stays among them with an Exclusion, so that explain can
+// say why it is missing, and so that stopping it does not change the names of the others.
 package find
 
 import (
@@ -12,28 +16,28 @@ import (
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
-// A finder adds one state's claims to its set.
+// A finder collects one state's candidates.
 type finder struct {
 	*options.Options
-	set *Candidates
+	found *Candidates
 }
 
-// In returns what a state claims.
+// In returns the candidates of a state.
 func In(source *draft.Source, o *options.Options) (*Candidates, error) {
 	format := source.State.Format
-	set := &Candidates{
+	found := &Candidates{
 		Source:         source,
 		Uses:           kinds(o, source.State),
 		OutputsAlone:   format == tfstate.FormatOutputs || format == tfstate.FormatValue,
 		ManagesNothing: !slices.ContainsFunc(source.State.Resources, isInfrastructure),
 	}
-	f := &finder{o, set}
+	f := &finder{o, found}
 	for _, find := range []func() error{f.findMachines, f.findMembers, f.findEntries, f.findRendered, f.findDeclarations, f.findMentions} {
 		if err := find(); err != nil {
 			return nil, fmt.Errorf("%s: %w", source.Location, err)
 		}
 	}
-	return set, nil
+	return found, nil
 }
 
 func isInfrastructure(r tfstate.Resource) bool {

@@ -14,15 +14,15 @@ import (
 
 func (f *finder) findMachines() error {
 	machines := f.listMachines()
-	if err := describeMachines(machines, f.set.Source.State); err != nil {
+	if err := describeMachines(machines, f.found.Source.State); err != nil {
 		return err
 	}
-	takeCurrentAddresses(machines, f.set.Source)
+	takeCurrentAddresses(machines, f.found.Source)
 	skip := func(m *Machine, verdict mapping.Verdict, reason string) {
-		f.set.MachinesSkipped = append(f.set.MachinesSkipped, m.Origin.Decide(verdict, reason))
+		f.found.MachinesSkipped = append(f.found.MachinesSkipped, m.Origin.Decide(verdict, reason))
 	}
 	hasOthers := slices.ContainsFunc(machines, func(m Machine) bool { return !m.Origin.Type.Container })
-	f.set.Machines = machines[:0]
+	f.found.Machines = machines[:0]
 	for i := range machines {
 		m := &machines[i]
 		f.hideCopies(m.Facts.Tags)
@@ -30,20 +30,20 @@ func (f *finder) findMachines() error {
 		case m.Origin.Type.Container && hasOthers && !f.Mode.ListsContainers():
 			skip(m, mapping.Container, "containers count only in a state with no other machines")
 			continue
-		case f.set.Uses.Machines:
+		case f.found.Uses.Machines:
 			m.Exclusion = f.judge(m)
 		case len(f.HostsFrom) > 0:
 			skip(m, mapping.NotChosen, "hosts_from leaves resources out")
 		default:
 			skip(m, mapping.NotChosen, `the state declares its hosts ("hosts_from: [declared, resources]" adds machines)`)
 		}
-		f.set.Machines = append(f.set.Machines, *m)
+		f.found.Machines = append(f.found.Machines, *m)
 	}
 	return nil
 }
 
 func (f *finder) listMachines() []Machine {
-	source := f.set.Source
+	source := f.found.Source
 	resources := source.State.Resources
 	count := 0
 	for i := range resources {
@@ -52,7 +52,7 @@ func (f *finder) listMachines() []Machine {
 		case f.machineType(r) != nil:
 			count++
 		case !r.Data:
-			f.set.Others = append(f.set.Others, r)
+			f.found.Others = append(f.found.Others, r)
 		}
 	}
 	machines := make([]Machine, 0, count)

@@ -15,14 +15,14 @@ import (
 
 func (f *finder) findEntries() error {
 	named := lists.Set(f.Outputs)
-	for _, out := range f.set.Source.Outputs {
+	for _, out := range f.found.Source.Outputs {
 		subject := draft.OutputSubject(out.Name)
 		skip := func(verdict mapping.Verdict, reason string) {
-			f.set.OutputsSkipped = append(f.set.OutputsSkipped, f.set.Source.Decide(subject, verdict, reason))
+			f.found.OutputsSkipped = append(f.found.OutputsSkipped, f.found.Source.Decide(subject, verdict, reason))
 		}
 		isNamed := named[out.Name]
 		switch {
-		case !f.set.Uses.Outputs:
+		case !f.found.Uses.Outputs:
 			skip(mapping.NotChosen, `hosts do not come from this state's outputs (see "hosts_from")`)
 			continue
 		case !isNamed && len(f.Outputs) > 0:
@@ -46,12 +46,12 @@ func (f *finder) findEntries() error {
 }
 
 func (f *finder) markServices() {
-	if len(f.set.Entries) == 0 {
+	if len(f.found.Entries) == 0 {
 		return
 	}
-	holders := f.Catalog.ServiceAddresses(f.set.Source.State)
-	for i := range f.set.Entries {
-		e := &f.set.Entries[i]
+	holders := f.Catalog.ServiceAddresses(f.found.Source.State)
+	for i := range f.found.Entries {
+		e := &f.found.Entries[i]
 		if holder := holders[e.Address()]; holder != nil {
 			e.Service = holder.Address()
 			e.Explicit = e.HasAnsibleHost || slices.Contains(f.Outputs, e.Output) // port 22 is not enough, as an SFTP service has it
@@ -64,9 +64,9 @@ func (f *finder) addFound(out tfstate.Output, found outputs.Found) {
 		g.Vars = releaseTemplates(f, g.Vars)
 		f.addGroup(draft.OutputSubject(out.Name), g, out.Sensitive)
 	}
-	f.set.Entries = slices.Grow(f.set.Entries, len(found.Entries))
+	f.found.Entries = slices.Grow(f.found.Entries, len(found.Entries))
 	for i := range found.Entries {
-		f.set.Entries = append(f.set.Entries, f.entry(out, &found.Entries[i]))
+		f.found.Entries = append(f.found.Entries, f.entry(out, &found.Entries[i]))
 	}
 }
 
@@ -75,7 +75,7 @@ func (f *finder) addGroup(subject string, g outputs.Group, isSensitive bool) {
 	if isSensitive {
 		group.Sensitive = draft.MarkAll(g.Vars)
 	}
-	f.set.OutputGroups = append(f.set.OutputGroups, group)
+	f.found.OutputGroups = append(f.found.OutputGroups, group)
 }
 
 func (f *finder) entry(out tfstate.Output, parsed *outputs.Entry) Entry {

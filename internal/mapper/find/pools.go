@@ -14,18 +14,18 @@ import (
 
 // findMembers adds the machines of pools to those that are resources, or else says that they are missing.
 func (f *finder) findMembers() error {
-	if !f.set.Uses.Machines {
+	if !f.found.Uses.Machines {
 		return nil
 	}
 	var members *memberFinder // most states have no pool
-	resources := f.set.Source.State.Resources
+	resources := f.found.Source.State.Resources
 	for i := range resources {
 		r := &resources[i]
 		pool := f.Catalog.Pool(r.Type)
 		if pool == nil || r.Data || !f.Mode.ListsPool(r.Type) {
 			continue
 		}
-		if slices.Contains(f.set.Source.EmptiedPools, r.Address()) {
+		if slices.Contains(f.found.Source.EmptiedPools, r.Address()) {
 			continue
 		}
 		if members == nil {
@@ -47,13 +47,13 @@ type memberFinder struct {
 func (f *finder) newMemberFinder() *memberFinder {
 	byID := map[string]int{}
 	if f.takesMembers() || f.Pools == "" {
-		for i := range f.set.Machines {
-			byID[f.set.Machines[i].Facts.InstanceUID] = i
-			byID[f.set.Machines[i].Facts.ID] = i
+		for i := range f.found.Machines {
+			byID[f.found.Machines[i].Facts.InstanceUID] = i
+			byID[f.found.Machines[i].Facts.ID] = i
 		}
 		delete(byID, "")
 	}
-	return &memberFinder{f, catalog.NewIndex(f.set.Source.State), byID}
+	return &memberFinder{f, catalog.NewIndex(f.found.Source.State), byID}
 }
 
 func (f *finder) takesMembers() bool { return f.Pools == "state" || f.Pools == "live" }
@@ -62,7 +62,7 @@ func (f *memberFinder) addPool(pool *catalog.Pool, r *tfstate.Resource) error {
 	members, wasAsked := f.members(pool, r)
 	needsNoSetting := f.Pools == "" && f.isExpected(pool, r) && pool.ListsAll(r, members)
 	if f.Pools == "" && f.isExpected(pool, r) && !needsNoSetting {
-		f.set.Refusals = append(f.set.Refusals, f.undecided(pool, r, len(members) > 0))
+		f.found.Refusals = append(f.found.Refusals, f.undecided(pool, r, len(members) > 0))
 	}
 	if !f.takesMembers() && !needsNoSetting {
 		f.reportMissing(pool, r, waysToMembers(pool, len(members) > 0))
@@ -90,7 +90,7 @@ func (f *memberFinder) addPool(pool *catalog.Pool, r *tfstate.Resource) error {
 }
 
 func (f *memberFinder) members(pool *catalog.Pool, r *tfstate.Resource) (members []catalog.Member, wasAsked bool) {
-	running, wasAsked := f.set.Source.Members[r.Address()]
+	running, wasAsked := f.found.Source.Members[r.Address()]
 	if wasAsked && f.Pools == "live" {
 		return f.index.Running(pool, r, running), true
 	}
@@ -109,7 +109,7 @@ func (f *memberFinder) describe(pool *catalog.Pool, members []catalog.Member) ([
 		}
 		id := cmp.Or(m.Facts.ID, m.Facts.InstanceUID, m.Facts.Name)
 		m.Origin = draft.Origin{
-			Source: f.set.Source, Kind: mapping.FromPool, Resource: member.Resource, Type: pool.Member, Entry: id, Pools: member.Blocks,
+			Source: f.found.Source, Kind: mapping.FromPool, Resource: member.Resource, Type: pool.Member, Entry: id, Pools: member.Blocks,
 		}
 		name := m.Facts.Name
 		firstOfName[name] = cmp.Or(firstOfName[name], id)
@@ -130,14 +130,14 @@ func (f *memberFinder) describe(pool *catalog.Pool, members []catalog.Member) ([
 func (f *memberFinder) add(m Machine) {
 	at, isKnown := f.byID[m.Origin.Entry]
 	if isKnown {
-		known := &f.set.Machines[at].Origin
+		known := &f.found.Machines[at].Origin
 		known.Pools = slices.Concat(known.Pools, m.Origin.Pools)
 		return
 	}
 	f.hideCopies(m.Facts.Tags)
 	m.Exclusion = f.judge(&m)
-	f.byID[m.Origin.Entry] = len(f.set.Machines)
-	f.set.Machines = append(f.set.Machines, m)
+	f.byID[m.Origin.Entry] = len(f.found.Machines)
+	f.found.Machines = append(f.found.Machines, m)
 }
 
 func waysToMembers(pool *catalog.Pool, areListed bool) string {
@@ -156,7 +156,7 @@ func waysToMembers(pool *catalog.Pool, areListed bool) string {
 
 // isExpected reports whether a pool has members that the user may expect as hosts.
 func (f *memberFinder) isExpected(pool *catalog.Pool, r *tfstate.Resource) bool {
-	return !pool.IsEmpty(r) && !f.OnlyDescribed() && !f.Catalog.IsOfManagedKubernetes(r, f.set.Source.State)
+	return !pool.IsEmpty(r) && !f.OnlyDescribed() && !f.Catalog.IsOfManagedKubernetes(r, f.found.Source.State)
 }
 
 func (f *memberFinder) undecided(pool *catalog.Pool, r *tfstate.Resource, areListed bool) error {
@@ -171,17 +171,17 @@ func (f *memberFinder) undecided(pool *catalog.Pool, r *tfstate.Resource, areLis
 		choices = append(choices, hint.Set("once a data source "+pool.Lister()+" lists them", "pools: state"))
 	}
 	choices = append(choices, hint.Set("to leave them out", "pools: ignore"), hint.Set("to leave them out with a warning", "pools: warn"))
-	return hint.Errorf("%s: the machines of %s are not resources of the state, so they would be missing", f.set.Source.Location, r.Address()).Offer(choices...)
+	return hint.Errorf("%s: the machines of %s are not resources of the state, so they would be missing", f.found.Source.Location, r.Address()).Offer(choices...)
 }
 
 func (f *memberFinder) reportMissing(pool *catalog.Pool, r *tfstate.Resource, why string) {
-	verdict := f.set.Source.Decide(r.Address(), mapping.Pool, "its size is zero")
+	verdict := f.found.Source.Decide(r.Address(), mapping.Pool, "its size is zero")
 	if !pool.IsEmpty(r) {
 		verdict.Reason = "its machines are not hosts: " + why
 	}
-	f.set.MachinesSkipped = append(f.set.MachinesSkipped, verdict)
+	f.found.MachinesSkipped = append(f.found.MachinesSkipped, verdict)
 	if f.Pools != "" && f.Pools != "ignore" && f.isExpected(pool, r) {
 		warning := fmt.Sprintf(`%s: the machines of %s are not hosts: %s ("pools: ignore" suppresses this warning)`, verdict.Source, verdict.Subject, why)
-		f.set.Warnings = append(f.set.Warnings, warning)
+		f.found.Warnings = append(f.found.Warnings, warning)
 	}
 }

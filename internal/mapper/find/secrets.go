@@ -10,7 +10,7 @@ import (
 
 // withoutCopies takes the copies of sensitive values out of a record's variables, except those written for Ansible.
 func (f *finder) withoutCopies(vars inventory.Map) inventory.Map {
-	filter := secret.Filter{Known: f.set.Source.Secrets}
+	filter := secret.Filter{Known: f.found.Source.Secrets}
 	if !filter.Known.AreIn(vars) {
 		return vars
 	}
@@ -29,7 +29,7 @@ func (f *finder) withoutCopies(vars inventory.Map) inventory.Map {
 
 // hideCopies marks the tags that hold a sensitive value.
 func (f *finder) hideCopies(tags []catalog.Tag) {
-	secrets := f.set.Source.Secrets
+	secrets := f.found.Source.Secrets
 	for i, t := range tags {
 		tags[i].Secret = t.Secret || secrets.AreInText(t.Key) || secrets.AreInText(t.Value)
 	}

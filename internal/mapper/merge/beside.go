@@ -10,7 +10,8 @@ import (
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
-// takeEntriesBesideMachines lets entries describe the state's machines. Only an explicit one can be a host of its own.
+// takeEntriesBesideMachines lets the entries of outputs describe the state's machines.
+// One that matches no machine is a host only if it says how to connect, as it may be a load balancer or a database.
 func (s *state) takeEntriesBesideMachines() {
 	entries := s.entries()
 	if s.Uses.Machines && len(entries) > 0 {
@@ -19,34 +20,49 @@ func (s *state) takeEntriesBesideMachines() {
 		}
 		s.matchLoneAddress(entries)
 	}
-	contested := contestedMachines(entries)
-	firstRank := s.draft.NextRanks(len(entries))
+	s.rank(entries)
 	described := map[*draft.Host]bool{}
 	var unmatched []entry
-	for _, takingOver := range []bool{true, false} { // an explicit record overrides any other
-		for i := range entries {
-			e := &entries[i]
-			if e.takesOver() != takingOver {
-				continue
-			}
-			isOneOfSeveral := takingOver && contested[e.machine] && !e.matchedByName
-			if e.machine == nil || isOneOfSeveral {
-				unmatched = append(unmatched, *e)
-				continue
-			}
-			s.describeMachine(e, firstRank+draft.Rank(i))
-			described[e.machine] = true
+
+	// The records that say how to connect go first, so that their names and variables take precedence.
+	hasSeveral := machinesWithSeveralRecords(entries)
+	for i := range entries {
+		e := &entries[i]
+		if !e.takesOver() {
+			continue
 		}
+		if hasSeveral[e.machine] && !e.matchedByName {
+			unmatched = append(unmatched, *e)
+			continue
+		}
+		s.describeMachine(e)
+		described[e.machine] = true
 	}
-	s.takeOwnHosts(unmatched, objectUnlessExplicit)
+	for i := range entries {
+		e := &entries[i]
+		if e.takesOver() {
+			continue
+		}
+		if e.machine == nil {
+			unmatched = append(unmatched, *e)
+			continue
+		}
+		s.describeMachine(e)
+		described[e.machine] = true
+	}
+	s.takeOwnHosts(unmatched, whyNotBesideMachines)
+
+	if !s.options.OnlyDescribed() {
+		return
+	}
 	for _, h := range s.machines {
-		if s.options.OnlyDescribed() && h.Included() && !described[h] {
+		if h.Included() && !described[h] {
 			h.Exclusion = draft.Exclusion{Verdict: mapping.NotChosen, Reason: "no entry of the named outputs describes it"}
 		}
 	}
 }
 
-func objectUnlessExplicit(e *entry) string {
+func whyNotBesideMachines(e *entry) string {
 	if e.Explicit {
 		return ""
 	}
@@ -75,10 +91,10 @@ func (e *entry) takesOver() bool {
 	return e.machine != nil && e.Explicit && e.Shape != outputs.Plain && !e.isWholeMachine
 }
 
-// contestedMachines returns the hosts on which there are different explicit records, as with containers behind ports.
-func contestedMachines(entries []entry) map[*draft.Host]bool {
+// machinesWithSeveralRecords returns the hosts on which there are different explicit records, as with containers behind ports.
+func machinesWithSeveralRecords(entries []entry) map[*draft.Host]bool {
 	records := map[*draft.Host]string{}
-	contested := map[*draft.Host]bool{}
+	hasSeveral := map[*draft.Host]bool{}
 	for i := range entries {
 		e := &entries[i]
 		if !e.takesOver() || !e.machine.Included() {
@@ -90,14 +106,14 @@ func contestedMachines(entries []entry) map[*draft.Host]bool {
 		}
 		earlier := records[e.machine]
 		if earlier != "" && earlier != record {
-			contested[e.machine] = true
+			hasSeveral[e.machine] = true
 		}
 		records[e.machine] = record
 	}
-	return contested
+	return hasSeveral
 }
 
-func (s *state) describeMachine(e *entry, rank draft.Rank) {
+func (s *state) describeMachine(e *entry) {
 	h := e.machine
 	isPlainRecord := e.Shape == outputs.Record && e.Port == 0 && !e.isWholeMachine
 	switch {
@@ -112,7 +128,7 @@ func (s *state) describeMachine(e *entry, rank draft.Rank) {
 		}
 		s.giveVars(h, e)
 	}
-	s.giveGroups(h, e, rank)
+	s.giveGroups(h, e)
 	s.draft.AddMergedVerdict(h, s.Source, e.subject())
 }
 

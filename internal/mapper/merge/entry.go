@@ -9,9 +9,10 @@ import (
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
-// An entry is an output's claim, with the machine that it matches.
+// An entry is a host as an output describes it, with the machine that it matches.
 type entry struct {
 	*find.Entry
+	rank           draft.Rank // its place in the groups that a list orders
 	machine        *draft.Host
 	matchedByName  bool
 	isWholeMachine bool // it is the machine's resource object
@@ -23,6 +24,14 @@ func (s *state) entries() []entry {
 		entries[i].Entry = &s.Entries[i]
 	}
 	return entries
+}
+
+// rank keeps the entries in their order, after all that were ranked before.
+func (s *state) rank(entries []entry) {
+	first := s.draft.NextRanks(len(entries))
+	for i := range entries {
+		entries[i].rank = first + draft.Rank(i)
+	}
 }
 
 func (e *entry) subject() string {
@@ -63,15 +72,15 @@ func (s *state) giveVars(h *draft.Host, e *entry) {
 	}
 }
 
-// giveGroups puts h in an entry's groups, at rank in those that a list orders.
-func (s *state) giveGroups(h *draft.Host, e *entry, rank draft.Rank) {
+// giveGroups puts h in an entry's groups.
+func (s *state) giveGroups(h *draft.Host, e *entry) {
 	for _, m := range e.Groups {
 		place := draft.Unranked
 		switch {
 		case m.Place > 0:
 			place = s.firstRank + draft.Rank(m.Place-1)
 		case m.Ordered:
-			place = rank
+			place = e.rank
 		}
 		if m.Derived {
 			s.draft.Join(h, s.outputGroup(e, m.Group), place, e.subject())

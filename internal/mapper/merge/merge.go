@@ -1,5 +1,16 @@
-// Package merge decides which claims are one host, so that one machine is one
-// host however many outputs and declarations speak of it.
+// Package merge decides which candidates are one host, so that a machine is one host however many
+// outputs and declarations describe it, and two machines never are.
+//
+// The entries of outputs come first. What they mean depends on what else there is:
+//
+//   - Beside machines, an entry describes the machine that has its name, its address or its id (beside.go).
+//   - Where outputs are all there is, each entry is a host (own.go). Two with one name are the
+//     same host only if more than that name shows it (same.go).
+//
+// An entry is explicit if it is plainly meant as a host: it has ansible_host or port 22, is in an
+// inventory, or its output is named in the config. Only such an entry can rename a machine or move it.
+//
+// Declarations come second, and merge by name across all states. The config's groups come last, so their variables win.
 package merge
 
 import (
@@ -12,7 +23,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/mapper/options"
 )
 
-// Hosts gives an empty draft a host for each thing that the sets claim.
+// Hosts gives an empty draft a host for each machine, and the groups of the states and of the config.
 func Hosts(d *draft.Draft, sets []*find.Candidates, o *options.Options) error {
 	states := make([]*state, len(sets))
 	for i, set := range sets {
@@ -28,9 +39,9 @@ func Hosts(d *draft.Draft, sets []*find.Candidates, o *options.Options) error {
 		}
 		switch {
 		case outputsAreAll || s.OutputsAlone:
-			s.takeOwnHosts(s.entries(), s.objectAlone(anyPort))
+			s.takeOwnHosts(s.entries(), s.whyNotAlone(false))
 		case s.ManagesNothing && len(s.Machines) == 0:
-			s.takeOwnHosts(s.entries(), s.objectAlone(onlySSHPort))
+			s.takeOwnHosts(s.entries(), s.whyNotAlone(true))
 		default:
 			s.takeEntriesBesideMachines()
 		}
@@ -69,7 +80,7 @@ func givesOtherHosts(set *find.Candidates) bool {
 	return hasMachines || declaresInstead
 }
 
-// A state is one set of claims while it is merged into the draft.
+// A state is one state's candidates while they are merged into the draft.
 type state struct {
 	*find.Candidates
 	options *options.Options

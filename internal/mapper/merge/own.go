@@ -14,114 +14,100 @@ import (
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
-// ports says which records can be hosts without being explicit.
-type ports bool
-
-const (
-	anyPort     ports = false
-	onlySSHPort ports = true // beside other states' machines, the rest are their services
-)
-
-// objectAlone returns the objection for a state whose outputs are all there is to go by.
-func (s *state) objectAlone(allowed ports) func(*entry) string {
-	isService := func(e *entry) string {
+// whyNotAlone returns why an entry is not a host in a state whose outputs are all there is to go by, or "".
+// hasMachinesElsewhere is set if another state has machines, whose services this one may list.
+func (s *state) whyNotAlone(hasMachinesElsewhere bool) func(*entry) string {
+	hasRecords := slices.ContainsFunc(s.Entries, func(e find.Entry) bool { return e.Shape != outputs.Plain })
+	return func(e *entry) string {
 		switch {
 		case e.Explicit:
 			return ""
+		case hasRecords && e.Shape == outputs.Plain:
+			return `beside records, a plain address is not a host (name the output in "outputs" to make it one)`
 		case e.Service != "":
 			return "it is the address of " + e.Service + `, which is not a machine (name the output in "outputs" to make it a host)`
-		case allowed == onlySSHPort && e.hasOtherPort():
+		case hasMachinesElsewhere && e.hasOtherPort():
 			return `beside machines, a record with a port other than 22 is a service (ansible_host or "outputs" makes it a host)`
 		}
 		return ""
 	}
-	hasRecords := slices.ContainsFunc(s.Entries, func(e find.Entry) bool { return e.Shape != outputs.Plain })
-	return func(e *entry) string {
-		if hasRecords && e.Shape == outputs.Plain && !e.Explicit {
-			return `beside records, a plain address is not a host (name the output in "outputs" to make it one)`
+}
+
+// takeOwnHosts makes hosts of the entries that are not about a machine. whyNot is "" for those that may be one.
+func (s *state) takeOwnHosts(entries []entry, whyNot func(*entry) string) {
+	// The first entry to give a host an address or a variable wins, so the best go first.
+	var explicit, named, nameless, notHosts []*entry
+	s.rank(entries)
+	for i := range entries {
+		e := &entries[i]
+		switch {
+		case whyNot(e) != "":
+			notHosts = append(notHosts, e)
+		case e.HostName == "":
+			nameless = append(nameless, e)
+		case e.Explicit:
+			explicit = append(explicit, e)
+		default:
+			named = append(named, e)
 		}
-		return isService(e)
 	}
-}
 
-// A turn is when an entry is taken. The first to give an address or a variable wins.
-type turn int
-
-const (
-	explicitTurn turn = iota
-	namedTurn
-	namelessTurn // these may only repeat an address
-	groupsTurn   // these can be no host, but may put one in a group
-	turns
-)
-
-func turnOf(e *entry, qualifies bool) turn {
-	switch {
-	case !qualifies:
-		return groupsTurn
-	case e.HostName == "":
-		return namelessTurn
-	case e.Explicit:
-		return explicitTurn
-	}
-	return namedTurn
-}
-
-// takeOwnHosts makes hosts of the entries to which there is no objection.
-func (s *state) takeOwnHosts(entries []entry, objection func(*entry) string) {
 	byAddress := hostIndex{}
-	firstRank := s.draft.NextRanks(len(entries))
-	for now := range turns {
-		for i := range entries {
-			e := &entries[i]
-			if turnOf(e, objection(e) == "") != now {
-				continue
-			}
-			h := s.knownHost(e, now, byAddress)
-			switch {
-			case h != nil:
-				s.draft.AddMergedVerdict(h.Host, s.Source, e.subject())
-			case now == groupsTurn:
-				s.draft.AddVerdicts(s.Source.Decide(e.subject(), mapping.NoMachine, objection(e)))
-				continue
-			default:
-				h = s.newHost(e)
-				for _, a := range e.Addresses {
-					byAddress.add(a.Text, h.Host)
-				}
-			}
-			h.entries = append(h.entries, e)
-			s.giveGroups(h.Host, e, firstRank+draft.Rank(i))
-			// A service's record does not move the host that shares its name.
-			isService := h.HasExplicitRecord && !e.Explicit && e.Port != 0
-			if now != groupsTurn && !isService {
-				s.giveDetails(h.Host, e)
-			}
+	for _, e := range slices.Concat(explicit, named, nameless) {
+		h := s.hostOfSameName(e)
+		if isBareAddress := e.Shape == outputs.Plain && e.HostName == ""; h == nil && isBareAddress {
+			h = hostAt(e, byAddress)
 		}
+		// Without a name, only its port tells a container from the others on its machine.
+		if h != nil && e.HostName == "" && e.Port != 0 && jsonvar.Member[int64](h.Written, "ansible_port") != e.Port {
+			h = nil
+		}
+		if h == nil {
+			h = s.newHost(e)
+			for _, a := range e.Addresses {
+				byAddress.add(a.Text, h.Host)
+			}
+		} else {
+			s.draft.AddMergedVerdict(h.Host, s.Source, e.subject())
+		}
+		h.entries = append(h.entries, e)
+		s.giveGroups(h.Host, e)
+		if !h.runsService(e) {
+			s.giveDetails(h.Host, e)
+		}
+	}
+
+	// An entry that cannot be a host may still put one in its groups.
+	for _, e := range notHosts {
+		h := cmp.Or(s.hostOfSameName(e), hostAt(e, byAddress))
+		if h == nil {
+			s.draft.AddVerdicts(s.Source.Decide(e.subject(), mapping.NoMachine, whyNot(e)))
+			continue
+		}
+		s.draft.AddMergedVerdict(h.Host, s.Source, e.subject())
+		h.entries = append(h.entries, e)
+		s.giveGroups(h.Host, e)
 	}
 }
 
 func (e *entry) nameOrAddress() string { return cmp.Or(e.HostName, e.Address()) }
 
-// knownHost returns the host that an earlier entry made and that e describes too, or nil.
-func (s *state) knownHost(e *entry, now turn, byAddress hostIndex) *ownHost {
-	var h *ownHost
-	alike := s.ownHosts[e.nameOrAddress()]
-	if i := slices.IndexFunc(alike, func(h *ownHost) bool { return h.isDescribedBy(e) }); i >= 0 {
-		h = alike[i]
+// hostOfSameName returns the host that an earlier entry made and that e describes too, or nil.
+func (s *state) hostOfSameName(e *entry) *ownHost {
+	for _, h := range s.ownHosts[e.nameOrAddress()] {
+		if h.isDescribedBy(e) {
+			return h
+		}
 	}
-	isBareAddress := e.Shape == outputs.Plain && e.HostName == ""
-	if atAddress := byAddress.only(e.Address()); h == nil && atAddress != nil && (isBareAddress || now == groupsTurn) {
-		h = &ownHost{Host: atAddress}
+	return nil
+}
+
+// hostAt returns the one host at an entry's address, or nil.
+func hostAt(e *entry, byAddress hostIndex) *ownHost {
+	if h := byAddress.only(e.Address()); h != nil {
+		return &ownHost{Host: h}
 	}
-	if h == nil {
-		return nil
-	}
-	differsInPort := e.Port != 0 && jsonvar.Member[int64](h.Written, "ansible_port") != e.Port
-	if now == namelessTurn && differsInPort {
-		return nil
-	}
-	return h
+	return nil
 }
 
 func (s *state) newHost(e *entry) *ownHost {
@@ -165,7 +151,7 @@ func (s *state) giveDetails(h *draft.Host, e *entry) {
 		s.giveAddress(h, e, e.Host)
 	}
 	if e.Shape != outputs.Listed {
-		h.Facts.Addresses = append(h.Facts.Addresses, e.Addresses...) // these facts are no claim's
+		h.Facts.Addresses = append(h.Facts.Addresses, e.Addresses...) // these facts are the host's own, and not shared
 	}
 	s.giveVars(h, e)
 }

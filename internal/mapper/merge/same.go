@@ -17,11 +17,15 @@ type ownHost struct {
 
 // isDescribedBy takes an entry that has the host's name. That alone proves nothing, as web_ips and db_ips may have the same keys.
 func (h *ownHost) isDescribedBy(e *entry) bool {
-	isService := h.HasExplicitRecord && !e.Explicit && e.Port != 0 // it runs on the host, under any address
-	if isService || !e.givesAddress() || !slices.ContainsFunc(h.entries, (*entry).givesAddress) {
+	if h.runsService(e) || !e.givesAddress() || !slices.ContainsFunc(h.entries, (*entry).givesAddress) {
 		return true
 	}
 	return slices.ContainsFunc(h.entries, e.isSameMachineAs)
+}
+
+// runsService reports whether an entry with the host's name is a service on it, whose address and port are not for SSH.
+func (h *ownHost) runsService(e *entry) bool {
+	return h.HasExplicitRecord && !e.Explicit && e.Port != 0
 }
 
 // givesAddress is false for a host that an inventory lists only by its name.

@@ -1,5 +1,12 @@
-// Package rules applies the user's rules to a draft: the config's groups,
-// hostnames, rename, host_vars, compose, filter, groups, keyed_groups and members.
+// Package rules applies the user's rules to a draft: hostnames, rename, host_vars, compose, filter,
+// groups, keyed_groups, static_hosts and members.
+//
+// Compile gives a Program, which does not change. A pass runs some of its rules over the hosts,
+// and a scope gives their expressions the names of one host. The rules follow Ansible's constructed
+// plugin: no variable of compose sees another, and no rule sees the groups that another makes.
+//
+// They differ in being loud. Ansible skips a rule that fails. Here only a missing value skips it,
+// and a name that no host has is an error, as it is probably mistyped.
 package rules
 
 import (
