@@ -1,4 +1,7 @@
 // Command tf-inventory turns Terraform and OpenTofu state or outputs into an Ansible inventory.
+//
+// Each command is a file here that declares its flags, calls a job in internal, and prints the result. Only
+// exit.go ends the program, as an error must reach Ansible in a form that stops it.
 package main
 
 import (

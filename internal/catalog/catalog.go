@@ -2,6 +2,10 @@
 // its name, addresses and tags. A resource goes in and neutral facts come out.
 //
 // A machine type is data: see [Machine], and a file for each provider.
+//
+// A Catalog is the built-in types with the user's. An Index over one state follows the joins from a machine
+// to its elastic IPs, interfaces and disks, and Describe fills in its Facts. A Pool says where the members of
+// an autoscaling group are listed. As the paths are data, Keep can tell the reader which attributes to skip.
 package catalog
 
 import (

@@ -32,3 +32,9 @@ func TestSuspects(t *testing.T) {
 		}
 	}
 }
+
+func TestThereAreAsManyProvidersAsTheREADMESays(t *testing.T) {
+	if count := len(Providers()); count <= 45 {
+		t.Errorf("there are only %d", count)
+	}
+}

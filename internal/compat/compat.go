@@ -1,5 +1,8 @@
-// Package compat replaces the tools that this one replaces. Each is one
-// file that adjusts the settings, so the main path has no branch for any of them.
+// Package compat has the modes in which tf-inventory takes the place of another tool, so that plays
+// which were written for that tool's names, groups and variables run unchanged.
+//
+// Each tool is one file that adjusts the Settings: it reads the tool's flags and environment variables,
+// and fills in a describe.StateTool. So the main path has no branch for any of them.
 package compat
 
 import (

@@ -1,5 +1,9 @@
 // Package config finds, reads and checks the settings: the config file, then
 // the environment, then the flags, each overriding the one before.
+//
+// Every key is a row of Topics. Its flag, its variable, its help, its completions and the schema all come
+// from that row, so they cannot disagree. Parse gives a Config, whose Origins let a later error name the line
+// or the flag at fault. A Document is the other direction: the config that init writes, with its comments.
 package config
 
 import (

@@ -1,4 +1,10 @@
 // Package diff compares two inventories as Ansible would see them.
+//
+// An Input is one side: a state, a plan, a saved or a static inventory, or a workspace. States are the
+// present ones, of which a plan or an older copy replaces just one, so that the hosts of the other states
+// do not seem to come and go. Compare pairs hosts by their machines first and by their names second, and gives a Report.
+//
+// Job is the command. check and run use the rest, so that all three mean the same by a change.
 package diff
 
 import (

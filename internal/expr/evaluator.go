@@ -8,7 +8,7 @@ type Evaluator struct {
 	budget int   // what is left for the evaluation under way
 	space  []any // for its operands and arguments
 
-	withNulls bool // null replaces what is undefined
+	withNulls bool // null takes the place of what is undefined
 
 	getenv func(name string) string // nil for the process's environment
 

@@ -1,6 +1,10 @@
 // Package source finds states and reads them: from files, working directories,
 // URLs and backends. Globs, retries, time limits and lock checks are here, once,
 // above the backends. State is never written, cached or copied to disk.
+//
+// Load expands each Spec into targets, one for each state, and reads them at the same time into stacks.
+// If one fails, all do: an inventory that lacks some hosts is worse than none. A backend only has
+// to fetch bytes, list workspaces and, if it can, show its lock.
 package source
 
 import (

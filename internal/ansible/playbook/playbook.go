@@ -1,5 +1,8 @@
 // Package playbook finds the plays that match no host. Ansible skips such a
 // play and exits 0, so nothing else tells.
+//
+// A Book is the plays of some playbooks, with their imports and the groups that their tasks make. Its Misses
+// are those whose host pattern matches nothing. A pattern with a template may match anything, so it never misses.
 package playbook
 
 import (

@@ -1,5 +1,8 @@
 // Package static reads Ansible's INI and YAML inventories as Ansible does. It runs
 // nothing, and no error of its own quotes the text, which may hold passwords.
+//
+// A Reader takes any number of files, as the files of one directory share their hosts and groups.
+// Each layout has a parser of its own, and both fill in the same groups.
 package static
 
 import (

@@ -1,5 +1,9 @@
 // Package cloudplugin replaces the clouds' own inventory plugins. Each is a
 // table from a state's attributes to that plugin's variables, with its filters and host names.
+//
+// A Plugin checks the keys of that plugin's file, and gives a describe.CloudPlugin. Each cloud implements
+// the interface cloud, and reads a machine through a view that notes any secret on the way. A state has less than a
+// cloud's API, so a filter or a rule that needs more is an error, and never a silently different result.
 package cloudplugin
 
 import (

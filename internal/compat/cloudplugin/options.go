@@ -153,7 +153,7 @@ func (e expression) on(vars inventory.Map) (any, error) {
 	return evaluator.Eval(e.Expr, vars.Get)
 }
 
-// error returns the error of an expression that failed on a machine.
+// fault returns the error of an expression that failed on a machine.
 func (e expression) fault(m *machine, err error) error {
 	return fault(e.key, "on %s: %w", m.Resource.Address(), err)
 }

@@ -20,7 +20,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/stack"
 )
 
-// program replaces Terraform, as a shell script.
+// program is a mock of Terraform, as a shell script.
 func program(t *testing.T, script string) *cli.Terraform {
 	return &cli.Terraform{Binary: testenv.NewShell(t).Write("terraform", "#!/bin/sh\n"+script), Limit: 1 << 20}
 }

@@ -142,3 +142,19 @@ func TestSplitArguments(t *testing.T) {
 		testenv.Equal(t, fmt.Sprint(sources, " ", host), want)
 	}
 }
+
+func TestADerivedGroupSaysWhatItIsNamedAfter(t *testing.T) {
+	testenv.InTree(t, map[string]string{"terraform.tfstate": fleet.Lines(`
+		aws_instance.web {"private_ip": "10.0.0.1", "tags": {"Name": "a"}}
+		aws_instance.other {"private_ip": "10.0.0.2", "tags": {"Name": "b", "ansible_groups": "web"}}`)})
+	text, _, err := Job{Host: "web"}.Run(t.Context(), &config.Config{})
+	testenv.Check(t, err)
+	testenv.Equal(t, text, `web: 2 hosts
+  a  10.0.0.1  aws_instance.web    in terraform.tfstate
+  b  10.0.0.2  aws_instance.other  in terraform.tfstate
+
+Named after
+  tags      ansible_groups: web
+  resource  web
+`)
+}

@@ -47,8 +47,16 @@ func (a *Account) aboutSeveral(text string, names []string) string {
 	}
 	a.All = true
 	a.section(text+": "+words.Count(len(names), "host"), rows, 0)
+	a.section("Named after", lists.Map(a.GroupOrigins[text], originRow), 0)
 	a.refusals()
 	return a.text.String()
+}
+
+func originRow(origin mapping.GroupOrigin) []string {
+	if origin.Key == "" || origin.Key == origin.Value {
+		return []string{string(origin.Kind), origin.Value}
+	}
+	return []string{string(origin.Kind), origin.Key + ": " + origin.Value}
 }
 
 // route says how Ansible reaches a host over SSH, and gives a command that does the same.

@@ -1,4 +1,8 @@
 // Package initialize writes a project's first config: a plain one, or one that replaces an old inventory.
+//
+// A draft is the job with the sources that it settled on. They are read once, and each setting that init
+// considers is tried on them, so it writes or offers only what it has seen to work. An old inventory goes
+// to package adopt, and a cloud plugin's file to package convert. The report ends with the one command to run next.
 package initialize
 
 import (

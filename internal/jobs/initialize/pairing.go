@@ -57,7 +57,7 @@ func (d *draft) isSettled(old *oldInventory, here *project.Project) bool {
 
 func nearbyRoots() []string {
 	var roots []string
-	for _, dir := range workdir.RootsAmong(slices.Concat(workdir.AnsibleSettings(), workdir.InRepository())) {
+	for _, dir := range workdir.RootsAmong(slices.Concat(workdir.Around(), workdir.InRepository())) {
 		if !slices.ContainsFunc(roots, func(root string) bool { return files.Same(root, dir) }) {
 			roots = append(roots, dir)
 		}

@@ -24,7 +24,7 @@ type Finder struct {
 	Binary  string // a name or a path
 	Install string // a version of Terraform
 
-	// Tests replaces HashiCorp's server and key.
+	// Tests replace HashiCorp's server and key.
 	server, publicKey string
 
 	once      sync.Once
@@ -41,7 +41,7 @@ func (f *Finder) Find(ctx context.Context, names ...string) (string, error) {
 		}
 		return filepath.Abs(path)
 	}
-	if f.Install != "" && len(names) > 1 { // a lone name is one that Terraform cannot replaces
+	if f.Install != "" && len(names) > 1 { // a lone name is one that Terraform cannot take the place of
 		f.once.Do(func() { f.installed, f.err = f.install(ctx) })
 		return f.installed, f.err
 	}

@@ -18,7 +18,7 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 )
 
-// releaseServer replaces HashiCorp's, with a signing key of its own.
+// releaseServer is a mock of HashiCorp's, with a signing key of its own.
 func releaseServer(t *testing.T, tamper bool) (server *httptest.Server, publicKey string) {
 	signer, err := openpgp.NewEntity("releases", "", "", nil)
 	testenv.Check(t, err)

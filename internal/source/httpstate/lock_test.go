@@ -39,7 +39,7 @@ var apply = record{ID: "9d2c", Operation: "OperationTypeApply", Who: "ci"}
 
 type mockServer struct {
 	dialect
-	// error, if set, is called with a request's number and method once it is carried out. A status other than 0 replaces the answer.
+	// fault, if set, is called with a request's number and method once it is carried out. A status other than 0 replaces the answer.
 	fault func(s *mockServer, n int, method string) int
 	// refusal, if set, answers the requests of a method without carrying them out.
 	refusal map[string]int

@@ -17,7 +17,7 @@ import (
 )
 
 // Around returns the parent, sibling and child directories of the working directory, two deep.
-func AnsibleSettings() []string {
+func Around() []string {
 	if isRepository(".") { // what lies above is another project
 		return below(".", 2)
 	}
@@ -106,7 +106,7 @@ func IsState(path string) bool {
 // Nearby returns the Terraform directories around the working
 // directory, or else those anywhere near the top of its repository.
 func Nearby() []string {
-	if dirs := RootsAmong(AnsibleSettings()); len(dirs) > 0 {
+	if dirs := RootsAmong(Around()); len(dirs) > 0 {
 		return dirs
 	}
 	return RootsAmong(InRepository())
