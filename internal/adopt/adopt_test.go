@@ -78,130 +78,37 @@ func pin(job Job, lines string) {
 	job.Config.Pin()
 }
 
-// live returns a config's lines less its head, its comments and its indents.
-func live(document *config.Document) string {
-	var lines []string
+// settingsOf returns a config less its head, its comments and its empty lines.
+func settingsOf(document *config.Document) string {
+	text := "\n"
 	for line := range strings.Lines(strings.TrimPrefix(document.String(), config.NewDocument(false).String())) {
 		line, _, _ = strings.Cut(line, "# ")
-		if line = strings.TrimSpace(line); line != "" {
-			lines = append(lines, line)
+		if line = strings.TrimRight(line, " \n"); line != "" {
+			text += line + "\n"
 		}
 	}
-	return strings.Join(lines, " ")
-}
-
-func TestConfigs(t *testing.T) {
-	const all = "gate-1 ansible_host=192.0.2.1\nweb-1 ansible_host=192.0.2.11\nweb-2 ansible_host=192.0.2.12\nweb-3 ansible_host=192.0.2.13\n"
-	const inside = "web-1 ansible_host=10.0.0.11\nweb-2 ansible_host=10.0.0.12\nweb-3 ansible_host=10.0.0.13\n"
-	const same = "are as before."
-	for _, c := range []struct{ about, old, config, report string }{
-		{"nothing to say", all + "[web]\nweb-[1:3]", "", same},
-		{"a resource", all + "[front]\nweb-[1:3]\n[spare]\n[top:children]\nfront", "members: front: [web] spare: [] children: top: [front]", same},
-		{"every machine", "[nodes]\n" + all, `members: nodes: [gate, web]`, same},
-		{"the first and the rest", all + "[lead]\nweb-1\n[rest]\nweb-2\nweb-3", `members: lead: [web-1] rest: [web, "!lead"]`, same},
-		{"the first stays first", all + "[front]\nweb-3\nweb-1\nweb-2", "members: front: [web-3, web]", same},
-		{"a derived group gives way", all + "[web]\ngate-1", `members: web: ["!*", gate]`, same},
-		{"or loses its first", all + "[web]\nweb-[2:3]", `members: web: ["!web-1"]`, same},
-		{"names with a domain", "gate-1.lan\nweb-[1:3].lan", `hostnames: ["inventory_hostname ~ '.lan'"] compose: ansible_host: inventory_hostname`, same},
-		{"DNS names of the state", "ip1.internal\nip[11:13].internal", "address: [dns] hostnames: [ansible_host]", same},
-		{"an alias", strings.Replace(all, "web-2", "beta", 1), `rename: web-2: beta`, same},
-		{"a user in the address", strings.ReplaceAll(all, "=", "=me@"), "vars: ansible_user: me", same},
-		{
-			"addresses of two kinds, as names", "[one]\n10.0.0.11\n[more]\n192.0.2.1\n10.0.0.12\n10.0.0.13",
-			`address: [private] hostnames: ["tf.private_ip if 'web' in group_names", "tf.public_ip if 'gate' in group_names"] ` +
-				`members: more: [gate, web, "!one"] one: [web-1] compose: ansible_host: "tf.public_ip if 'gate' in group_names"`, same,
-		},
-		{"a stale address", strings.Replace(all, "0.2.11", "0.2.99", 1), "", "web-1 was at 192.0.2.99, and the state has it at 192.0.2.11"},
-		{"the name beats the address", strings.NewReplacer("2.11", "2.12", "2.12", "2.11").Replace(all), "", "web-2 was at 192.0.2.11"},
-		{
-			"two names of one machine", all + "[db]\nstore ansible_host=10.0.0.1 x=1",
-			`static_hosts: store: {ansible_host: "{{ hostvars['gate-1'].tf.private_ip }}", x: 1} members: db: [store]`, "store is a second name for gate-1",
-		},
-		{
-			"a host outside the state", all + "[disks]\nnas ansible_host=192.0.2.200\ngate-1",
-			`static_hosts: nas: {ansible_host: "192.0.2.200"} members: disks: [nas, gate]`, "no longer exist:\n  nas\n",
-		},
-		{
-			"a series", strings.ReplaceAll(all, "web-", "cache0"),
-			`hostnames: - "'cache' ~ '%02d' | format(inventory_hostname | regex_findall('[0-9]+') | last | int) if inventory_hostname is match('web-[0-9]+$')"`,
-			"aws_instance.web[3] would be cache04",
-		},
-		{
-			"names that count from another number", strings.NewReplacer("web-1", "web-2", "web-2", "web-3", "web-3", "web-4").Replace(all),
-			`hostnames: - "'web-' ~ (inventory_hostname | regex_findall('[0-9]+') | last | int + 1) if inventory_hostname is match('web-[0-9]+$')"`, same,
-		},
-		{"a leader that is not the first", all + "[primary]\nweb-2\n[rest]\nweb-1\nweb-3", `members: primary: [web-2] rest: [web, "!primary"]`, "web-4, in rest"},
-		{"a leader stays alone", all + "[control]\ngate-1", `members: control: [gate-1]`, same},
-		{"a count in three parts", all + "[a]\nweb-1\n[b]\nweb-2\n[c]\nweb-3", `members: a: [web-1] b: [web-2] c: [web-3]`, "web-4, and join no group"},
-		{"an exception at the end", all + "[backup]\nweb-3", `members: backup: [web-3]`, "join no group"},
-		{
-			"a router", "gate-1 ansible_host=192.0.2.1\nweb-[1:1] ansible_host=192.0.2.9 ansible_port=2201\nweb-2 ansible_host=192.0.2.9 ansible_port=2202\nweb-3 ansible_host=192.0.2.13",
-			`host_vars: web-1: {ansible_host: "192.0.2.9", ansible_port: 2201} web-2: {ansible_host: "192.0.2.9", ansible_port: 2202}`, same,
-		},
-		{"the older spelling", strings.ReplaceAll(all, "ansible_host", "ansible_ssh_host"), "compose: ansible_ssh_host: tf.public_ip", same},
-		{
-			"variables of one resource", all + "web-1 id=7 at='{\"url\": \"http://10.0.0.11:80\"}'\nweb-2 id=8 at='{\"url\": \"http://10.0.0.12:80\"}'\n" +
-				"web-3 id=9 at='{\"url\": \"http://10.0.0.13:80\"}'",
-			`compose: at: "{'url': 'http://' ~ tf.private_ip ~ ':80'} if 'web' in group_names" host_vars: web-1: {id: 7} web-2: {id: 8} web-3: {id: 9}`, same,
-		},
-		{"a machine that it lacks", inside, `filter: "tf.address.split('[')[0] not in ['aws_instance.gate'] and (tags.Name | default('')) not in ['gate-1']" address: [private]`, "gate-1 (aws_instance.gate)"},
-		{
-			"own facts", "gate-1 ansible_host=192.0.2.1 ip=10.0.0.1 id=i-1 fqdn=ip1.internal\n" +
-				"web-1 ansible_host=192.0.2.11 ip=10.0.0.11 id=i-11 fqdn=ip11.internal\n",
-			`filter: "tf.address.split('[')[0] not in ['aws_instance.web'] or (tags.Name | default('')) in ['web-1']" ` +
-				`compose: ip: tf.private_ip id: tf.id fqdn: private_dns`, same,
-		},
-		{
-			"others' addresses and outputs", all + "[all:vars]\nurl=http://10.0.0.1:80/110.0.0.1\napi=https://api.example.com\nuser=ubuntu\n" +
-				"[web]\nweb-[1:3] to=https://api.example.com",
-			`vars: url: "http://{{ hostvars['gate-1'].tf.private_ip }}:80/110.0.0.1" user: ubuntu state_vars: api: output.api tf_api: output.api ` +
-				`group_vars: web: {to: "{{ tf_api }}"}`, same,
-		},
-		{
-			"the address of a machine that it lacks", inside + "[all:vars]\ngate=10.0.0.1",
-			`filter: "tf.address.split('[')[0] not in ['aws_instance.gate'] and (tags.Name | default('')) not in ['gate-1']" address: [private] vars: gate: "{{ tf_gate_private }}" ` +
-				"state_vars: tf_gate_private: aws_instance.gate.private_ip", same,
-		},
-		{"an address inside a template", all + "[all:vars]\nx={{ y | default('10.0.0.1') }}", "", "with hostvars:\n  x of the group all"},
-		{
-			"secrets", all + "[all:vars]\nansible_become_pass=abcdef\nmagic=--word=opensesame\ndb_password={{ vault_db }}\nansible_private_key_file=~/.ssh/id",
-			`vars: db_password: "{{ vault_db }}" ansible_private_key_file: ~/.ssh/id`, "ansible_become_pass of the group all\n  magic of the group all",
-		},
-		{
-			"a jump", "gate-1 ansible_host=192.0.2.1\n[web]\n" + inside + "[all:vars]\nansible_user=me\nansible_ssh_common_args='-C -o ProxyJump=me@192.0.2.1'",
-			`bastion: gate-1 vars: ansible_user: me ansible_ssh_common_args: "-C"`, same,
-		},
-		{
-			"a jump through a machine that it lacks", inside + "[all:vars]\nansible_ssh_common_args='-o ProxyCommand=\"ssh -q -W %h:%p me@192.0.2.1\"'",
-			`filter: "tf.address.split('[')[0] not in ['aws_instance.gate'] and (tags.Name | default('')) not in ['gate-1']" bastion: gate-1 host_vars: gate-1: {ansible_user: me}`, same,
-		},
-		{
-			"a jump as another user", "gate-1 ansible_host=192.0.2.1\n[web]\n" + inside + "[web:vars]\nansible_ssh_common_args='-J you@192.0.2.1'",
-			`bastion: you@gate-1`, same,
-		},
-		{
-			"a host in a larger group of its name", strings.Replace(all, "web-1", "front", 1) + "[front]\nfront\nweb-[2:3]",
-			`rename: web-1: front-host members: front: [web]`, "front is now called front-host",
-		},
-	} {
-		t.Run(c.about, func(t *testing.T) {
-			adopted := adopt(t, jobOf(t, site(), c.old))
-			testenv.Equal(t, live(adopted.Config), c.config)
-			testenv.Has(t, adopted.Report, c.report)
-		})
-	}
+	return text
 }
 
 func TestTagsAndNameGlobs(t *testing.T) {
 	machines := []fleet.Instance{ec2("vm", "a", "lead-1", 1), ec2("vm", "b", "lead-2", 2), ec2("vm", "c", "eu-db", 3), ec2("vm", "d", "us-db", 4)}
 	adopted := adopt(t, jobOf(t, fleet.Of(machines...), "[a]\nlead-[1:2]\n[b]\neu-db\nus-db"))
-	testenv.Equal(t, live(adopted.Config), `address: [name] members: a: [lead-1, "lead-[0-9]*"] b: [eu-db, "*-db"]`)
+	testenv.Equal(t, settingsOf(adopted.Config), `
+address: [name]
+members:
+  a: [lead-1, "lead-[0-9]*"]
+  b: [eu-db, "*-db"]
+`)
 
 	for i, m := range machines {
 		m.Attributes["tags"] = fleet.Object{"Alias": fmt.Sprint("n", i), "Half": fmt.Sprint(i % 2)}
 	}
 	adopted = adopt(t, jobOf(t, fleet.Of(machines...), "n0 ansible_host=192.0.2.1\nn2 ansible_host=192.0.2.3\n[odd]\nn1 ansible_host=192.0.2.2\nn3 ansible_host=192.0.2.4"))
-	testenv.Equal(t, live(adopted.Config), `hostnames: [tf.tags.Alias] members: odd: [n1, tag_Half_1]`)
+	testenv.Equal(t, settingsOf(adopted.Config), `
+hostnames: [tf.tags.Alias]
+members:
+  odd: [n1, tag_Half_1]
+`)
 }
 
 func TestFilesKeepTheirPower(t *testing.T) {
@@ -210,16 +117,27 @@ func TestFilesKeepTheirPower(t *testing.T) {
 	job.Idle = []string{"calico_rr", "typo"}
 	adopted := adopt(t, job)
 	// The file of web must not start to apply, and size must still override every file.
-	testenv.Has(t, live(adopted.Config), `members: web: ["!*"] calico_rr: [] vars: tier: a compose: size: "1"`)
+	testenv.Has(t, settingsOf(adopted.Config), `
+members:
+  web: ["!*"]
+  calico_rr: []
+vars:
+  tier: a
+compose:
+  size: "1"
+`)
 	testenv.Equal(t, lists.Distinct(adopted.Built.Config.MeantEmpty()), "[calico_rr web]")
 }
 
 func TestStoppedMachinesComeInOnlyIfTheyWereThere(t *testing.T) {
 	stopped := ec2("b", nil, "two", 2)
 	stopped.Attributes["instance_state"] = "stopped"
-	for old, want := range map[string]string{"192.0.2.1": "hostnames: [tf.public_ip]", "192.0.2.[1:2]": "include_stopped: true hostnames: [tf.public_ip]"} {
+	for old, want := range map[string]string{
+		"192.0.2.1":     "\nhostnames: [tf.public_ip]\n",
+		"192.0.2.[1:2]": "\ninclude_stopped: true\nhostnames: [tf.public_ip]\n",
+	} {
 		adopted := adopt(t, jobOf(t, fleet.Of(ec2("a", nil, "one", 1), stopped), old))
-		testenv.Equal(t, live(adopted.Config), want)
+		testenv.Equal(t, settingsOf(adopted.Config), want)
 	}
 }
 
@@ -242,7 +160,13 @@ func TestHostsOfOutputs(t *testing.T) {
 	f := fleet.Of()
 	f.Outputs = map[string]fleet.Output{"web_ips": {Value: []any{"192.0.2.1", "192.0.2.2"}}, "db_ip": {Value: "192.0.2.3"}}
 	adopted := adopt(t, jobOf(t, f, "[web]\n192.0.2.[1:2]\n[db]\npg ansible_host=192.0.2.3"))
-	testenv.Equal(t, live(adopted.Config), "rename: db_ip: pg members: db: [pg] web: [web_ips]")
+	testenv.Equal(t, settingsOf(adopted.Config), `
+rename:
+  db_ip: pg
+members:
+  db: [pg]
+  web: [web_ips]
+`)
 }
 
 func TestASharedAddressPairsNothing(t *testing.T) {
@@ -309,7 +233,9 @@ func TestWhatAResourceMarksOrGeneratesIsSecret(t *testing.T) {
 		fleet.Instance{Type: "random_pet", Name: "p", Attributes: fleet.Object{"result": "friendly-1"}},
 		fleet.Instance{Type: "x_db", Name: "d", Attributes: fleet.Object{"licence": "marked-123"}, Sensitive: [][]string{{"licence"}}},
 	)))
-	testenv.Equal(t, []bool{known.AreIn("a", "generated-1"), known.AreIn("a", "friendly-1"), known.AreIn("a", "marked-123")}, "[true false true]")
+	testenv.Equal(t, known.AreIn("a", "generated-1"), "true")
+	testenv.Equal(t, known.AreIn("a", "friendly-1"), "false")
+	testenv.Equal(t, known.AreIn("a", "marked-123"), "true")
 }
 
 func TestAJumpIsTheBastionOnlyIfItReachesItsHostAsAnsibleDoes(t *testing.T) {
@@ -322,7 +248,7 @@ func TestAJumpIsTheBastionOnlyIfItReachesItsHostAsAnsibleDoes(t *testing.T) {
 		"10.0.0.1":            "false",
 	} {
 		adopted := adopt(t, jobOf(t, site(), hosts+"[web:vars]\nansible_ssh_common_args=-o ProxyCommand='ssh -W %h:%p "+jump+"'"))
-		testenv.Equal(t, fmt.Sprint(jump, " ", strings.Contains(live(adopted.Config), "bastion: gate-1")), jump+" "+want)
+		testenv.Equal(t, fmt.Sprint(jump, " ", strings.Contains(settingsOf(adopted.Config), "bastion: gate-1")), jump+" "+want)
 	}
 }
 

@@ -1,14 +1,13 @@
 package build
 
 import (
-	"fmt"
 	"net/http"
-	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/tf-inventory/tf-inventory/internal/config"
+	"github.com/tf-inventory/tf-inventory/internal/dev/example"
 	"github.com/tf-inventory/tf-inventory/internal/dev/fleet"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/internal/source"
@@ -20,31 +19,59 @@ func outcomeOf(t *testing.T, keys string) (*Outcome, error) {
 	return Inventory(t.Context(), c)
 }
 
-func TestInventory(t *testing.T) {
-	indexed := func(module string, key any, name string) fleet.Instance {
-		return fleet.Instance{Module: module, Type: "aws_instance", Name: name, Key: key, Attributes: fleet.Machine(name, "i-"+name, "10.0.0."+fmt.Sprint(len(name)))}
+func TestAConfigGivesAnInventoryOrAnErrorAtItsLine(t *testing.T) {
+	testenv.InTree(t, map[string]string{".git/HEAD": "", "terraform.tfstate": fleet.Lines(`
+		aws_instance.a[3] {"private_ip": "10.0.0.1", "tags": {"Name": "a"}}
+		module.m["7"].module.n.aws_instance.b {"private_ip": "10.0.0.2", "tags": {"Name": "b"}}
+		module.o[2].aws_instance.gate {"private_ip": "10.0.0.3", "tags": {"Name": "gate"}}`)})
+	const nas = "static_hosts: {nas: {ansible_host: 10.9.9.9}}\n"
+	jump := func(through string) string {
+		return `ansible_ssh_common_args="-o ProxyCommand=\"ssh -W '[%h]:%p' -l %r -- ` + through + `\""`
 	}
-	state := fleet.Of(indexed("", 3, "a"), indexed(`module.m["7"].module.n`, nil, "bb"), indexed("module.o[2]", nil, "ccc"), indexed("", nil, "gate"))
-	testenv.InTree(t, map[string]string{"terraform.tfstate": string(state.Bytes(fleet.V4)), ".git/HEAD": ""})
-	const static = "static_hosts: {nas: {ansible_host: 10.9.9.9}}\n"
-	for keys, want := range map[string]string{
-		"compose: {i: tf_index}":                                  `"i":3} "i":"7"} "i":2}`,
-		static + "bastion: gate\ncompose: {x: '1'}":               `"nas":{"ansible_host":"10.9.9.9"}}`,
-		static + "bastion: nas":                                   `10.9.9.9\""`,
-		static + "members: {g: [nas, gate]}":                      `"g":{"hosts":["nas","gate"]}`,
-		static + "filter: 'false'":                                "no hosts:",
-		"static_hosts:\n  gate: {}":                               "c.yml:3: static_hosts.gate: aws_instance.gate terraform.tfstate has that name too",
-		"static_hosts: {'a b': {}}":                               "c.yml:2: static_hosts.a b: a host's name is one word",
-		"\n\nhost_vars: {a: {ansible_host: 10.0.0.2}}\nstrict: 1": "would all be reached at 10.0.0.2",
+	for name, c := range map[string]struct{ config, want string }{
+		"tf_index is the innermost key": {"compose: {i: tf_index}", `
+a ansible_host=10.0.0.1 i=3
+b ansible_host=10.0.0.2 i="7"
+gate ansible_host=10.0.0.3 i=2
+`},
+		"neither the bastion nor compose applies to a static host": {nas + "bastion: gate\ncompose: {x: '1'}", `
+a ansible_host=10.0.0.1 x=1 ` + jump("10.0.0.3") + `
+b ansible_host=10.0.0.2 x=1 ` + jump("10.0.0.3") + `
+gate ansible_host=10.0.0.3 x=1
+nas ansible_host=10.9.9.9
+`},
+		"a static host can be the bastion": {nas + "bastion: nas\nfilter: tags.Name == 'a'", `
+a ansible_host=10.0.0.1 ` + jump("10.9.9.9") + `
+nas ansible_host=10.9.9.9
+`},
+		"it joins groups through members": {nas + "members: {g: [nas, gate]}\nfilter: tags.Name == 'gate'", `
+gate ansible_host=10.0.0.3
+nas ansible_host=10.9.9.9
+[g]
+nas
+gate
+`},
+		"it does not count as a host of the state": {nas + "filter: 'false'", `
+no hosts:
+  terraform.tfstate: aws_instance.a[3], module.m["7"].module.n.aws_instance.b, module.o[2].aws_instance.gate (filtered): it does not satisfy filter
+  hint: run tf-inventory explain for details, or permit this with --allow-empty`},
+		"a refusal has its line": {"static_hosts:\n  gate: {}", `
+c.yml:4: static_hosts.gate: module.o[2].aws_instance.gate in terraform.tfstate has that name too
+  hint: rename one of them, or set its variables with "host_vars"`},
+		"so has a rule that does not compile": {"static_hosts: {'a b': {}}", `
+c.yml:3: static_hosts.a b: a host's name is one word, which does not start with a dash`},
+		"a refusal that is not a rule's has none": {"host_vars: {a: {ansible_host: 10.0.0.2}}\nstrict: 1", `
+terraform.tfstate: a, b would all be reached at 10.0.0.2, port 22
+  hint: if the state is out of date, run terraform apply -refresh-only. Otherwise choose another "address", or set "host_vars: {b: {ansible_host: ADDRESS}}"`},
 	} {
-		built, err := outcomeOf(t, keys)
-		var listing strings.Builder
-		if err == nil {
-			err = built.Inventory.WriteJSON(&listing)
-		}
-		for part := range strings.FieldsSeq(want) {
-			testenv.Has(t, fmt.Sprint(&listing, err), part)
-		}
+		t.Run(name, func(t *testing.T) {
+			built, err := outcomeOf(t, "auto_groups: []\n"+c.config)
+			if err != nil {
+				testenv.Equal(t, "\n"+err.Error(), c.want)
+				return
+			}
+			testenv.Equal(t, "\n"+example.INI(built.Inventory), c.want)
+		})
 	}
 }
 

@@ -11,41 +11,50 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tf-inventory/tf-inventory/internal/address"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/tfstate"
 )
 
 var update = flag.Bool("update", false, "rewrite the generated docs")
 
+// String has a line for each fact that is not empty.
 func (f *Facts) String() string {
-	parts := []string{f.Name, f.Zone}
-	if f.Login != "" {
-		parts = append(parts, f.Login+"@")
+	var b strings.Builder
+	line := func(label, value string) {
+		if value != "" {
+			fmt.Fprintf(&b, "  %s: %s\n", label, value)
+		}
 	}
+	line("name", f.Name)
+	line("zone", f.Zone)
+	line("SSH user", f.Login)
+	standings := map[address.Standing]string{address.Secondary: " (secondary)", address.Lost: " (replaced by an attached one)"}
 	for _, a := range f.Addresses {
-		parts = append(parts, fmt.Sprint(a.Kind, ":", a.Text, []string{"", "?", "!"}[a.Standing]))
+		line(a.Kind.String(), a.Text+standings[a.Standing])
 	}
 	for _, a := range f.BootAddresses {
-		parts = append(parts, "boot:"+a.Text)
+		line("from cloud-init", a.Text)
 	}
 	for _, t := range f.Tags {
-		parts = append(parts, strings.TrimSuffix(t.Key+"="+t.Value, "="))
+		line("tag", strings.TrimSuffix(t.Key+"="+t.Value, "="))
 	}
-	for i, set := range []bool{f.Stopped, f.Terminated, f.Template, f.Windows} {
-		if set {
-			parts = append(parts, []string{"stopped", "terminated", "template", "windows"}[i])
+	for i, is := range []bool{f.Stopped, f.Terminated, f.Template, f.Windows} {
+		if is {
+			line("is", []string{"stopped", "terminated", "a template", "Windows"}[i])
 		}
 	}
 	if forwarded, isForwarded := f.ForwardedTo(22); isForwarded {
-		parts = append(parts, fmt.Sprint("forwarded:", forwarded.Address.Text, ":", forwarded.PublicPort))
+		line("forwarded", fmt.Sprint(forwarded.Address.Text, " port ", forwarded.PublicPort))
 	}
-	if f.Extras != nil {
-		parts = append(parts, f.TagGroups...)
+	if f.Extras == nil {
+		return b.String()
 	}
-	if f.Extras != nil && f.Access.Address.Text != "" {
-		parts = append(parts, fmt.Sprint("at ", f.Access.Address.Text, ":", f.Access.Port))
+	line("groups", strings.Join(f.TagGroups, ", "))
+	if f.Access.Address.Text != "" {
+		line("reached at", fmt.Sprint(f.Access.Address.Text, " port ", f.Access.Port))
 	}
-	return strings.Join(strings.Fields(strings.Join(parts, " ")), " ")
+	return b.String()
 }
 
 func TestEveryType(t *testing.T) {
@@ -57,12 +66,13 @@ func TestEveryType(t *testing.T) {
 		maps.Copy(untested, p.Machines)
 	}
 	for _, block := range strings.Split(strings.TrimSpace(string(text)), "\n\n")[1:] {
-		lines := strings.Split(block, "\n")
+		given, want, _ := strings.Cut(block+"\n", "\ngives\n")
+		lines := strings.Split(given, "\n")
 		types, attributes, _ := strings.Cut(lines[0], " ")
 		for name := range strings.SplitSeq(types, ",") {
 			delete(untested, name)
 			var resources []string
-			for i, line := range append([]string{name + " " + attributes}, lines[1:len(lines)-1]...) {
+			for i, line := range append([]string{name + " " + attributes}, lines[1:]...) {
 				line, isData := strings.CutPrefix(line, "data.")
 				kind, body, _ := strings.Cut(line, " ")
 				resources = append(resources, fmt.Sprintf(`{"module": "module.m%d", "mode": %q, "type": %q, "name": "n", "instances": [{"attributes": %s}]}`,
@@ -77,9 +87,7 @@ func TestEveryType(t *testing.T) {
 			}
 			var f Facts
 			testenv.Check(t, NewIndex(state).Describe(c.Machine(name), r, &f))
-			if got, want := "= "+f.String(), lines[len(lines)-1]; got != want {
-				t.Errorf("%s:\n got %s\nwant %s", name, got, want)
-			}
+			t.Run(name, func(t *testing.T) { testenv.Equal(t, f.String(), want) })
 		}
 	}
 	for name := range untested {

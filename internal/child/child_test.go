@@ -35,5 +35,6 @@ func TestTempDirIsHeldUntilItIsRemoved(t *testing.T) {
 	testenv.Equal(t, holds.Load(), "1")
 	remove()
 	_, err = os.Stat(dir)
-	testenv.Equal(t, []any{holds.Load(), os.IsNotExist(err)}, "[0 true]")
+	testenv.Equal(t, holds.Load(), "0")
+	testenv.Equal(t, os.IsNotExist(err), "true")
 }

@@ -43,7 +43,8 @@ func TestAddressOverridesEachToolsOwnChoice(t *testing.T) {
 }
 
 func TestModesAndFlags(t *testing.T) {
-	testenv.Equal(t, []string{ByLink("bin/terraform-inventory.exe"), ByLink("tf-inventory")}, "[terraform-inventory ]")
+	testenv.Equal(t, ByLink("bin/terraform-inventory.exe"), "terraform-inventory")
+	testenv.Equal(t, ByLink("tf-inventory"), "")
 	testenv.Has(t, Apply("other", &Settings{}, nil), `compat: "other" is not one of aws_ec2`)
 	testenv.Equal(t, Apply("", &Settings{}, Flags{"root": "."}), "--root needs --compat kubespray")
 }

@@ -24,7 +24,11 @@ func TestIs(t *testing.T) {
 		testenv.Equal(t, fmt.Sprint(text, " ", Is("file")), text+" "+want)
 	}
 	testenv.InTree(t, map[string]string{"a.yml": "typo: 1", "b.yaml": "typo: 1", "state.yml": "{}", "dir.yml/a": ""})
-	testenv.Equal(t, []bool{Is("a.yml"), Is("b.yaml"), Is("state.yml"), Is("dir.yml"), Is("none.yml")}, "[true true false false false]")
+	testenv.Equal(t, Is("a.yml"), "true")
+	testenv.Equal(t, Is("b.yaml"), "true")
+	testenv.Equal(t, Is("state.yml"), "false")
+	testenv.Equal(t, Is("dir.yml"), "false")
+	testenv.Equal(t, Is("none.yml"), "false")
 }
 
 func TestFindTakesTheFirstThatExists(t *testing.T) {
@@ -58,5 +62,6 @@ func TestFindThroughAnsible(t *testing.T) {
 	}
 	testenv.InTree(t, map[string]string{"ansible.cfg": "[defaults]\ninventory = none\n"})
 	file, err := FindThroughAnsible()
-	testenv.Equal(t, []any{file, err}, "[ <nil>]")
+	testenv.Equal(t, file, "")
+	testenv.Equal(t, err, "<nil>")
 }

@@ -22,8 +22,12 @@ func TestAFlagOverridesAVariableWhichOverridesTheFile(t *testing.T) {
 	env := Environment{"TF_INVENTORY_BASTION": "variable", "TF_INVENTORY_FILTER": "variable", "TF_INVENTORY_POOLS": "", "TF_INVENTORY_MINE": "x"}
 	c, err := parseWith(t, "bastion: file\nfilter: file\npools: warn", env, "--bastion=first", "--bastion=flag")
 	testenv.Check(t, err)
-	testenv.Equal(t, []string{c.Rules.Bastion, c.Rules.Filter, c.Rules.Pools}, "[flag variable warn]")
-	testenv.Equal(t, []any{c.Origins["bastion"], c.Origins["filter"], c.Origins["pools"]}, "[{--bastion 0} {TF_INVENTORY_FILTER 0} {c.yml 4}]")
+	testenv.Equal(t, c.Rules.Bastion, "flag")
+	testenv.Equal(t, c.Rules.Filter, "variable")
+	testenv.Equal(t, c.Rules.Pools, "warn")
+	testenv.Equal(t, c.Origins["bastion"], "{--bastion 0}")
+	testenv.Equal(t, c.Origins["filter"], "{TF_INVENTORY_FILTER 0}")
+	testenv.Equal(t, c.Origins["pools"], "{c.yml 4}")
 
 	_, err = parseWith(t, "", Environment{"TF_INVENTORY_WORKSPAEC": "dev"})
 	testenv.Has(t, err, "rename it to TF_INVENTORY_WORKSPACE")
@@ -67,7 +71,8 @@ func TestValuesAsTyped(t *testing.T) {
 func TestOnlyAFlagsWorkspaceOverridesASources(t *testing.T) {
 	c, err := parseWith(t, "workspace: file", nil, "--workspace=flag")
 	testenv.Check(t, err)
-	testenv.Equal(t, []string{c.Options.Workspace, c.Options.DefaultWorkspace}, "[flag file]")
+	testenv.Equal(t, c.Options.Workspace, "flag")
+	testenv.Equal(t, c.Options.DefaultWorkspace, "file")
 	for key, want := range map[string]string{"members": "members: only a file can set this key", "typo": "typo: there is no such key"} {
 		_, err := Parse(nil, "", nil, []Override{{Key: key}})
 		testenv.Equal(t, err, want)
@@ -96,7 +101,8 @@ func TestTheFilesOfCloudTerraform(t *testing.T) {
 	const state = "plugin: cloud.terraform.terraform_state\nbackend_type: s3\ncache: false\nbinary_path: tofu\n"
 	c, err := Parse([]byte(state+"hostnames: [id, {name: tag:Name, prefix: p}]\nprovider_mapping: [{provider_name: x, types: [a_vm]}]"), "c.yml", nil, nil)
 	testenv.Check(t, err)
-	testenv.Equal(t, []string{c.Sources[0].Backend, c.Options.Binary}, "[s3 tofu]")
+	testenv.Equal(t, c.Sources[0].Backend, "s3")
+	testenv.Equal(t, c.Options.Binary, "tofu")
 	for text, want := range map[string]string{
 		"hostnames: [{prefix: p}]":       "c.yml:5: an entry of hostnames needs a name",
 		"hostnames: [{nam: a}]":          `unknown key "nam"`,
@@ -114,7 +120,9 @@ func TestACloudPluginsOwnFile(t *testing.T) {
 	// As in Ansible, the last of two equal keys counts.
 	c, err := Parse([]byte("plugin: aws_ec2\nprofile: a\nprofile: b\nregions:\n- x\n- y\nfilters:\n  tag:A: b"), "c.yml", nil, nil)
 	testenv.Check(t, err)
-	testenv.Equal(t, []any{c.Compat, c.Origins["regions.1"], c.Origins["filters.tag:A"]}, "[aws_ec2 {c.yml 6} {c.yml 8}]")
+	testenv.Equal(t, c.Compat, "aws_ec2")
+	testenv.Equal(t, c.Origins["regions.1"], "{c.yml 6}")
+	testenv.Equal(t, c.Origins["filters.tag:A"], "{c.yml 8}")
 }
 
 func TestTheSchemaIsCurrent(t *testing.T) {

@@ -133,5 +133,7 @@ func TestAnEmptiedGroupHasNoFirstHost(t *testing.T) {
 
 func TestANewFirstHostIsADifference(t *testing.T) {
 	report := Compare(parsed(t, "[g]\na x=1\nb"), parsed(t, "[g]\nb\na x=2"))
-	testenv.Equal(t, []any{kindsOf(report), report.FirstHosts, report.Empty()}, "[[a:changed] [{g a b}] false]")
+	testenv.Equal(t, kindsOf(report), "[a:changed]")
+	testenv.Equal(t, report.FirstHosts, "[{g a b}]")
+	testenv.Equal(t, report.Empty(), "false")
 }

@@ -34,8 +34,15 @@ func TestAFileAppearsWholeOrNotAtAll(t *testing.T) {
 func TestPaths(t *testing.T) {
 	testenv.InTree(t, map[string]string{"dir/file": ""})
 	testenv.Check(t, errors.Join(os.Symlink("dir/file", "link"), os.Symlink("loop", "loop")))
-	testenv.Equal(t, []any{Same("link", "dir/file"), Same("link", "dir"), Exists("loop"), IsTaken("loop"), IsRegular("link"), IsRegular("dir")}, "[true false false true true false]")
+	testenv.Equal(t, Same("link", "dir/file"), "true")
+	testenv.Equal(t, Same("link", "dir"), "false")
+	testenv.Equal(t, Exists("loop"), "false")
+	testenv.Equal(t, IsTaken("loop"), "true")
+	testenv.Equal(t, IsRegular("link"), "true")
+	testenv.Equal(t, IsRegular("dir"), "false")
 	testenv.Equal(t, fmt.Sprintln(FollowLinks("link")), "dir/file <nil>\n")
 	testenv.Has(t, fmt.Sprint(FollowLinks("loop")), "symbolic link loop")
-	testenv.Equal(t, []any{Resolve("d", "a"), Resolve("d", "/a"), Resolve("d", "~/a") == os.Getenv("HOME")+"/a"}, "[d/a /a true]")
+	testenv.Equal(t, Resolve("d", "a"), "d/a")
+	testenv.Equal(t, Resolve("d", "/a"), "/a")
+	testenv.Equal(t, Resolve("d", "~/a") == os.Getenv("HOME")+"/a", "true")
 }

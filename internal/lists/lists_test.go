@@ -14,10 +14,14 @@ func isEven(n int) bool { return n%2 == 0 }
 
 func TestSteps(t *testing.T) {
 	items := []int{3, 2, 5, 4}
-	testenv.Equal(t, []bool{Every(items, isEven), Every(Filter(items, isEven), isEven), Every(nil, isEven)}, "[false true true]")
+	testenv.Equal(t, Every(items, isEven), "false")
+	testenv.Equal(t, Every(Filter(items, isEven), isEven), "true")
+	testenv.Equal(t, Every(nil, isEven), "true")
 	testenv.Equal(t, Map(items, isEven), "[false true false true]")
 	testenv.Equal(t, Without(items, []int{5, 6}), "[3 2 4]")
-	testenv.Equal(t, []bool{SameSet(items, []int{2, 3, 4, 5}), SameSet(items, []int{2, 3, 4, 6}), SameSet(items[:1], items)}, "[true false false]")
+	testenv.Equal(t, SameSet(items, []int{2, 3, 4, 5}), "true")
+	testenv.Equal(t, SameSet(items, []int{2, 3, 4, 6}), "false")
+	testenv.Equal(t, SameSet(items[:1], items), "false")
 	testenv.Equal(t, Partition(items, isEven), "[[3 5] [2 4]]")
 	testenv.Equal(t, Distinct(append(items, 3)), "[2 3 4 5]")
 	testenv.Equal(t, items, "[3 2 5 4]")

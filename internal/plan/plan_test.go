@@ -68,7 +68,8 @@ func TestRealPlansGiveTheStatesBeforeAndAfter(t *testing.T) {
 					forgotten = append(forgotten, c.SavedAddress)
 				}
 			}
-			testenv.Equal(t, []any{destroyed, forgotten}, "[[terraform_data.node[1] terraform_data.replaced] [terraform_data.forgotten]]")
+			testenv.Equal(t, destroyed, "[terraform_data.node[1] terraform_data.replaced]")
+			testenv.Equal(t, forgotten, "[terraform_data.forgotten]")
 
 			other := stateOf(t, []byte(fleet.Machines(fleet.Machine("x", "i-1", ""))))
 			for _, own := range []*tfstate.State{before, after} {
@@ -92,7 +93,10 @@ func TestDriftIsUndone(t *testing.T) {
 
 func TestAMoveOutOfAModuleIsUndone(t *testing.T) {
 	moved := movedTo(tfstate.Resource{}, `module.a["x.y"].module.b.aws_instance.web[3]`)
-	testenv.Equal(t, []any{moved.Module, moved.Type, moved.Name, moved.Key.Text()}, `[module.a["x.y"].module.b aws_instance web 3]`)
+	testenv.Equal(t, moved.Module, `module.a["x.y"].module.b`)
+	testenv.Equal(t, moved.Type, "aws_instance")
+	testenv.Equal(t, moved.Name, "web")
+	testenv.Equal(t, moved.Key.Text(), "3")
 }
 
 func TestBadPlans(t *testing.T) {

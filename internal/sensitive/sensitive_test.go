@@ -32,5 +32,7 @@ func TestOnlyWhatMayBeTheReasonForAMarkHasCopies(t *testing.T) {
 	} {
 		testenv.Equal(t, []any{text, []bool{copies.AreIn(text), values.Marks("a", text)}}, "["+text+" "+want+"]")
 	}
-	testenv.Equal(t, []bool{values.HasName("lic"), values.HasName("label"), values.HasName("open")}, "[true true false]")
+	testenv.Equal(t, values.HasName("lic"), "true")
+	testenv.Equal(t, values.HasName("label"), "true")
+	testenv.Equal(t, values.HasName("open"), "false")
 }

@@ -103,6 +103,8 @@ func TestAJobNamesTheLateHosts(t *testing.T) {
 	built := &build.Outcome{Config: c, Result: &mapping.Result{Inventory: inv}}
 
 	testenv.Has(t, job.Await(t.Context(), built, inv.Hosts), "4 of 6 hosts did not answer within 1m0s:\n  a: its address or port is a template")
-	testenv.Equal(t, []string{lines[1], lines[3], lines[4]}, "[0 of 6 hosts ready; waiting for gate, app, a 2 of 6 hosts ready; waiting for a, b, c ]")
+	testenv.Equal(t, lines[1], "0 of 6 hosts ready; waiting for gate, app, a")
+	testenv.Equal(t, lines[3], "2 of 6 hosts ready; waiting for a, b, c")
+	testenv.Equal(t, lines[4], "")
 	testenv.Check(t, job.Await(t.Context(), built, inv.Hosts[:2]))
 }

@@ -38,5 +38,6 @@ func TestWait(t *testing.T) {
 			cancel()
 		}
 	})
-	testenv.Equal(t, []any{len(late), late[0].Host}, "[1 mute]")
+	testenv.Equal(t, len(late), "1")
+	testenv.Equal(t, late[0].Host, "mute")
 }

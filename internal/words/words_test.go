@@ -8,8 +8,10 @@ import (
 )
 
 func TestWords(t *testing.T) {
-	testenv.Equal(t, []string{Count(0, "host"), Count(1, "host")}, "[0 hosts 1 host]")
-	testenv.Equal(t, []string{List([]string{"a", "b"}, 2), List([]string{"a", "b", "c"}, 2)}, "[a, b a, b and 1 more]")
+	testenv.Equal(t, Count(0, "host"), "0 hosts")
+	testenv.Equal(t, Count(1, "host"), "1 host")
+	testenv.Equal(t, List([]string{"a", "b"}, 2), "a, b")
+	testenv.Equal(t, List([]string{"a", "b", "c"}, 2), "a, b and 1 more")
 	testenv.Equal(t, Line("é\x1b[0m\n"), `é\x1b[0m\n`)
 	testenv.Equal(t, Lines("a\tb\nc"), "a\\tb\nc")
 	testenv.Equal(t, Nearest("ADDRSS", []string{"arn", "address", "access"}), "address")

@@ -1,6 +1,7 @@
 package bootconfig
 
 import (
+	"cmp"
 	"encoding/base64"
 	"fmt"
 	"strings"
@@ -25,49 +26,58 @@ ethernets:
 )
 
 var samples = map[string]string{
-	deploy:   "{[{deploy [k]}] [] false []}",
-	version2: "{[] [] false [10.0.0.5/24 10.9.0.5/24]}",
+	deploy:   "user deploy with the keys [k]",
+	version2: "at [10.0.0.5/24 10.9.0.5/24]",
 
 	"#include\nhttps://example.com/users":                                                                                       "incomplete",
 	twoParts(deploy, "Content-Type: text/x-include-url\n", "https://example.com/"):                                              "incomplete",
-	twoParts(deploy, "", second):                                                                                                "{[{b [l]}] [] true []}",
-	twoParts(deploy, "X-Merge-Type: list(append)+dict(recurse_array)\n", second):                                                "{[{deploy [k]} {b [l]}] [] false []}",
-	twoParts(deploy, "", second+"\nmerge_how: [{name: list, settings: [append]}]"):                                              "{[{deploy [k]} {b [l]}] [] false []}",
-	"config: [{subnets: [{type: static, address: 10.9.0.5}, {type: static, address: 10.0.0.5, routes: [{network: 0.0.0.0}]}]}]": "{[] [] false [10.0.0.5 10.9.0.5]}",
+	twoParts(deploy, "", second):                                                                                                "user b with the keys [l]; no default user",
+	twoParts(deploy, "X-Merge-Type: list(append)+dict(recurse_array)\n", second):                                                "user deploy with the keys [k]; user b with the keys [l]",
+	twoParts(deploy, "", second+"\nmerge_how: [{name: list, settings: [append]}]"):                                              "user deploy with the keys [k]; user b with the keys [l]",
+	"config: [{subnets: [{type: static, address: 10.9.0.5}, {type: static, address: 10.0.0.5, routes: [{network: 0.0.0.0}]}]}]": "at [10.0.0.5 10.9.0.5]",
 
-	"users: [{name: a, ssh_authorized_keys: [k]}]":                                  "{[] [] false []}",
-	"## template: jinja\n#cloud-config\nusers: [{name: a, ssh-authorized-keys: k}]": "{[{a [k]}] [] true []}",
-	"#cloud-config\nusers: [{name: a, ssh_import_id: ['gh:a']}, {name: b}]":         "{[{a []}] [] true []}",
-	"#cloud-config\nuser: ops\nssh_authorized_keys: [k]\nusers: []":                 "{[{ops [k]}] [] false []}",
-	"#cloud-config\nsystem_info: {default_user: {name: ops}}":                       "{[{ops []}] [] false []}",
-	"#cloud-config\nssh_authorized_keys: [k]":                                       "{[] [k] false []}",
-	"#cloud-config\nusers: [":                                                       "{[] [] false []}",
-	"#!/bin/sh\nnetwork: {ethernets: {a: {addresses: [10.0.0.5/24]}}}":              "{[] [] false []}",
-	"network: {version: 1, config: [{subnets: [{type: dhcp}, {type: static, address: 10.0.0.5, gateway: 10.0.0.1}]}, {type: nameserver, address: [10.0.0.53]}]}":                   "{[] [] false [10.0.0.5]}",
-	`{"network": "` + encoded(testenv.Gzip(version2)) + `", "network.encoding": "gzip+base64"}`:                                                                                    "{[] [] false [10.0.0.5/24 10.9.0.5/24]}",
-	"network-interfaces: |\n  iface eth0 inet static\n    address 10.0.0.5\n    gateway 10.0.0.1":                                                                                  "{[] [] false [10.0.0.5]}",
-	"#cloud-config\nwrite_files:\n- {path: /etc/netplan/50.yaml, content: 'network: {ethernets: {a: {addresses: [10.0.0.5/24]}}}'}\n- {path: /etc/app, content: address=10.0.0.9}": "{[] [] false [10.0.0.5/24]}",
+	"users: [{name: a, ssh_authorized_keys: [k]}]":                                  "nothing",
+	"## template: jinja\n#cloud-config\nusers: [{name: a, ssh-authorized-keys: k}]": "user a with the keys [k]; no default user",
+	"#cloud-config\nusers: [{name: a, ssh_import_id: ['gh:a']}, {name: b}]":         "user a with the keys []; no default user",
+	"#cloud-config\nuser: ops\nssh_authorized_keys: [k]\nusers: []":                 "user ops with the keys [k]",
+	"#cloud-config\nsystem_info: {default_user: {name: ops}}":                       "user ops with the keys []",
+	"#cloud-config\nssh_authorized_keys: [k]":                                       "the default user has the keys [k]",
+	"#cloud-config\nusers: [":                                                       "nothing",
+	"#!/bin/sh\nnetwork: {ethernets: {a: {addresses: [10.0.0.5/24]}}}":              "nothing",
+	"network: {version: 1, config: [{subnets: [{type: dhcp}, {type: static, address: 10.0.0.5, gateway: 10.0.0.1}]}, {type: nameserver, address: [10.0.0.53]}]}":                   "at [10.0.0.5]",
+	`{"network": "` + encoded(testenv.Gzip(version2)) + `", "network.encoding": "gzip+base64"}`:                                                                                    "at [10.0.0.5/24 10.9.0.5/24]",
+	"network-interfaces: |\n  iface eth0 inet static\n    address 10.0.0.5\n    gateway 10.0.0.1":                                                                                  "at [10.0.0.5]",
+	"#cloud-config\nwrite_files:\n- {path: /etc/netplan/50.yaml, content: 'network: {ethernets: {a: {addresses: [10.0.0.5/24]}}}'}\n- {path: /etc/app, content: address=10.0.0.9}": "at [10.0.0.5/24]",
 
 	"Content-Type: multipart/mixed; boundary=\"B\"\nMIME-Version: 1.0\r\n\r\n--B\r\nContent-Type: text/x-shellscript\r\n\r\n#!/bin/sh\r\n" +
-		"--B\r\nContent-Type: text/cloud-config\r\n\r\nuser: ops\r\n--B\r\nContent-Type: text/plain\r\n\r\n" + encoded(deploy) + "\r\n--B--\r\n": "{[{deploy [k]} {ops []}] [] false []}",
+		"--B\r\nContent-Type: text/cloud-config\r\n\r\nuser: ops\r\n--B\r\nContent-Type: text/plain\r\n\r\n" + encoded(deploy) + "\r\n--B--\r\n": "user deploy with the keys [k]; user ops with the keys []",
 
 	`{"ignition": {"version": "3.4.0"}, "passwd": {"users": [{"name": "core", "sshAuthorizedKeys": ["k"]}, {"name": "b"}]}, "storage": {"files": [
 		{"path": "/etc/systemd/network/0.network", "contents": {"source": "data:,%5BNetwork%5D%0AAddress%3D10.0.0.5%2F24%0AGateway%3D10.0.0.1"}},
 		{"path": "/etc/NetworkManager/system-connections/a.nmconnection", "contents": {"source": "data:;base64,` + encoded(testenv.Gzip("address1=10.0.0.6/24,10.0.0.1")) + `"}},
 		{"path": "/b.network", "contents": {"source": "https://example.com/,Address=10.0.0.9"}}]},
 		"networkd": {"units": [{"name": "a.network", "contents": "Address=10.0.0.7/24"}]},
-		"kernelArguments": {"shouldExist": ["ip=dhcp", "ip=10.0.0.8::10.0.0.1:24:a:eth0:none"]}}`: "{[{core [k]}] [] false [10.0.0.5/24 10.0.0.6/24 10.0.0.7/24 10.0.0.8]}",
+		"kernelArguments": {"shouldExist": ["ip=dhcp", "ip=10.0.0.8::10.0.0.1:24:a:eth0:none"]}}`: "user core with the keys [k]; at [10.0.0.5/24 10.0.0.6/24 10.0.0.7/24 10.0.0.8]",
 }
 
 func describe(c *Config) string {
-	var users []string
-	for _, u := range c.Users {
-		users = append(users, fmt.Sprintf("{%s %s}", u.Name, u.Keys))
-	}
 	if c.IsIncomplete {
 		return "incomplete"
 	}
-	return fmt.Sprintf("{%s %s %v %s}", users, c.DefaultKeys, c.DropsDefault, c.Addresses(false))
+	var parts []string
+	for _, u := range c.Users {
+		parts = append(parts, fmt.Sprintf("user %s with the keys %s", u.Name, u.Keys))
+	}
+	if len(c.DefaultKeys) > 0 {
+		parts = append(parts, fmt.Sprint("the default user has the keys ", c.DefaultKeys))
+	}
+	if c.DropsDefault {
+		parts = append(parts, "no default user")
+	}
+	if addresses := c.Addresses(false); len(addresses) > 0 {
+		parts = append(parts, fmt.Sprint("at ", addresses))
+	}
+	return cmp.Or(strings.Join(parts, "; "), "nothing")
 }
 
 func twoParts(first, header, second string) string {
@@ -76,7 +86,8 @@ func twoParts(first, header, second string) string {
 
 func TestUserDataConfiguresNoNetwork(t *testing.T) {
 	c := Read("#cloud-config\nnetwork: {ethernets: {a: {addresses: [10.0.0.5/24]}}}\nwrite_files: [{path: /a.network, content: Address=10.0.0.6}]")
-	testenv.Equal(t, []any{c.Addresses(true), c.Addresses(false)}, "[[10.0.0.6] [10.0.0.5/24 10.0.0.6]]")
+	testenv.Equal(t, c.Addresses(true), "[10.0.0.6]")
+	testenv.Equal(t, c.Addresses(false), "[10.0.0.5/24 10.0.0.6]")
 }
 
 func TestEverySampleInEveryEncoding(t *testing.T) {

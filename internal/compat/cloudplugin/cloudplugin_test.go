@@ -49,39 +49,35 @@ func load(t *testing.T, name string) (state string, cases []string) {
 	return fleet.Lines(blocks[0]), blocks[1:]
 }
 
-// A file has a state, and then cases. Each has options, and then "!" and an error; or "=" and the
-// hosts with their groups; or a host with some variables, and "=" and their values, where - is none.
+// A file has a state, and then cases. Each is a line of options, and then what they give: an error,
+// the hosts with their groups, or those of one host's variables that the case names.
 func TestModes(t *testing.T) {
 	t.Setenv("STAGE", "prod")
 	for _, name := range Names() {
 		state, cases := load(t, name)
 		for _, c := range cases {
-			lines := strings.Split(c, "\n")
-			want := lines[len(lines)-1]
-			result, err := build(name, lines[0], state, mapping.Rules{})
-			var got string
-			switch {
-			case err != nil:
-				got = "! " + err.Error()
-			case len(lines) == 3:
-				got = valuesAt(result.Inventory, strings.Fields(lines[1]))
-			default:
-				got = hostsAndGroups(result.Inventory)
-			}
-			if got != want && (want[0] != '!' || !strings.HasPrefix(got, want)) {
-				t.Errorf("%s %s:\n got %s\nwant %s", name, lines[0], got, want)
-			}
-			if err == nil {
-				var out strings.Builder
-				testenv.Check(t, result.Inventory.WriteJSON(&out))
-				testenv.Equal(t, strings.Count(out.String(), "top-secret"), "0")
-			}
+			options, want, _ := strings.Cut(c+"\n", "\n")
+			t.Run(name+" "+options, func(t *testing.T) {
+				result, err := build(name, options, state, mapping.Rules{})
+				if err != nil {
+					testenv.Equal(t, "error: "+err.Error()+"\n", want)
+					return
+				}
+				if strings.HasPrefix(want, "variables of ") {
+					testenv.Equal(t, variablesLike(want, result.Inventory), want)
+				} else {
+					testenv.Equal(t, hostsAndGroups(result.Inventory), want)
+				}
+				var listing strings.Builder
+				testenv.Check(t, result.Inventory.WriteJSON(&listing))
+				testenv.Equal(t, strings.Count(listing.String(), "top-secret"), "0")
+			})
 		}
 	}
 }
 
 func hostsAndGroups(inv *inventory.Inventory) string {
-	text := "="
+	text := "hosts:\n"
 	for _, h := range inv.Hosts {
 		var groups []string
 		for _, g := range inv.Groups {
@@ -89,24 +85,26 @@ func hostsAndGroups(inv *inventory.Inventory) string {
 				groups = append(groups, g.Name)
 			}
 		}
-		text += fmt.Sprint(" ", h.Name, groups)
+		text += fmt.Sprintf("  %s in [%s]\n", h.Name, strings.Join(groups, ", "))
 	}
 	return text
 }
 
-func valuesAt(inv *inventory.Inventory, words []string) string {
-	h := inv.Host(words[0])
+// variablesLike returns the variables that want names, as the inventory has them.
+func variablesLike(want string, inv *inventory.Inventory) string {
+	lines := slices.Collect(strings.Lines(want))
+	h := inv.Host(strings.TrimSuffix(strings.TrimPrefix(lines[0], "variables of "), ":\n"))
 	if h == nil {
-		return "no such host"
+		return hostsAndGroups(inv)
 	}
-	text := "="
-	for _, name := range words[1:] {
-		value, isSet := h.Vars.Get(name)
-		if !isSet {
-			text += " -"
-			continue
+	text := lines[0]
+	for _, line := range lines[1:] {
+		name := strings.Fields(line)[0]
+		if value, isSet := h.Vars.Get(name); isSet {
+			text += fmt.Sprintf("  %s = %s\n", name, jsonvar.Append(nil, value))
+		} else {
+			text += fmt.Sprintf("  %s is not set\n", name)
 		}
-		text += " " + string(jsonvar.Append(nil, value))
 	}
 	return text
 }
@@ -127,14 +125,18 @@ func TestGoogleRulesSeePlainNames(t *testing.T) {
 		Compose: map[string]string{"ansible_host": "networkInterfaces[0].networkIP"},
 	})
 	testenv.Check(t, err)
-	testenv.Equal(t, valuesAt(result.Inventory, []string{"db-1", "ansible_host", "networkInterfaces"}), `= "10.0.0.3" -`)
+	want := `variables of db-1:
+  ansible_host = "10.0.0.3"
+  networkInterfaces is not set
+`
+	testenv.Equal(t, variablesLike(want, result.Inventory), want)
 }
 
 func TestOurAddressOverridesThePlugins(t *testing.T) {
 	state, _ := load(t, "hcloud")
 	result, err := build("hcloud", "{}", state, mapping.Rules{Address: []string{"private"}})
 	testenv.Check(t, err)
-	testenv.Equal(t, valuesAt(result.Inventory, []string{"web-1", "ansible_host"}), `= "10.0.0.2"`)
+	testenv.Equal(t, result.Inventory.Host("web-1").Vars.Text("ansible_host"), "10.0.0.2")
 }
 
 func TestFind(t *testing.T) {
@@ -155,7 +157,10 @@ func FuzzGoogleFilter(f *testing.F) {
 
 func TestAHostKeepsItsNameInAGroupThatHoldsItAlone(t *testing.T) {
 	state, _ := load(t, "hcloud")
-	for condition, want := range map[string]string{"name == 'web-1'": "= db[hcloud] web[hcloud web]", "true": "= db[hcloud web] web-web[hcloud web]"} {
+	for condition, want := range map[string]string{
+		"name == 'web-1'": "hosts:\n  db in [hcloud]\n  web in [hcloud, web]\n",
+		"true":            "hosts:\n  db in [hcloud, web]\n  web-web in [hcloud, web]\n",
+	} {
 		result, err := build("hcloud", `{hostname: "{{ labels.role }}"}`, state, mapping.Rules{Groups: map[string]string{"web": condition}})
 		testenv.Check(t, err)
 		testenv.Equal(t, hostsAndGroups(result.Inventory), want)

@@ -10,6 +10,8 @@ func TestEveryFormatHoldsTheSameFleet(t *testing.T) {
 	for _, format := range []Format{V4, Sorted, V3, Show} {
 		state := AWS(120, Shape{Output: true}).State(t, format)
 		last := state.Resources[len(state.Resources)-1]
-		testenv.Equal(t, []any{len(state.Resources), len(state.Outputs), last.Address()}, "[252 1 module.cell0001.aws_route53_record.node[19]]")
+		testenv.Equal(t, len(state.Resources), "252")
+		testenv.Equal(t, len(state.Outputs), "1")
+		testenv.Equal(t, last.Address(), "module.cell0001.aws_route53_record.node[19]")
 	}
 }

@@ -37,7 +37,10 @@ func TestBlocks(t *testing.T) {
 	testenv.Equal(t, blocks[0].Notes, "[fails]")
 	testenv.Equal(t, blocks[0].Commands(), "[{one } {two out\n}]")
 	name, adds := blocks[1].File()
-	testenv.Equal(t, []any{name, adds, blocks[1].Line, blocks[1].Notes}, "[a.yml true 8 []]")
+	testenv.Equal(t, name, "a.yml")
+	testenv.Equal(t, adds, "true")
+	testenv.Equal(t, blocks[1].Line, "8")
+	testenv.Equal(t, blocks[1].Notes, "[]")
 	testenv.Equal(t, Rewrite(page, []string{blocks[0].Text, "d\n"}), strings.Replace(page, "# add to a.yml\nb: c", "d", 1))
 }
 

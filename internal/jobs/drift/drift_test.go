@@ -164,7 +164,8 @@ func TestAnUpdateWithoutAttributesIsStillDrift(t *testing.T) {
 	r := NewReport()
 	r.add(Resource{Address: "a.web", Action: "update"})
 	r.Ignore([]string{"*.tags*"})
-	testenv.Equal(t, []any{r.Drift, r.Ignored}, "[true 0]")
+	testenv.Equal(t, r.Drift, "true")
+	testenv.Equal(t, r.Ignored, "0")
 }
 
 func TestAnIgnoredResourceLeavesTheTasks(t *testing.T) {
@@ -172,5 +173,6 @@ func TestAnIgnoredResourceLeavesTheTasks(t *testing.T) {
 	r.add(Resource{Address: "a.web", Action: "delete"})
 	testenv.Check(t, r.addEvents("p.yml", []byte(`{"event": "changed", "host": "web", "task": "t"}`), nil, nil))
 	r.Ignore([]string{"*.*"})
-	testenv.Equal(t, []any{r.Drift, r.Ignored}, "[true 1]")
+	testenv.Equal(t, r.Drift, "true")
+	testenv.Equal(t, r.Ignored, "1")
 }

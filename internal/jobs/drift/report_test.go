@@ -112,13 +112,17 @@ func TestAJobGoesOnAfterAFailure(t *testing.T) {
 	url, texts := webhook(t)
 
 	report, _ := Job{PlanArgs: []string{"{env}-{workspace}.json"}, Playbooks: []string{"site.yml"}, Webhook: url}.Run(t.Context(), c)
-	testenv.Equal(t, []int{len(report.Errors), len(report.Resources), len(report.Tasks), len(texts)}, "[1 1 1 1]")
+	testenv.Equal(t, len(report.Errors), "1")
+	testenv.Equal(t, len(report.Resources), "1")
+	testenv.Equal(t, len(report.Tasks), "1")
+	testenv.Equal(t, len(texts), "1")
 	testenv.Has(t, <-texts, "error: planning e/a (default)\n• e/b (default): aws_instance.web: delete\n• site.yml: web: ")
 
 	// With nothing to report, nothing is posted.
 	c.Sources = source.Specs("e/b")
 	report, _ = Job{PlanArgs: []string{"b-default.json"}, Ignored: []string{"aws_instance.web"}, Webhook: url}.Run(t.Context(), c)
-	testenv.Equal(t, []any{strings.Join(strings.Fields(report.JSON()), ""), len(texts)}, `[{"drift":false,"resources":[],"tasks":[],"ignored":1} 0]`)
+	testenv.Equal(t, strings.Join(strings.Fields(report.JSON()), ""), `{"drift":false,"resources":[],"tasks":[],"ignored":1}`)
+	testenv.Equal(t, len(texts), "0")
 
 	c.Sources = source.Specs("e/b/terraform.tfstate")
 	report, _ = Job{Webhook: testenv.Serve(t, http.NotFound)}.Run(t.Context(), c)

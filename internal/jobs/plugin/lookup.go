@@ -19,7 +19,7 @@ import (
 // LookupCommand is the hidden command that the lookup runs, with a Request as its argument.
 const LookupCommand = "__lookup"
 
-// A Request is what the lookup asks.
+// A LookupRequest is what the lookup asks.
 type LookupRequest struct {
 	References []string
 	Refresh    bool     // read the states again

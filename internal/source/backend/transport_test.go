@@ -34,6 +34,8 @@ func TestARefusedRequestIsRepeatedWhenTheServerSays(t *testing.T) {
 func TestArgs(t *testing.T) {
 	t.Setenv("FALLBACK", "variable")
 	args := Args{Values: map[string]any{"n": 2.0, "blank": "", "block": []any{map[string]any{"on": true}}, "off": false}}
-	testenv.Equal(t, []any{args.String("n"), args.String("blank", "FALLBACK"), args.Block("block").Bool("on")}, "[2 variable true]")
+	testenv.Equal(t, args.String("n"), "2")
+	testenv.Equal(t, args.String("blank", "FALLBACK"), "variable")
+	testenv.Equal(t, args.Block("block").Bool("on"), "true")
 	testenv.Equal(t, []error{args.Only("n block"), args.Only("n")}, "[<nil> the argument block is not read natively]")
 }

@@ -22,5 +22,7 @@ func TestItSignsInAndShowsNoCredential(t *testing.T) {
 	testenv.Check(t, err)
 	text, _ := io.ReadAll(body)
 	_, err = b.Open(t.Context(), "other")
-	testenv.Equal(t, []any{string(text), err, strings.Contains(b.Location(""), "SECRET")}, "[[u p a] there is no state false]")
+	testenv.Equal(t, string(text), "[u p a]")
+	testenv.Equal(t, err, "there is no state")
+	testenv.Equal(t, strings.Contains(b.Location(""), "SECRET"), "false")
 }

@@ -77,9 +77,11 @@ func TestForbiddenIsNotAbsent(t *testing.T) {
 	_, absent := o.Open(t.Context(), "open")
 	testenv.Equal(t, *asked, "[/organizations/o/workspaces/open /workspaces/1/current-state-version]")
 	_, forbidden := o.Open(t.Context(), "shut")
-	testenv.Equal(t, []bool{errors.Is(absent, backend.ErrNoState), errors.Is(forbidden, backend.ErrNoState)}, "[true false]")
+	testenv.Equal(t, errors.Is(absent, backend.ErrNoState), "true")
+	testenv.Equal(t, errors.Is(forbidden, backend.ErrNoState), "false")
 	testenv.Has(t, forbidden, "read state versions")
-	testenv.Equal(t, []bool{o.RunsLocally("open"), o.RunsLocally("shut")}, "[true false]")
+	testenv.Equal(t, o.RunsLocally("open"), "true")
+	testenv.Equal(t, o.RunsLocally("shut"), "false")
 
 	limiter, _ := limiters.Load(o.api.Host)
 	testenv.Equal(t, limiter.(*rate.Limiter).Limit(), "200")
