@@ -38,13 +38,13 @@ func newSide(inv *inventory.Inventory, files inventory.Surroundings) side {
 func (s side) vars(h *inventory.Host) inventory.Map { return s.resolver.Vars(h, s.Vars(h)) }
 
 // prove returns every difference in the hosts, their groups and their effective variables.
-func prove(t *trial, old *oldInventory, set *machineSet, j *jump, omitted omissions) []string {
+func prove(t *trial, old *oldInventory, inState *machineSet, j *jump, omitted omissions) []string {
 	files := setup.AnsibleSettingsOf(old.files)
 	p := &proof{trial: t, old: old, jump: j, omitted: omitted, before: newSide(old.Inventory, files), after: newSide(t.built.Inventory, files)}
 	for _, h := range old.hosts {
 		p.compareHost(h)
 	}
-	for _, m := range set.machines {
+	for _, m := range inState.machines {
 		if h := t.host(m); m.old == nil && h != nil {
 			p.say("%s is new", h.Name)
 		}
@@ -102,13 +102,13 @@ func (p *proof) compareVariables(h *oldHost, before, after inventory.Map, isRout
 		isOfJump := hasJump && (slices.Contains(argsVariables, name) || strings.HasSuffix(name, "_extra_args"))
 		return name == "ansible_host" || isOfJump || p.omitted.has(name)
 	}
-	values := make(map[string]any, len(after))
+	unmatched := make(map[string]any, len(after)) // what stays in it is new
 	for _, f := range after {
-		values[f.Key] = f.Value
+		unmatched[f.Key] = f.Value
 	}
 	for _, f := range before {
-		value, isSet := values[f.Key]
-		delete(values, f.Key)
+		value, isSet := unmatched[f.Key]
+		delete(unmatched, f.Key)
 		switch {
 		case isComparedElsewhere(f.Key):
 			continue
@@ -119,7 +119,7 @@ func (p *proof) compareVariables(h *oldHost, before, after inventory.Map, isRout
 		}
 	}
 	for _, f := range after {
-		_, isNew := values[f.Key]
+		_, isNew := unmatched[f.Key]
 		isOurs := f.Key == "tf" || strings.HasPrefix(f.Key, "tf_")
 		if isNew && !isOurs && !isComparedElsewhere(f.Key) {
 			p.added.add(f.Key, h.Name)

@@ -33,8 +33,8 @@ func RendersInventory(r *tfstate.Resource) bool {
 
 // isOtherKind knows the files that lie beside an inventory, and may have sections or an ansible_host too.
 func isOtherKind(name string) bool {
-	folders := strings.Split(path.Dir(name), "/")
-	isVars := slices.Contains(folders, "group_vars") || slices.Contains(folders, "host_vars")
+	dirs := strings.Split(path.Dir(name), "/")
+	isVars := slices.Contains(dirs, "group_vars") || slices.Contains(dirs, "host_vars")
 	return isVars || path.Base(name) == "ansible.cfg" || strings.Contains(path.Base(name), "known_hosts")
 }
 

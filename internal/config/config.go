@@ -64,16 +64,16 @@ func Parse(text []byte, file string, env Environment, overrides []Override) (*Co
 		return nil, err
 	}
 	defaults := lists.Filter(overrides, func(o Override) bool { return o.IsDefault })
-	final := slices.DeleteFunc(slices.Concat(fromEnvironment, overrides), func(o Override) bool { return o.IsDefault })
+	overFile := lists.Filter(slices.Concat(fromEnvironment, overrides), func(o Override) bool { return !o.IsDefault })
 	if err := c.override(defaults); err != nil {
 		return nil, err
 	}
 	if file != "" {
-		if err := c.readText(text, modeIn(final)); err != nil {
+		if err := c.readText(text, modeIn(overFile)); err != nil {
 			return nil, yamlfile.In(file, err)
 		}
 	}
-	if err := c.override(final); err != nil {
+	if err := c.override(overFile); err != nil {
 		return nil, err
 	}
 	c.Env = env

@@ -25,7 +25,7 @@ func load(t testing.TB, dir, text string) (*Config, error) {
 
 const header = "plugin: tf-inventory\n"
 
-var faults = map[string]string{
+var invalidConfigs = map[string]string{
 	header + "vars:\n\ta: b":                                        "line 3 has a tab",
 	"address: private":                                              "c.yml:1: the key \"plugin\" is missing",
 	"plugin: aws_rds":                                               "c.yml:1: plugin must be",
@@ -52,7 +52,7 @@ var faults = map[string]string{
 }
 
 func TestErrors(t *testing.T) {
-	for text, want := range faults {
+	for text, want := range invalidConfigs {
 		if _, err := load(t, t.TempDir(), text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
@@ -60,7 +60,7 @@ func TestErrors(t *testing.T) {
 }
 
 func FuzzLoad(f *testing.F) {
-	for text := range faults {
+	for text := range invalidConfigs {
 		f.Add(text)
 	}
 	f.Add(header + "vars: &a {b: [1, 1.5, yes, !unsafe x]}\ngroup_vars: {g: {<<: *a}}\nsources: {backend: s3, config: {a: {b: 1}}}\nbackend_config: {a: [b]}")

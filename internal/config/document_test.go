@@ -94,8 +94,8 @@ func TestTheSchemaAgreesWithTheParser(t *testing.T) {
 			_, err = mapper.Compile(c.ForMapper())
 		}
 		value, _ := jsonschema.UnmarshalJSON(bytes.NewReader(jsonvar.Plain(LinesAsSettings([]string{header + text}))))
-		if fault := compiled.Validate(value); (fault == nil) != isValid || (err == nil) != isValid {
-			t.Errorf("%s\nthe parser says %v, and the schema %v", text, err, fault)
+		if schemaErr := compiled.Validate(value); (schemaErr == nil) != isValid || (err == nil) != isValid {
+			t.Errorf("%s\nthe parser says %v, and the schema %v", text, err, schemaErr)
 		}
 	}
 }

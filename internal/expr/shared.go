@@ -4,7 +4,7 @@ import "github.com/tf-inventory/tf-inventory/inventory"
 
 // A digest is what is known of a large list or map, so that using it on every host does not read it through each time.
 type digest struct {
-	fault  error          // why it cannot be computed with
+	err    error          // why it cannot be computed with
 	places map[string]int // of a map's keys, or of a list's strings
 }
 
@@ -53,7 +53,7 @@ func (r *Evaluator) Share(v any) {
 			d.places[v[i].Key] = i
 		}
 	}
-	d.fault = r.whole(v)
+	d.err = r.whole(v)
 	if r.shared == nil {
 		r.shared = map[identity]*digest{}
 	}
@@ -76,7 +76,7 @@ func (r *Evaluator) digestOf(v any) *digest {
 func (r *Evaluator) whole(v any) error {
 	d := r.digestOf(v)
 	if d != nil {
-		return d.fault
+		return d.err
 	}
 	switch v := v.(type) {
 	case undefined:

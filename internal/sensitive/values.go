@@ -63,7 +63,7 @@ func (s *Values) addInventory(text []byte) {
 		vars = append(vars, g.Vars...)
 	}
 	for _, f := range vars {
-		s.settings[assignment(f.Key, f.Value)] = !isPlainlyOpen(f)
+		s.settings[assignment(f.Key, f.Value)] = !isHarmlessSetting(f)
 	}
 }
 
@@ -71,8 +71,8 @@ func assignment(name string, value any) string {
 	return string(jsonvar.Append([]byte(name+"="), value))
 }
 
-// isPlainlyOpen knows the variables that say where a host is and how Ansible runs there.
-func isPlainlyOpen(f inventory.Field) bool {
+// isHarmlessSetting knows the variables that say where a host is and how Ansible runs there.
+func isHarmlessSetting(f inventory.Field) bool {
 	_, isSwitch := f.Value.(bool)
 	isAnsibles := slices.Contains(connection.Variables, f.Key) || f.Key == "ansible_python_interpreter" || strings.HasPrefix(f.Key, "ansible_become")
 	return isSwitch || isAnsibles || address.IsIP(jsonvar.Text(f.Value))

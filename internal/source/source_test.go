@@ -53,7 +53,7 @@ func TestErrors(t *testing.T) {
 		fmt.Fprint(w, goodState)
 	})
 	for name, c := range map[string]struct {
-		fault   http.HandlerFunc
+		failure http.HandlerFunc
 		want    string // if it goes on
 		passing bool   // a second try gets past it
 	}{
@@ -77,24 +77,24 @@ func TestErrors(t *testing.T) {
 	} {
 		for kind := range spokenOverHTTP("") {
 			t.Run(name+"/"+kind, func(t *testing.T) {
-				var faults atomic.Int32
+				var failuresLeft atomic.Int32
 				spec := spokenOverHTTP(testenv.Serve(t, func(w http.ResponseWriter, r *http.Request) {
 					switch {
 					case strings.Contains(r.URL.Path, "lock"):
 						w.WriteHeader(http.StatusNotFound)
-					case faults.Add(-1) >= 0:
-						c.fault(w, r)
+					case failuresLeft.Add(-1) >= 0:
+						c.failure(w, r)
 					default:
 						fmt.Fprint(w, goodState)
 					}
 				}))[kind]
 				options := Options{}
-				if faults.Store(2); c.passing {
+				if failuresLeft.Store(2); c.passing {
 					if loaded, err := Load(t.Context(), []Spec{spec}, options, Needs{}); err != nil || loaded[0].State.Serial != 7 {
 						t.Errorf("no recovery: %v", err)
 					}
 				}
-				if faults.Store(1000); c.passing || c.want == "timed out" {
+				if failuresLeft.Store(1000); c.passing || c.want == "timed out" {
 					options.Timeout = 400 * time.Millisecond
 				}
 				want := c.want

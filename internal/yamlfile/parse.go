@@ -79,16 +79,16 @@ func parseYAML(text []byte) (*yaml.Node, error) {
 
 // syntaxError quotes nothing of the text, which may hold passwords.
 func syntaxError(text []byte, err error) error {
-	fault, isKnown := errors.AsType[*yaml.LoadError](err)
+	loadErr, isKnown := errors.AsType[*yaml.LoadError](err)
 	if !isKnown {
 		return ErrSyntax
 	}
-	cause := fault.Message
+	cause := loadErr.Message
 	if strings.Contains(cause, "anchor '") {
 		cause = "a value that starts with * needs quotes, unless an earlier &anchor has that name"
 	}
-	line := max(fault.Mark.Line, 1)
-	if start := fault.ContextMark.Line; start > 0 && start < line {
+	line := max(loadErr.Mark.Line, 1)
+	if start := loadErr.ContextMark.Line; start > 0 && start < line {
 		cause += fmt.Sprintf(", in what starts on line %d", start)
 	}
 	return &Error{line, fmt.Errorf("%w: %s%s", ErrSyntax, cause, likelyCause(text))}
@@ -97,15 +97,15 @@ func syntaxError(text []byte, err error) error {
 // likelyCause names an error that is hard to see.
 func likelyCause(text []byte) string {
 	lines := "\n" + string(text)
-	for _, fault := range []struct{ sign, name string }{
+	for _, stray := range []struct{ sign, name string }{
 		{"\n<<<<<<<", "git conflict markers"},
 		{"\x00", "zero bytes, as UTF-16 without a byte order mark does, so save the file as UTF-8"},
 		{"\n```", "a Markdown fence"},
 		{"\n\t", "a tab for indentation"},
 		{":\u00a0", "a no-break space"},
 	} {
-		if at := strings.Index(lines, fault.sign); at >= 0 {
-			return fmt.Sprintf(" (line %d has %s)", strings.Count(lines[:at+1], "\n"), fault.name)
+		if at := strings.Index(lines, stray.sign); at >= 0 {
+			return fmt.Sprintf(" (line %d has %s)", strings.Count(lines[:at+1], "\n"), stray.name)
 		}
 	}
 	return ""

@@ -22,18 +22,18 @@ import (
 type Project struct {
 	Ansible setup.Config
 	Book    playbook.Book
-	folders []string
+	dirs    []string
 }
 
 // Find looks in the working directory and below it. Only if that has no playbook does it look next door.
 func Find() *Project {
-	p := &Project{Ansible: setup.Load(), folders: below(".")}
+	p := &Project{Ansible: setup.Load(), dirs: below(".")}
 	p.Book.Collections = p.Ansible.CollectionPaths()
 	p.Book.RolePaths = p.Ansible.RolePaths()
-	p.Book.ReadAll(p.folders)
+	p.Book.ReadAll(p.dirs)
 	if len(p.Book.Plays) == 0 && !files.Exists(".git") {
 		neighbours := nextDoor()
-		p.folders = append(p.folders, neighbours...)
+		p.dirs = append(p.dirs, neighbours...)
 		p.Book.ReadAll(neighbours)
 	}
 	return p
@@ -42,8 +42,8 @@ func Find() *Project {
 // AddBelow adds the playbooks in and below a directory, which may lie too deep for Find.
 func (p *Project) AddBelow(dir string) {
 	if dir != "" && filepath.IsLocal(dir) {
-		unread := lists.Without(below(filepath.Clean(dir)), p.folders)
-		p.folders = append(p.folders, unread...)
+		unread := lists.Without(below(filepath.Clean(dir)), p.dirs)
+		p.dirs = append(p.dirs, unread...)
 		p.Book.ReadAll(unread)
 	}
 }
@@ -52,20 +52,22 @@ const deepest = 3
 
 // below returns dir and its directories, less those that hold other people's files or tests.
 func below(dir string) []string {
-	folders := []string{dir}
-	for start, depth := 0, 0; depth < deepest; depth++ {
-		level := folders[start:]
-		start = len(folders)
-		for _, parent := range level {
+	dirs := []string{dir}
+	parents := []string{dir}
+	for range deepest {
+		var children []string
+		for _, parent := range parents {
 			entries, _ := os.ReadDir(parent)
 			for _, entry := range entries {
 				if entry.IsDir() && !isForeign(entry.Name()) {
-					folders = append(folders, filepath.Join(parent, entry.Name()))
+					children = append(children, filepath.Join(parent, entry.Name()))
 				}
 			}
 		}
+		dirs = append(dirs, children...)
+		parents = children
 	}
-	return folders
+	return dirs
 }
 
 func isForeign(name string) bool {
@@ -77,9 +79,9 @@ func isForeign(name string) bool {
 
 // nextDoor returns the Ansible half of a project whose Terraform half is the working directory.
 func nextDoor() []string {
-	var folders []string
+	var dirs []string
 	if files.Exists("../.git") || files.Exists("../"+setup.ConfigName) || isNamedFor(files.Absolute("."), "terraform", "tofu", "infra", "tf") {
-		folders = append(folders, "..")
+		dirs = append(dirs, "..")
 	}
 	entries, _ := os.ReadDir("..")
 	for _, entry := range entries {
@@ -90,10 +92,10 @@ func nextDoor() []string {
 		}
 		tree := below(dir)
 		if !slices.ContainsFunc(tree, workdir.HasState) { // with a state of its own, it is another project
-			folders = append(folders, tree...)
+			dirs = append(dirs, tree...)
 		}
 	}
-	return folders
+	return dirs
 }
 
 func isNamedFor(path string, starts ...string) bool {
@@ -126,7 +128,7 @@ func (p *Project) OldInventories(isConvertible func(path string) bool) []string 
 		return named
 	}
 	var found []string
-	for _, dir := range p.folders {
+	for _, dir := range p.dirs {
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
 			path := filepath.Join(dir, entry.Name())

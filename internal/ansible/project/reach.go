@@ -91,8 +91,8 @@ func (p *Project) PluginObstacles() []string {
 func (p *Project) strayVariables(config string, inv *inventory.Inventory) []string {
 	home := filepath.Dir(config)
 	inReach := p.Book.Dirs()
-	isIn := func(folders []string, dir string) bool {
-		return slices.ContainsFunc(folders, func(folder string) bool { return files.Same(folder, dir) })
+	isIn := func(dirs []string, dir string) bool {
+		return slices.ContainsFunc(dirs, func(other string) bool { return files.Same(other, dir) })
 	}
 	if len(variablesIn(home, nil)) > 0 && !isIn(inReach, home) {
 		return nil // it has its own, so the others are other inventories'
@@ -102,7 +102,7 @@ func (p *Project) strayVariables(config string, inv *inventory.Inventory) []stri
 		inReach = append(inReach, source, filepath.Dir(source))
 	}
 	var strays []string
-	for _, dir := range p.folders {
+	for _, dir := range p.dirs {
 		if found := variablesIn(dir, inv); len(found) > 0 && !isIn(inReach, dir) {
 			strays = append(strays, found...)
 		}

@@ -43,7 +43,7 @@ func IgnoresLocalConfig() bool {
 type Config struct {
 	File     string            // empty if there is none
 	settings map[string]string // by "section.key"
-	fault    error             // why the file cannot be read
+	err      error             // why the file cannot be read
 }
 
 // Load reads the config that Ansible reads here.
@@ -54,7 +54,7 @@ func Load() Config {
 	}
 	text, err := yamlfile.ReadText(file)
 	if err != nil {
-		return Config{File: file, fault: fmt.Errorf("%s: %w", file, err)}
+		return Config{File: file, err: fmt.Errorf("%s: %w", file, err)}
 	}
 	return Config{File: file, settings: parseSettings(string(text))}
 }
@@ -149,8 +149,8 @@ func pythonPackages() []string {
 	}
 	program, _ = filepath.EvalSymlinks(program)
 	prefix := filepath.Dir(filepath.Dir(program))
-	folders, _ := filepath.Glob(filepath.Join(prefix, "lib", "python3*", "*-packages"))
-	return folders
+	dirs, _ := filepath.Glob(filepath.Join(prefix, "lib", "python3*", "*-packages"))
+	return dirs
 }
 
 // paths reads a list of paths.

@@ -29,8 +29,8 @@ func ansibleSettings(dirs []string, mark string) inventory.Surroundings {
 	s := AnsibleSettingsOf(varsReader{prefix: connectionPrefix, mark: mark}.entries(dirs))
 	config := Load()
 	s.Defaults = config.connectionDefaults()
-	if config.fault != nil {
-		s.Unreadable[inventory.All] = config.fault
+	if config.err != nil {
+		s.Unreadable[inventory.All] = config.err
 	}
 	return s
 }
@@ -48,8 +48,8 @@ func AnsibleSettingsOf(entries []VarsEntry) inventory.Surroundings {
 			vars.Set(v.Key, v.Value)
 		}
 		into[entry.Owner] = vars
-		if entry.fault != nil {
-			s.Unreadable[entry.Owner] = entry.fault
+		if entry.err != nil {
+			s.Unreadable[entry.Owner] = entry.err
 		}
 	}
 	return s
@@ -61,7 +61,7 @@ type VarsEntry struct {
 	IsOfGroup   bool
 	Variables   []Variable // a vault shows none
 
-	fault error
+	err error
 }
 
 // A Variable is one that a file sets.
@@ -75,8 +75,8 @@ type Variable struct {
 func VarsEntries(dirs ...string) ([]VarsEntry, error) {
 	entries := varsReader{}.entries(dirs)
 	for _, entry := range entries {
-		if entry.fault != nil {
-			return nil, entry.fault
+		if entry.err != nil {
+			return nil, entry.err
 		}
 	}
 	return entries, nil
@@ -106,7 +106,7 @@ var extensions = []string{"", ".yml", ".yaml", ".json"}
 func (r varsReader) readDir(dir string, isOfGroups bool) []VarsEntry {
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrPermission) { // most projects have no such directory
-		return []VarsEntry{{Path: dir, Owner: inventory.All, IsOfGroup: true, fault: err}}
+		return []VarsEntry{{Path: dir, Owner: inventory.All, IsOfGroup: true, err: err}}
 	}
 	chosen := map[string]string{}
 	for _, extension := range slices.Backward(extensions) {
@@ -124,7 +124,7 @@ func (r varsReader) readDir(dir string, isOfGroups bool) []VarsEntry {
 		for _, file := range filesAt(entry.Path, nil) {
 			vars, err := r.readFile(file)
 			if err != nil {
-				entry.fault = hint.For(yamlfile.In(file, err)).Hint("Ansible reads this file too, so repair it or move it away")
+				entry.err = hint.For(yamlfile.In(file, err)).Hint("Ansible reads this file too, so repair it or move it away")
 			}
 			entry.Variables = append(entry.Variables, vars...)
 		}

@@ -174,7 +174,7 @@ func (filters ec2Filters) hold(m *machine, vars inventory.Map) (bool, error) {
 }
 
 func cannotAnswer(key string, m *machine) error {
-	return fault(key, "the state does not contain this value for %s"+hint.Next+"add a data source for what it refers to, or filter by something else", m.Resource.Address())
+	return optionError(key, "the state does not contain this value for %s"+hint.Next+"add a data source for what it refers to, or filter by something else", m.Resource.Address())
 }
 
 // anyHolds returns the doubt of one set of filters only if no other holds.

@@ -98,7 +98,7 @@ func (p *ec2NamePart) of(m *machine, vars inventory.Map) (string, error) {
 	}
 	result, err := p.filters.on(inventory.Map{{Key: "name", Value: subject}})
 	if err != nil {
-		return "", p.filters.fault(m, err)
+		return "", p.filters.errorOn(m, err)
 	}
 	results, _ := textsAt(result, "")
 	return withoutColons(first(results)), nil

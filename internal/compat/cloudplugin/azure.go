@@ -262,13 +262,13 @@ func (a *azureMode) choose(m *machine, vars inventory.Map) (name string, groups 
 			return expr.Text(value), nil, err
 		}
 	}
-	return "", nil, fault("hostnames", "no entry returns a name for %s"+hint.Next+`add "default" as the last entry`, m.Resource.Address())
+	return "", nil, optionError("hostnames", "no entry returns a name for %s"+hint.Next+`add "default" as the last entry`, m.Resource.Address())
 }
 
 func (a *azureMode) eval(e expression, m *machine, vars inventory.Map) (any, error) {
 	value, err := e.on(vars)
 	if err != nil && (a.isStrict || !expr.IsMissing(err)) {
-		return nil, e.fault(m, err)
+		return nil, e.errorOn(m, err)
 	}
 	return value, nil
 }

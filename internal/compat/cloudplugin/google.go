@@ -191,7 +191,7 @@ func (g *googleMode) choose(m *machine, vars inventory.Map) (name string, groups
 			return name, nil, nil
 		}
 	}
-	return "", nil, fault("hostnames", "no entry returns a name for %s"+hint.Next+`add "name" as the last entry`, m.Resource.Address())
+	return "", nil, optionError("hostnames", "no entry returns a name for %s"+hint.Next+`add "name" as the last entry`, m.Resource.Address())
 }
 
 func (g *googleMode) nameFrom(source string, m *machine, vars inventory.Map) string {

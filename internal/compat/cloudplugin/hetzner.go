@@ -188,7 +188,7 @@ func (h *hetznerMode) choose(m *machine, vars inventory.Map) (name string, group
 		return "", nil, err
 	}
 	if h.connectWith == "ipv4_dns_ptr" && vars.Text("ansible_host") == "" && vars.Text("ipv4") != "" {
-		return "", nil, fault("connect_with", "the state has no hcloud_rdns for %s"+hint.Next+`use "public_ipv4"`, m.Resource.Address())
+		return "", nil, optionError("connect_with", "the state has no hcloud_rdns for %s"+hint.Next+`use "public_ipv4"`, m.Resource.Address())
 	}
 	if h.hostname.Expr == nil {
 		return vars.Text("name"), []string{h.group}, nil
@@ -196,7 +196,7 @@ func (h *hetznerMode) choose(m *machine, vars inventory.Map) (name string, group
 	spelt, _ := h.spell(vars)
 	value, err := h.hostname.on(spelt)
 	if err != nil {
-		return "", nil, h.hostname.fault(m, err)
+		return "", nil, h.hostname.errorOn(m, err)
 	}
 	return expr.Text(value), []string{h.group}, nil
 }

@@ -21,13 +21,13 @@ type options struct {
 	err   error
 }
 
-func fault(key, format string, args ...any) error {
+func optionError(key, format string, args ...any) error {
 	return &mapping.RuleError{Key: key, Err: fmt.Errorf(format, args...)}
 }
 
 func (o *options) fail(key, format string, args ...any) {
 	if o.err == nil {
-		o.err = fault(key, format, args...)
+		o.err = optionError(key, format, args...)
 	}
 }
 
@@ -153,7 +153,7 @@ func (e expression) on(vars inventory.Map) (any, error) {
 	return evaluator.Eval(e.Expr, vars.Get)
 }
 
-// fault returns the error of an expression that failed on a machine.
-func (e expression) fault(m *machine, err error) error {
-	return fault(e.key, "on %s: %w", m.Resource.Address(), err)
+// errorOn returns the error of an expression that failed on a machine.
+func (e expression) errorOn(m *machine, err error) error {
+	return optionError(e.key, "on %s: %w", m.Resource.Address(), err)
 }

@@ -259,7 +259,7 @@ func (p *proxmoxMode) choose(m *machine, vars inventory.Map) (name string, group
 	}
 	value, err := template.on(append(slices.Clip(vars), inventory.Field{Key: "type", Value: kind}))
 	if err != nil {
-		return "", nil, template.fault(m, err)
+		return "", nil, template.errorOn(m, err)
 	}
 	return expr.Text(value), groups, nil
 }
@@ -276,7 +276,7 @@ func (p *proxmoxMode) filter(m *machine, vars inventory.Map) error {
 		case m.Resource.Type == "proxmox_vm_qemu" && slices.ContainsFunc(condition.Paths, needsAgent):
 			return cannotAnswer(condition.key, m)
 		case err != nil && (p.isStrict || !expr.IsMissing(err)):
-			return condition.fault(m, err)
+			return condition.errorOn(m, err)
 		case err == nil && !expr.Truthy(value): // the plugin keeps a guest on which a filter fails
 			return describe.FilteredError(condition.key)
 		}

@@ -20,9 +20,9 @@ type object = map[string]any
 // What a cloud would fill in is written in the example, as in: #=> public_ip = "203.0.113.10".
 // A block may refer only to those above it.
 func Apply(example string) (string, error) {
-	file, faults := hclsyntax.ParseConfig([]byte(strings.ReplaceAll(example, "#=> ", "")), "example", hcl.InitialPos)
-	if faults.HasErrors() {
-		return "", faults
+	file, diagnostics := hclsyntax.ParseConfig([]byte(strings.ReplaceAll(example, "#=> ", "")), "example", hcl.InitialPos)
+	if diagnostics.HasErrors() {
+		return "", diagnostics
 	}
 	a := &applier{outputs: object{}, scope: &hcl.EvalContext{
 		Variables: map[string]cty.Value{},
@@ -38,23 +38,23 @@ func Apply(example string) (string, error) {
 			return "", fmt.Errorf("an example cannot have a %s block", block.Type)
 		}
 	}
-	if a.faults.HasErrors() {
-		return "", a.faults
+	if a.diagnostics.HasErrors() {
+		return "", a.diagnostics
 	}
 	state, err := json.Marshal(object{"version": 4, "serial": 1, "resources": a.resources, "outputs": a.outputs})
 	return string(state), err
 }
 
 type applier struct {
-	scope     *hcl.EvalContext
-	resources []object
-	outputs   object
-	faults    hcl.Diagnostics
+	scope       *hcl.EvalContext
+	resources   []object
+	outputs     object
+	diagnostics hcl.Diagnostics
 }
 
 func (a *applier) evaluate(attribute *hclsyntax.Attribute) cty.Value {
-	value, faults := attribute.Expr.Value(a.scope)
-	a.faults = a.faults.Extend(faults)
+	value, diagnostics := attribute.Expr.Value(a.scope)
+	a.diagnostics = a.diagnostics.Extend(diagnostics)
 	return value
 }
 

@@ -75,8 +75,8 @@ output "ips" { value = vm.a[*].nic[0].ip }`)
 func TestTroubleshootingQuotesRealMessages(t *testing.T) {
 	tree := os.DirFS(testenv.Root())
 	var source strings.Builder
-	for _, folder := range []string{"cmd", "internal", "mapping"} {
-		testenv.Check(t, fs.WalkDir(tree, folder, func(name string, _ fs.DirEntry, err error) error {
+	for _, dir := range []string{"cmd", "internal", "mapping"} {
+		testenv.Check(t, fs.WalkDir(tree, dir, func(name string, _ fs.DirEntry, err error) error {
 			if strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
 				text, _ := fs.ReadFile(tree, name)
 				source.Write(text)

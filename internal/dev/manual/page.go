@@ -22,12 +22,17 @@ func Blocks(page string) []Block {
 	var blocks []Block
 	var notes []string
 	for _, at := range noteOrBlock.FindAllStringSubmatchIndex(page, -1) {
-		if at[2] >= 0 {
+		if isNote := at[2] >= 0; isNote {
 			notes = append(notes, page[at[2]:at[3]])
 			continue
 		}
-		line := strings.Count(page[:at[0]], "\n") + 1
-		blocks = append(blocks, Block{page[at[4]:at[5]], page[at[6]:at[7]], notes, line, at[6]})
+		blocks = append(blocks, Block{
+			Language: page[at[4]:at[5]],
+			Text:     page[at[6]:at[7]],
+			Notes:    notes,
+			Line:     strings.Count(page[:at[0]], "\n") + 1,
+			start:    at[6],
+		})
 		notes = nil
 	}
 	return blocks

@@ -41,6 +41,7 @@ func (d *draft) wrotePlain(path string, here *project.Project) bool {
 	text, _ := os.ReadFile(path)
 	plain := there.plainDocument(here).String()
 	offered := plain + there.offers()
+	// Which offers it ends with depends on what that init could see.
 	return slices.Contains([]string{there.document().String(), plain, offered, offered + there.hostKeysOffer()}, string(text))
 }
 

@@ -71,8 +71,8 @@ func TestASecretIsPickedOnlyByName(t *testing.T) {
 }
 
 func TestWhichStatesBelongTogether(t *testing.T) {
-	source := func(workspace, folder string, wildcards ...draft.Wildcard) *draft.Source {
-		return &draft.Source{Stack: stack.Stack{Workspace: workspace, Folder: folder}, Environment: wildcards}
+	source := func(workspace, dir string, wildcards ...draft.Wildcard) *draft.Source {
+		return &draft.Source{Stack: stack.Stack{Workspace: workspace, Folder: dir}, Environment: wildcards}
 	}
 	dev, prod := draft.Wildcard{Name: "env", Value: "dev"}, draft.Wildcard{Name: "env", Value: "prod"}
 	eu := draft.Wildcard{Name: "region", Value: "eu"}

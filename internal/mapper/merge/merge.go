@@ -39,9 +39,9 @@ func Hosts(d *draft.Draft, sets []*find.Candidates, o *options.Options) error {
 		}
 		switch {
 		case outputsAreAll || s.OutputsAlone:
-			s.takeOwnHosts(s.entries(), s.whyNotAlone(false))
+			s.takeOwnHosts(s.entries(), s.whyNotHostWithoutMachines(false))
 		case s.ManagesNothing && len(s.Machines) == 0:
-			s.takeOwnHosts(s.entries(), s.whyNotAlone(true))
+			s.takeOwnHosts(s.entries(), s.whyNotHostWithoutMachines(true))
 		default:
 			s.takeEntriesBesideMachines()
 		}

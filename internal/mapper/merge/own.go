@@ -14,9 +14,9 @@ import (
 	"github.com/tf-inventory/tf-inventory/mapping"
 )
 
-// whyNotAlone returns why an entry is not a host in a state whose outputs are all there is to go by, or "".
+// whyNotHostWithoutMachines returns why an entry is not a host in a state whose outputs are all there is to go by, or "".
 // hasMachinesElsewhere is set if another state has machines, whose services this one may list.
-func (s *state) whyNotAlone(hasMachinesElsewhere bool) func(*entry) string {
+func (s *state) whyNotHostWithoutMachines(hasMachinesElsewhere bool) func(*entry) string {
 	hasRecords := slices.ContainsFunc(s.Entries, func(e find.Entry) bool { return e.Shape != outputs.Plain })
 	return func(e *entry) string {
 		switch {
@@ -55,7 +55,8 @@ func (s *state) takeOwnHosts(entries []entry, whyNot func(*entry) string) {
 	byAddress := hostIndex{}
 	for _, e := range slices.Concat(explicit, named, nameless) {
 		h := s.hostOfSameName(e)
-		if isBareAddress := e.Shape == outputs.Plain && e.HostName == ""; h == nil && isBareAddress {
+		isBareAddress := e.Shape == outputs.Plain && e.HostName == ""
+		if h == nil && isBareAddress {
 			h = hostAt(e, byAddress)
 		}
 		// Without a name, only its port tells a container from the others on its machine.

@@ -95,8 +95,8 @@ func TestCheckNamesTheKeyThatIsWrong(t *testing.T) {
 		"state_vars.in_vars_again": {StateVars: map[string]string{"in_vars_again": "output.a"}, Vars: inventory.Map{{Key: "in_vars_again"}}},
 	} {
 		_, err := check(rules)
-		var fault *mapping.RuleError
-		if !errors.As(err, &fault) || fault.Key != key {
+		var ruleErr *mapping.RuleError
+		if !errors.As(err, &ruleErr) || ruleErr.Key != key {
 			t.Errorf("%s: %v", key, err)
 		}
 	}

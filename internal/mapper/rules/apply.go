@@ -136,7 +136,7 @@ func (p *pass) eval(r *rule, h *draft.Host) (any, error) {
 		return value, nil
 	case errors.Is(err, expr.ErrUnsupported) && h.Included():
 		p.isAbandoned[r] = true
-		p.draft.Refuse(r.key, r.fault(h, err))
+		p.draft.Refuse(r.key, r.errorOn(h, err))
 	case p.rules.Strict || !expr.IsMissing(err):
 		p.refuse(r, h, err)
 	}
@@ -163,13 +163,13 @@ func (p *pass) reportSkipped() {
 
 func (p *pass) refuse(r *rule, h *draft.Host, err error) {
 	if r == p.filter { // which is about to leave the host out
-		p.draft.Refuse(r.key, r.fault(h, err))
+		p.draft.Refuse(r.key, r.errorOn(h, err))
 		return
 	}
-	p.draft.RefuseFor(h, r.key, r.fault(h, err))
+	p.draft.RefuseFor(h, r.key, r.errorOn(h, err))
 }
 
-func (r *rule) fault(h *draft.Host, err error) error {
+func (r *rule) errorOn(h *draft.Host, err error) error {
 	if errors.Is(err, expr.ErrWrongType) {
 		err = hint.For(err).Hint(`convert the value with a filter such as "| int" or "| string", as tags are always strings`)
 	}

@@ -93,11 +93,11 @@ func isOff(text string) bool {
 // authorities returns the certificates in the CA file, or else those in the directory CONSUL_CAPATH.
 func authorities(args backend.Args) (string, error) {
 	pem, err := args.File("ca_file", "CONSUL_CACERT")
-	folder := backend.Env("CONSUL_CAPATH")
-	if pem != "" || err != nil || folder == "" {
+	caDir := backend.Env("CONSUL_CAPATH")
+	if pem != "" || err != nil || caDir == "" {
 		return pem, err
 	}
-	err = filepath.WalkDir(args.Path(folder)+string(filepath.Separator), func(path string, _ fs.DirEntry, err error) error {
+	err = filepath.WalkDir(args.Path(caDir)+string(filepath.Separator), func(path string, _ fs.DirEntry, err error) error {
 		text, _ := decode.File(path, 1<<20) // a directory has none
 		pem += string(text) + "\n"
 		return err

@@ -161,15 +161,15 @@ func describeInstances(ctx context.Context, service *awsapi.Service, form url.Va
 	var answer page
 	damage := xml.Unmarshal(text, &answer)
 	switch {
-	case answer.Fault == "UnauthorizedOperation" || answer.Fault == "AccessDenied" || answer.Fault == "AccessDeniedException":
+	case answer.ErrorCode == "UnauthorizedOperation" || answer.ErrorCode == "AccessDenied" || answer.ErrorCode == "AccessDeniedException":
 		return nil, hint.Errorf("the credentials lack the permission ec2:DescribeInstances").Hint(`grant it, or set "pools: state"`)
-	case answer.Fault == "RequestLimitExceeded":
+	case answer.ErrorCode == "RequestLimitExceeded":
 		return nil, backend.Status(http.StatusTooManyRequests)
 	case response.StatusCode == http.StatusNotFound,
 		response.StatusCode == http.StatusOK && (damage != nil || answer.XMLName.Local != "DescribeInstancesResponse"):
 		return nil, hint.Errorf("the server's response is not from EC2").Hint("check AWS_ENDPOINT_URL")
 	case response.StatusCode != http.StatusOK: // its message may quote the signed request
-		return nil, fmt.Errorf("ec2:DescribeInstances: %.60s: %w", cmp.Or(answer.Fault, "failed"), backend.Status(response.StatusCode))
+		return nil, fmt.Errorf("ec2:DescribeInstances: %.60s: %w", cmp.Or(answer.ErrorCode, "failed"), backend.Status(response.StatusCode))
 	}
 	return &answer, nil
 }

@@ -9,7 +9,7 @@ import (
 // A page is one answer of DescribeInstances, or its refusal.
 type page struct {
 	XMLName      xml.Name
-	Fault        string `xml:"Errors>Error>Code"`
+	ErrorCode    string `xml:"Errors>Error>Code"`
 	NextToken    string `xml:"nextToken"`
 	Reservations []struct {
 		Owner     string     `xml:"ownerId"`

@@ -39,8 +39,8 @@ var apply = record{ID: "9d2c", Operation: "OperationTypeApply", Who: "ci"}
 
 type mockServer struct {
 	dialect
-	// fault, if set, is called with a request's number and method once it is carried out. A status other than 0 replaces the answer.
-	fault func(s *mockServer, n int, method string) int
+	// interfere, if set, is called with a request's number and method once it is carried out. A status other than 0 replaces the answer.
+	interfere func(s *mockServer, n int, method string) int
 	// refusal, if set, answers the requests of a method without carrying them out.
 	refusal map[string]int
 
@@ -53,9 +53,9 @@ func (s *mockServer) serve(w http.ResponseWriter, r *http.Request) {
 	var asked record
 	_ = json.NewDecoder(r.Body).Decode(&asked)
 	n, status, shown := s.carryOut(r.Method, asked)
-	if s.fault != nil {
-		if faulty := s.fault(s, n, r.Method); faulty != 0 {
-			status = faulty
+	if s.interfere != nil {
+		if replaced := s.interfere(s, n, r.Method); replaced != 0 {
+			status = replaced
 		}
 	}
 	w.WriteHeader(status)
@@ -182,7 +182,7 @@ func TestTwentyReadersAtOnce(t *testing.T) {
 func TestALostAnswerToLockIsNeitherRepeatedNorUndone(t *testing.T) {
 	eachDialect(t, func(t *testing.T, s *mockServer) {
 		s.holder = apply
-		s.fault = func(*mockServer, int, string) int { return http.StatusBadGateway }
+		s.interfere = func(*mockServer, int, string) int { return http.StatusBadGateway }
 		testenv.Equal(t, verdict(t.Context(), s.prober(t)), "may be left")
 		testenv.Equal(t, s.seen(), "[LOCK] ci")
 	})
@@ -190,7 +190,7 @@ func TestALostAnswerToLockIsNeitherRepeatedNorUndone(t *testing.T) {
 
 func TestALostAnswerToUnlockDoesNotFreeAnApplyThatHasStartedSince(t *testing.T) {
 	eachDialect(t, func(t *testing.T, s *mockServer) {
-		s.fault = func(s *mockServer, n int, _ string) int {
+		s.interfere = func(s *mockServer, n int, _ string) int {
 			if n != 2 {
 				return 0
 			}
@@ -206,7 +206,7 @@ func TestAnInterruptDuringASlowAnswerStillReleases(t *testing.T) {
 	for _, slow := range []string{"LOCK", "UNLOCK"} {
 		eachDialect(t, func(t *testing.T, s *mockServer) {
 			ctx, interrupt := context.WithCancel(t.Context())
-			s.fault = func(_ *mockServer, _ int, method string) int {
+			s.interfere = func(_ *mockServer, _ int, method string) int {
 				if method == slow {
 					interrupt()
 					time.Sleep(20 * time.Millisecond)
@@ -226,7 +226,7 @@ func TestAnAnswerThatOutlastsAnInterruptIsReported(t *testing.T) {
 		ctx, interrupt := context.WithCancel(t.Context())
 		done := make(chan bool)
 		defer close(done)
-		s.fault = func(*mockServer, int, string) int {
+		s.interfere = func(*mockServer, int, string) int {
 			interrupt()
 			<-done
 			return 0

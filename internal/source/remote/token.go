@@ -81,32 +81,32 @@ func configFiles(forTofu bool) []string {
 	if chosen != "" { // it switches the directory off too
 		return []string{files.Resolve("", chosen)}
 	}
-	main, folder := configPlaces(forTofu)
+	main, configDir := configPlaces(forTofu)
 	files := []string{main}
-	entries, _ := os.ReadDir(folder)
+	entries, _ := os.ReadDir(configDir)
 	for _, entry := range entries {
 		if strings.HasSuffix(entry.Name(), ".tfrc") || strings.HasSuffix(entry.Name(), ".tfrc.json") {
-			files = append(files, filepath.Join(folder, entry.Name()))
+			files = append(files, filepath.Join(configDir, entry.Name()))
 		}
 	}
 	return files
 }
 
-func configPlaces(forTofu bool) (main, folder string) {
+func configPlaces(forTofu bool) (main, configDir string) {
 	home, _ := os.UserHomeDir()
 	main = filepath.Join(home, ".terraformrc")
 	tofuMain := filepath.Join(home, ".tofurc")
-	folder = filepath.Join(home, ".terraform.d")
+	configDir = filepath.Join(home, ".terraform.d")
 	if runtime.GOOS == "windows" {
 		main = filepath.Join(os.Getenv("APPDATA"), "terraform.rc")
 		tofuMain = filepath.Join(os.Getenv("APPDATA"), "tofu.rc")
-		folder = filepath.Join(os.Getenv("APPDATA"), "terraform.d")
+		configDir = filepath.Join(os.Getenv("APPDATA"), "terraform.d")
 	}
 	if !forTofu {
-		return main, folder
+		return main, configDir
 	}
 	xdg := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "opentofu")
-	return firstThatExists(tofuMain, main, filepath.Join(xdg, "tofurc")), firstThatExists(folder, xdg)
+	return firstThatExists(tofuMain, main, filepath.Join(xdg, "tofurc")), firstThatExists(configDir, xdg)
 }
 
 func firstThatExists(paths ...string) string {

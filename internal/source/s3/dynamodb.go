@@ -60,15 +60,15 @@ func (t *lockTable) item(ctx context.Context, id string) (item, error) {
 		return nil, err
 	}
 	answer, err := backend.Decode[struct {
-		Item  item
-		Fault string `json:"__type"`
+		Item      item
+		ErrorType string `json:"__type"`
 	}](backend.Body(response.Body), nil)
 	status := response.StatusCode
 	if status == http.StatusOK {
 		return answer.Item, err
 	}
-	fault := answer.Fault[strings.LastIndexByte(answer.Fault, '#')+1:]
-	switch fault {
+	code := answer.ErrorType[strings.LastIndexByte(answer.ErrorType, '#')+1:]
+	switch code {
 	case "AccessDeniedException":
 		status = http.StatusForbidden
 	case "ThrottlingException", "ProvisionedThroughputExceededException":
@@ -78,7 +78,7 @@ func (t *lockTable) item(ctx context.Context, id string) (item, error) {
 	if errors.Is(cause, backend.ErrNoState) { // the table is missing, not the state
 		cause = &backend.StatusError{Code: status}
 	}
-	return nil, fmt.Errorf("the DynamoDB table %s: %.60s: %w", t.name, cmp.Or(fault, "failed"), cause)
+	return nil, fmt.Errorf("the DynamoDB table %s: %.60s: %w", t.name, cmp.Or(code, "failed"), cause)
 }
 
 // errDigest can pass by itself: Terraform writes the object first, and the digest after it.

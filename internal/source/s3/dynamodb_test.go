@@ -14,15 +14,15 @@ import (
 )
 
 func TestLockTableErrors(t *testing.T) {
-	for fault, isDenied := range map[string]bool{"AccessDeniedException": true, "ResourceNotFoundException": false} {
+	for code, isDenied := range map[string]bool{"AccessDeniedException": true, "ResourceNotFoundException": false} {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-			http.Error(w, fmt.Sprintf(`{"__type": "com.amazon#%s"}`, fault), http.StatusBadRequest)
+			http.Error(w, fmt.Sprintf(`{"__type": "com.amazon#%s"}`, code), http.StatusBadRequest)
 		}))
 		config := aws.Config{BaseEndpoint: &server.URL, HTTPClient: server.Client(), Credentials: credentials.NewStaticCredentialsProvider("a", "b", "")}
 		table, err := newLockTable(t.Context(), config, backend.Args{})
 		testenv.Check(t, err)
 		if lock, err := table.holder(t.Context(), "id"); lock != nil || err == nil || backend.IsDenied(err) != isDenied {
-			t.Errorf("%s: got %v, %v", fault, lock, err)
+			t.Errorf("%s: got %v, %v", code, lock, err)
 		}
 		server.Close()
 	}

@@ -152,9 +152,9 @@ func (b *bucket) List(ctx context.Context, prefix, only string) ([]backend.Store
 		return nil, err
 	}
 	var stored []backend.Stored
-	folder := b.workspacesDir()
+	workspacesDir := b.workspacesDir()
 	for _, key := range objects {
-		if !strings.HasPrefix(key, folder) || strings.HasPrefix(prefix, folder) { // unless the glob itself leads there
+		if !strings.HasPrefix(key, workspacesDir) || strings.HasPrefix(prefix, workspacesDir) { // unless the glob itself leads there
 			stored = append(stored, backend.Stored{Key: key, Workspace: backend.Default})
 		}
 	}
