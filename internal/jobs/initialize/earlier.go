@@ -41,7 +41,7 @@ func (d *draft) wrotePlain(path string, here *project.Project) bool {
 	text, _ := os.ReadFile(path)
 	plain := there.plainDocument(here).String()
 	offered := plain + there.offers()
-	// Which offers it ends with depends on what that init could see.
+	// The init that wrote it may not have added the lines for the plays, or every offer.
 	return slices.Contains([]string{there.document().String(), plain, offered, offered + there.hostKeysOffer()}, string(text))
 }
 
