@@ -248,7 +248,9 @@ func TestAJumpIsTheBastionOnlyIfItReachesItsHostAsAnsibleDoes(t *testing.T) {
 		"10.0.0.1":            "false",
 	} {
 		adopted := adopt(t, jobOf(t, site(), hosts+"[web:vars]\nansible_ssh_common_args=-o ProxyCommand='ssh -W %h:%p "+jump+"'"))
-		testenv.Equal(t, fmt.Sprint(jump, " ", strings.Contains(settingsOf(adopted.Config), "bastion: gate-1")), jump+" "+want)
+		if got := fmt.Sprint(strings.Contains(settingsOf(adopted.Config), "bastion: gate-1")); got != want {
+			t.Errorf("the jump %q becomes the bastion: %s", jump, got)
+		}
 	}
 }
 

@@ -5,7 +5,6 @@ package child
 import (
 	"bufio"
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"testing"
@@ -23,7 +22,8 @@ func TestAnInterruptEndsTheDescendantsToo(t *testing.T) {
 	go func() { done <- Run(ctx, cmd) }()
 	line, _ := bufio.NewReader(read).ReadString('\n')
 	interrupt(io.EOF)
-	testenv.Equal(t, fmt.Sprint(line, <-done), "started\nEOF")
+	testenv.Equal(t, line, "started\n")
+	testenv.Equal(t, <-done, "EOF")
 	write.Close()
 	_, err = io.ReadAll(read) // it ends once the sleep has let go of the pipe
 	testenv.Check(t, err)

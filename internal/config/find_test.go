@@ -21,7 +21,9 @@ func TestIs(t *testing.T) {
 		`{"version": 4, "outputs": {"plugin": {"value": 1}}}`: "false",
 	} {
 		testenv.InTree(t, map[string]string{"file": text})
-		testenv.Equal(t, fmt.Sprint(text, " ", Is("file")), text+" "+want)
+		if got := fmt.Sprint(Is("file")); got != want {
+			t.Errorf("a file with %q is a config: %s", text, got)
+		}
 	}
 	testenv.InTree(t, map[string]string{"a.yml": "typo: 1", "b.yaml": "typo: 1", "state.yml": "{}", "dir.yml/a": ""})
 	testenv.Equal(t, Is("a.yml"), "true")

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -37,34 +38,50 @@ func TestAFlagOverridesAVariableWhichOverridesTheFile(t *testing.T) {
 func TestOnlySomeListsAreSplitAtCommas(t *testing.T) {
 	c, err := parseWith(t, "", nil, "--address", "private, ,name", "--address=dns", "--hostnames=a,b", "--var=x=1,2", "--backend-config=k=a,b", "--filter=a,b")
 	testenv.Check(t, err)
-	testenv.Equal(t, fmt.Sprintf("%q", []any{c.Rules.Address, c.Rules.Hostnames, c.Rules.Vars.Text("x"), c.Options.BackendConfig, c.Rules.Filter}),
-		`[["private" "name" "dns"] ["a,b"] "1,2" ["k=a,b"] "a,b"]`)
+	testenv.Equal(t, fmt.Sprintf("%q", c.Rules.Address), `["private" "name" "dns"]`)
+	testenv.Equal(t, fmt.Sprintf("%q", c.Rules.Hostnames), `["a,b"]`)
+	testenv.Equal(t, fmt.Sprintf("%q", c.Options.BackendConfig), `["k=a,b"]`)
+	testenv.Equal(t, c.Rules.Vars.Text("x"), "1,2")
+	testenv.Equal(t, c.Rules.Filter, "a,b")
 }
 
 func TestValuesAsTyped(t *testing.T) {
-	for args, want := range map[string]string{
-		"":                               "false false 0s 0s 0",
-		"--strict --lock=0":              "true true 0s 0s 0",
-		"--strict=1 --lock=Yes":          "true false 0s 0s 0",
-		"--timeout=90 --lock-timeout=5M": "false false 1m30s 5m0s 0",
-		"--timeout=0 --lock-timeout=0":   "false false -1ns 0s 0", // no limit, and no wait
-		"--max-size=1":                   "false false 0s 0s 1",
-		"--max-size=1.5KiB":              "false false 0s 0s 1536",
-		"--max-size=2gb":                 "false false 0s 0s 2147483648",
-		"--max-size=0":                   `--max-size: "0" is not a size`,
-		"--max-size=4096mk":              "is not a size",
-		"--max-size=1048576t":            "is not a size",
-		"--timeout=-1s":                  `--timeout: "-1s" is not a time`,
-		"--strict=maybe":                 `--strict: "maybe" is not true or false`,
-		"--var=a":                        "expected NAME=VALUE",
-		"--var==a":                       "expected NAME=VALUE",
+	type values struct {
+		strict, ignoreLocks  bool
+		timeout, lockTimeout time.Duration
+		maxSize              int64
+	}
+	for args, want := range map[string]values{
+		"":                               {},
+		"--strict --lock=0":              {strict: true, ignoreLocks: true},
+		"--strict=1 --lock=Yes":          {strict: true},
+		"--timeout=90 --lock-timeout=5M": {timeout: 90 * time.Second, lockTimeout: 5 * time.Minute},
+		"--timeout=0 --lock-timeout=0":   {timeout: -1}, // no limit, and no wait
+		"--max-size=1":                   {maxSize: 1},
+		"--max-size=1.5KiB":              {maxSize: 1536},
+		"--max-size=2gb":                 {maxSize: 2 << 30},
 	} {
 		c, err := parseWith(t, "", nil, strings.Fields(args)...)
-		if err != nil {
-			testenv.Has(t, err, want)
-			continue
+		testenv.Check(t, err)
+		got := values{c.Rules.Strict, c.Options.IgnoreLocks, c.Options.Timeout, c.Options.LockTimeout, c.Options.MaxSize}
+		if got != want {
+			t.Errorf("%s:\n got %+v\nwant %+v", args, got, want)
 		}
-		testenv.Equal(t, fmt.Sprint(c.Rules.Strict, c.Options.IgnoreLocks, c.Options.Timeout, c.Options.LockTimeout, c.Options.MaxSize), want)
+	}
+}
+
+func TestValuesThatAreRefused(t *testing.T) {
+	for args, want := range map[string]string{
+		"--max-size=0":        `--max-size: "0" is not a size`,
+		"--max-size=4096mk":   "is not a size",
+		"--max-size=1048576t": "is not a size",
+		"--timeout=-1s":       `--timeout: "-1s" is not a time`,
+		"--strict=maybe":      `--strict: "maybe" is not true or false`,
+		"--var=a":             "expected NAME=VALUE",
+		"--var==a":            "expected NAME=VALUE",
+	} {
+		_, err := parseWith(t, "", nil, strings.Fields(args)...)
+		testenv.Has(t, err, want)
 	}
 }
 

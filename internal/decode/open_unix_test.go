@@ -4,7 +4,6 @@ package decode
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -22,5 +21,6 @@ func TestANamedPipe(t *testing.T) {
 	}
 	go func() { _ = os.WriteFile(written, []byte("text"), 0o600) }()
 	text, err := File(written, 100)
-	testenv.Equal(t, fmt.Sprint(string(text), err), "text<nil>")
+	testenv.Check(t, err)
+	testenv.Equal(t, string(text), "text")
 }

@@ -91,16 +91,20 @@ func TestAPoolLosesItsMembersOnlyIfNoneIsLeft(t *testing.T) {
 	const members = `read data.aws_instances.all {"instance_tags":{"aws:autoscaling:groupName":"w"},"ids":["i-1","i-2"],"private_ips":["10.0.0.1","10.0.0.2"]}`
 	pool := func(size int) string { return fmt.Sprintf(` {"id":"w","name":"w","desired_capacity":%d}`, size) }
 	for change, want := range map[string]string{
-		"update" + pool(0):        "[i-1:removed i-2:removed] false",
-		"delete" + pool(2):        "[i-1:removed i-2:removed] false",
-		"delete,create" + pool(2): "[i-1:removed i-2:removed] false",
-		"update" + pool(1):        "[] true",
-		"update" + pool(3):        "[] false",
+		"update" + pool(0):        "[i-1:removed i-2:removed]",
+		"delete" + pool(2):        "[i-1:removed i-2:removed]",
+		"delete,create" + pool(2): "[i-1:removed i-2:removed]",
+		"update" + pool(1):        "[], and a warning",
+		"update" + pool(3):        "[]",
 	} {
 		actions, after, _ := strings.Cut(change, " ")
 		plan := planOf(t, "{}", members, actions+" aws_autoscaling_group.w"+pool(2)+" "+after)
 		report, warnings := runIn(t, "pools: state", map[string]string{"p": plan}, Job{Old: "p"})
-		testenv.Equal(t, fmt.Sprint(kindsOf(report), " ", strings.Contains(fmt.Sprint(warnings), "the cloud chooses")), want)
+		got := fmt.Sprint(kindsOf(report))
+		if strings.Contains(fmt.Sprint(warnings), "the cloud chooses") {
+			got += ", and a warning"
+		}
+		testenv.Equal(t, got, want)
 	}
 }
 

@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"fmt"
 	"testing"
 
 	"github.com/tf-inventory/tf-inventory/internal/build"
@@ -29,9 +28,11 @@ func TestEveryKindOfLine(t *testing.T) {
 2 added, 1 removed, 1 renamed, 1 changed.
 `)
 	limit, err := report.Limit(nil)
-	testenv.Equal(t, fmt.Sprint(limit, err), "bare,kept,new\n<nil>")
+	testenv.Check(t, err)
+	testenv.Equal(t, limit, "bare,kept,new\n")
 	limit, err = report.Limit([]string{Removed, Renamed})
-	testenv.Equal(t, fmt.Sprint(limit, err), "bare,kept,new,old,renamed\n<nil>")
+	testenv.Check(t, err)
+	testenv.Equal(t, limit, "bare,kept,new,old,renamed\n")
 	testenv.Has(t, report.Text(true), "\x1b[31m- old: removed\x1b[0m\n")
 	testenv.Has(t, report.Text(true), "\n    left: blue\n")
 	testenv.Equal(t, Compare(parsed(t, before), parsed(t, before)).Text(false), "No differences.\n")

@@ -74,7 +74,8 @@ func TestRealPlansGiveTheStatesBeforeAndAfter(t *testing.T) {
 			other := stateOf(t, []byte(fleet.Machines(fleet.Machine("x", "i-1", ""))))
 			for _, own := range []*tfstate.State{before, after} {
 				place, err := p.Stack([]stack.Stack{{State: other}, {State: own}}, "")
-				testenv.Equal(t, fmt.Sprint(place, err), "1 <nil>")
+				testenv.Check(t, err)
+				testenv.Equal(t, place, "1")
 			}
 		})
 	}
@@ -137,9 +138,15 @@ func TestWhichStackAPlanIsOf(t *testing.T) {
 	}
 
 	older, related := named("old", duplicate), named("B", stranger)
-	testenv.Equal(t, fmt.Sprint(StackOfCopy(older, []stack.Stack{related, named("A", duplicate)}, "")), "1 <nil>")
+	stacks := []stack.Stack{related, named("A", duplicate)}
+	byResources, err := StackOfCopy(older, stacks, "")
+	testenv.Check(t, err)
+	testenv.Equal(t, byResources, "1")
+
 	older.State.Lineage, related.State.Lineage = "l", "l"
-	testenv.Equal(t, fmt.Sprint(StackOfCopy(older, []stack.Stack{related, named("A", duplicate)}, "")), "0 <nil>")
+	byLineage, err := StackOfCopy(older, stacks, "")
+	testenv.Check(t, err)
+	testenv.Equal(t, byLineage, "0")
 }
 
 // terraform-json defines the format, so the streamed reader must find what it finds.

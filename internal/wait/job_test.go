@@ -29,13 +29,17 @@ var app = connection.Connection{Plugin: "ssh", Address: "app"}
 
 func TestSSHsConfigDecidesTheEndpoint(t *testing.T) {
 	for script, want := range map[string]string{
-		`printf 'hostname real\nport 2222\nproxyjump none\n'`: "real:2222 false",
-		"echo proxycommand nc %h %p":                          "app:22 true",
-		"echo hostname real; exit 255":                        "app:22 false",
+		`printf 'hostname real\nport 2222\nproxyjump none\n'`: "real:2222",
+		"echo proxycommand nc %h %p":                          "app:22 through a proxy",
+		"echo hostname real; exit 255":                        "app:22",
 	} {
 		mockSSH(t, script)
 		target, isProxied := resolve(t.Context(), newResolver(), app)
-		testenv.Equal(t, fmt.Sprint(endpoint(target), " ", isProxied), want)
+		got := endpoint(target)
+		if isProxied {
+			got += " through a proxy"
+		}
+		testenv.Equal(t, got, want)
 	}
 	mockSSH(t, "echo hostname real")
 	target, _ := resolve(t.Context(), newResolver(), connection.Connection{Plugin: "psrp", Address: "windows"})

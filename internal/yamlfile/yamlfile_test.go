@@ -48,7 +48,8 @@ func TestKeepLastKeys(t *testing.T) {
 	root, _ := Parse([]byte("a: 1\nb: {c: 1, c: 2}\na: 3"))
 	KeepLastKeys(root)
 	value, err := Value(root)
-	testenv.Equal(t, fmt.Sprint(value, err), "[{a 3} {b [{c 2}]}] <nil>")
+	testenv.Check(t, err)
+	testenv.Equal(t, value, "[{a 3} {b [{c 2}]}]")
 }
 
 func TestQuotedTextReadsBack(t *testing.T) {

@@ -1,7 +1,8 @@
 package connection
 
 import (
-	"fmt"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
@@ -11,13 +12,18 @@ import (
 
 func TestOptions(t *testing.T) {
 	for vars, want := range map[string]string{
-		`{}`: "h true []",
-		`{"ansible_host": "new", "ansible_ssh_host": "old", "ansible_port": 2, "ansible_user": "u", "ansible_host_key_checking": false}`:                   "old true [-p 2 -l u -o StrictHostKeyChecking=no]",
-		`{"ansible_ssh_extra_args": "-3", "ansible_ssh_common_args": "-2", "ansible_ssh_args": "-o ControlMaster=auto -oControlPersist=1 -o ProxyJump=j"}`: "h true [-o ProxyJump=j -2 -3]",
-		`{"ansible_connection": "community.docker.docker"}`: "h false []",
+		`{}`: "ssh h",
+		`{"ansible_host": "new", "ansible_ssh_host": "old", "ansible_port": 2, "ansible_user": "u", "ansible_host_key_checking": false}`:                   "ssh -p 2 -l u -o StrictHostKeyChecking=no old",
+		`{"ansible_ssh_extra_args": "-3", "ansible_ssh_common_args": "-2", "ansible_ssh_args": "-o ControlMaster=auto -oControlPersist=1 -o ProxyJump=j"}`: "ssh -o ProxyJump=j -2 -3 h",
+		`{"ansible_connection": "community.docker.docker"}`: "another-plugin h",
 	} {
 		h := &inventory.Host{Name: "h", Vars: jsonvar.Parse(vars).(inventory.Map)}
 		c := ByHost(&inventory.Inventory{Hosts: []*inventory.Host{h}}, inventory.Surroundings{})["h"]
-		testenv.Equal(t, fmt.Sprint(c.Address, " ", c.IsSSH(), c.Options()), want)
+		program := "another-plugin"
+		if c.IsSSH() {
+			program = "ssh"
+		}
+		command := slices.Concat([]string{program}, c.Options(), []string{c.Address})
+		testenv.Equal(t, strings.Join(command, " "), want)
 	}
 }

@@ -86,8 +86,10 @@ func TestAFolder(t *testing.T) {
 		"inv/script": "#!/bin/sh\nexit 1", "inv/cloud.yml": "plugin: aws_ec2",
 	})
 	loaded, err := Load("inv")
-	inv, files := loaded.Inventory, loaded.Files
-	testenv.Equal(t, fmt.Sprint(len(inv.Hosts), len(inv.Groups), files, err), "1 2 [inv/a.ini inv/sub/b] <nil>")
+	testenv.Check(t, err)
+	testenv.Equal(t, len(loaded.Hosts), "1")
+	testenv.Equal(t, len(loaded.Groups), "2")
+	testenv.Equal(t, loaded.Files, "[inv/a.ini inv/sub/b]")
 	_, err = Load("inv/script")
 	testenv.Has(t, err, "inv/script: it is a program")
 	_, err = Load("inv/README.md")

@@ -69,10 +69,10 @@ func pipeline() {
 	large := recordedProject(10_000, 2000)
 	c := measure(*rounds, large, []string{*binary, generate(plainState, 10_000)}, recordedProject(1000, 2000), recordedProject(10_000, 200))
 	row("10,000 hosts, 2,000 files, nothing changed: run --since --save over a listing", c[0].ms, c[1].ms, "ms", 8)
-	row("the same over 1,000 hosts", c[0].ms, c[2].ms, "ms", 13)
-	row("the same over 200 files", c[0].ms, c[3].ms, "ms", 13)
+	row("2,000 files, nothing changed: run on 10,000 hosts over 1,000", c[0].ms, c[2].ms, "ms", 13)
+	row("10,000 hosts, nothing changed: run with 2,000 files over 200", c[0].ms, c[3].ms, "ms", 13)
 	c = measure(5, recordedProject(1000, 20_000), recordedProject(1000, 2000))
-	row("1,000 hosts, nothing changed: 20,000 files over 2,000", c[0].ms, c[1].ms, "ms", 13)
+	row("1,000 hosts, nothing changed: run with 20,000 files over 2,000", c[0].ms, c[1].ms, "ms", 13)
 
 	playbook, err := testenv.Find("ansible-playbook")
 	if err != nil {
@@ -109,6 +109,6 @@ func plans() {
 		[]string{*binary, "diff", config, plan}, []string{*binary, "check", config, "--plan", plan}, []string{*binary, "run", config, "--removed-by", plan, "--dry-run", site})
 	for i, name := range []string{"diff", "check --plan", "run --removed-by --dry-run"} {
 		row("a plan for 10,000 hosts: CPU time of "+name+" over a listing", c[i+1].cpu, c[0].cpu, "ms", 8)
-		row("its peak memory over the plan and the state", c[i+1].mb, size, "MB", 1.5)
+		row("a plan for 10,000 hosts: peak memory of "+name+" over the plan and the state", c[i+1].mb, size, "MB", 1.5)
 	}
 }

@@ -20,7 +20,7 @@ func floor() {
 	for i, target := range []float64{1.35, 2.5} {
 		path, name := generate(i, 10_000), "10,000 hosts, "+shapes[i].name
 		c := measure(*rounds, []string{*binary, path}, []string{self, "floor", path})
-		row(name+": ours over the floor", c[0].ms, c[1].ms, "ms", target)
+		row(name+": tf-inventory over the baseline", c[0].ms, c[1].ms, "ms", target)
 		if i == 0 {
 			row(name+": peak memory over the file", c[0].mb, float64(must(os.Stat(path)).Size())/1e6, "MB", 1.2)
 		}
@@ -28,11 +28,11 @@ func floor() {
 			// The real interpreter, in case that is a version manager's slow script.
 			python = strings.TrimSpace(string(must(exec.Command(python, "-c", "import sys; print(sys.executable)").Output())))
 			c = measure(5, []string{*binary, path}, []string{python, "-c", "import json, os, sys; kept = json.load(open(sys.argv[1])); os._exit(0)", path})
-			row(name+": Python's json.load over ours", c[1].ms, c[0].ms, "ms", -5)
+			row(name+": Python's json.load over tf-inventory", c[1].ms, c[0].ms, "ms", -5)
 		}
 		if *peer != "" && i == 1 {
 			c = measure(3, []string{*binary, path}, []string{must(filepath.Abs(*peer)), "--list", path})
-			row(name+": terraform-inventory over ours", c[1].ms, c[0].ms, "ms", -20)
+			row(name+": terraform-inventory over tf-inventory", c[1].ms, c[0].ms, "ms", -20)
 		}
 	}
 }
@@ -69,7 +69,7 @@ func start() {
 		return
 	}
 	c := measure(20**rounds, []string{*binary, generate(0, 10)}, []string{*earlier, generate(0, 10)})
-	row("10 hosts: ours over an earlier build", c[0].ms, c[1].ms, "ms", 1.1)
+	row("10 hosts: tf-inventory over an earlier build", c[0].ms, c[1].ms, "ms", 1.1)
 }
 
 func ansible() {
@@ -85,7 +85,7 @@ func ansible() {
 	c := measure(5,
 		[]string{program, "all", "--list-hosts", "-i", ours},
 		[]string{program, "all", "--list-hosts", "-i", file("cat", "#!/bin/sh\nexec cat "+saved+"\n")})
-	row("10,000 hosts: ansible --list-hosts, ours over a saved file", c[0].ms, c[1].ms, "ms", 1.1)
+	row("10,000 hosts: ansible --list-hosts, tf-inventory over a saved file", c[0].ms, c[1].ms, "ms", 1.1)
 }
 
 // plugin measures each release of Ansible that make tools installs.

@@ -36,15 +36,25 @@ func TestEphemeralResourcesAreNoDrift(t *testing.T) {
 func TestARemotePlanIsNotSaved(t *testing.T) {
 	const refuseOut = `case "$*" in *-out*) exit 1;; *-detailed-exitcode*) ;; *) exit 1;; esac` + "\n"
 	for script, want := range map[string]string{
-		"exit 0":                       "<nil> []",
-		"echo 'Error: no' >&2; exit 1": "terraform plan: exit status 1: no []",
-		"exit 2":                       "<nil> [{ dev (the plan) update [] false}]",
-		`printf '  # a.b["x y"] must be replaced\n      # SECRET will be created\n  # c.d will be destroyed\n'; exit 2`: `<nil> [{ dev a.b["x y"] replace [] false} { dev c.d delete [] false}]`,
+		"exit 0": "",
+		"exit 2": "dev: (the plan): update\n",
+		`printf '  # a.b["x y"] must be replaced\n      # SECRET will be created\n  # c.d will be destroyed\n'; exit 2`: `dev: a.b["x y"]: replace
+dev: c.d: delete
+`,
 	} {
 		r := NewReport()
-		err := r.PlanRemotely(t.Context(), program(t, refuseOut+script), "dev", nil)
-		testenv.Equal(t, fmt.Sprint(err, " ", r.Resources), want)
+		testenv.Check(t, r.PlanRemotely(t.Context(), program(t, refuseOut+script), "dev", nil))
+		got := ""
+		for _, resource := range r.Resources {
+			got += fmt.Sprintf("%s: %s: %s\n", resource.Workspace, resource.Address, resource.Action)
+		}
+		testenv.Equal(t, got, want)
 	}
+
+	r := NewReport()
+	err := r.PlanRemotely(t.Context(), program(t, refuseOut+"echo 'Error: no' >&2; exit 1"), "dev", nil)
+	testenv.Equal(t, err, "terraform plan: exit status 1: no")
+	testenv.Equal(t, r.Resources, "[]")
 }
 
 func TestIgnore(t *testing.T) {

@@ -63,16 +63,20 @@ func TestWhatAnsibleReports(t *testing.T) {
 		exit           error
 		want           string
 	}{
-		{changed, "", nil, "<nil> Drift in 0 resources and 2 tasks.\n  p.yml: web-9: b\n  p.yml: web-10: a\n"},
-		{failed, "", nil, "<nil> No drift.\n"}, // it was rescued
-		{failed, "", exit, "<nil> The drift check failed. No drift in what could be checked.\n  error: p.yml: db: the task \"c\" failed\n"},
-		{unreachable, "", exit, "<nil> The drift check failed. No drift in what could be checked.\n  error: p.yml: db is unreachable\n"},
-		{"", "a warning\n[Error]: no such role\n", exit, "exit status 2: [Error]: no such role No drift.\n"},
-		{"", "", exit, "exit status 2 No drift.\n"},
+		{changed, "", nil, "Drift in 0 resources and 2 tasks.\n  p.yml: web-9: b\n  p.yml: web-10: a\n"},
+		{failed, "", nil, "No drift.\n"}, // it was rescued
+		{failed, "", exit, "The drift check failed. No drift in what could be checked.\n  error: p.yml: db: the task \"c\" failed\n"},
+		{unreachable, "", exit, "The drift check failed. No drift in what could be checked.\n  error: p.yml: db is unreachable\n"},
+		{"", "a warning\n[Error]: no such role\n", exit, "No drift.\nIt returns: exit status 2: [Error]: no such role"},
+		{"", "", exit, "No drift.\nIt returns: exit status 2"},
 	} {
 		r := NewReport()
 		err := r.addEvents("p.yml", []byte(c.stdout), []byte(c.stderr), c.exit)
-		testenv.Equal(t, fmt.Sprint(err, " ", r.Text(false)), c.want)
+		got := r.Text(false)
+		if err != nil {
+			got += "It returns: " + err.Error()
+		}
+		testenv.Equal(t, got, c.want)
 	}
 }
 

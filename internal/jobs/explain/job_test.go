@@ -134,12 +134,19 @@ func TestPlaybooks(t *testing.T) {
 
 func TestSplitArguments(t *testing.T) {
 	testenv.InTree(t, map[string]string{"infra/main.tf": "", "web/tasks/main.yml": "", "state": ""})
-	for args, want := range map[string]string{
-		"": "[] ", "web": "[] web", "infra": "[infra] ", "./web": "[./web] ", "state web": "[state] web", "web infra -": "[infra -] web",
-		"a.tfstate b.json e/*": "[a.tfstate b.json e/*] ", "web.example.com": "[] web.example.com",
+	for _, c := range []struct{ args, sources, subject string }{
+		{},
+		{args: "web", subject: "web"},
+		{args: "infra", sources: "infra"},
+		{args: "./web", sources: "./web"},
+		{args: "state web", sources: "state", subject: "web"},
+		{args: "web infra -", sources: "infra -", subject: "web"},
+		{args: "a.tfstate b.json e/*", sources: "a.tfstate b.json e/*"},
+		{args: "web.example.com", subject: "web.example.com"},
 	} {
-		sources, host := SplitArguments(strings.Fields(args))
-		testenv.Equal(t, fmt.Sprint(sources, " ", host), want)
+		sources, subject := SplitArguments(strings.Fields(c.args))
+		testenv.Equal(t, strings.Join(sources, " "), c.sources)
+		testenv.Equal(t, subject, c.subject)
 	}
 }
 

@@ -25,7 +25,9 @@ func (r *run) keepKeys(saved ssh.HostKeys) {
 // pinKeys makes ssh check each machine against the record alone, so that a key which this computer has
 // accepted in the meantime does not count. learn takes the first keys of new machines, once Ansible has ended.
 func (r *run) pinKeys(ctx context.Context, ansible *runner.Runner) (learn func(), err error) {
-	r.keepKeys(nil)
+	if r.hostKeys == nil { // there was no record
+		r.hostKeys = ssh.HostKeys{}
+	}
 	first := slices.IndexFunc(r.built.Inventory.Hosts, func(h *inventory.Host) bool { return h.KeyAlias != "" })
 	if first < 0 || (r.Save == "" && len(r.hostKeys) == 0) {
 		return func() {}, nil
