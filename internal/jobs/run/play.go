@@ -59,13 +59,21 @@ func (r *run) limit(ansible *runner.Runner) ([]string, error) {
 	matcher := playbook.NewMatcher(r.inventories.Whole)
 	for _, g := range r.inventories.Whole.Groups {
 		if isNamed[g.Name] && slices.ContainsFunc(matcher.Members(g.Name), func(host string) bool { return !isNamed[host] && r.isAllowed(host) }) {
-			return nil, hint.Errorf("a limit cannot distinguish the host %s from the group of that name", g.Name).Hint(`set "rename: {%s: %[1]s-host}"`, g.Name)
+			return nil, r.ambiguousLimit(g.Name)
 		}
 	}
 	if mustList {
 		return ansible.LimitTo(named)
 	}
 	return ansible.Limit(r.usersLimit, named)
+}
+
+func (r *run) ambiguousLimit(name string) error {
+	err := hint.Errorf("a limit cannot distinguish the host %s from the group of that name", name)
+	if r.built.Inventory.Host(name) == nil {
+		return err.Hint("give the host another name in the inventory that lists it")
+	}
+	return err.Hint(`set "rename: {%s: %[1]s-host}"`, name)
 }
 
 // newMachines returns the selected hosts that were added or replaced.

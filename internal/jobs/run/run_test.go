@@ -171,6 +171,32 @@ func TestAnsibleIsStartedOnceWithALimit(t *testing.T) {
 }
 
 // A limit by exclusion would let a drain reach every host of a dynamic inventory.
+func TestFollowingTheHintForAHostWithAGroupsName(t *testing.T) {
+	inProject(t, lb, web1, web2)
+	write(t, "more.ini", "[lb-1]\nfar\n[web]\nfar\n")
+	job := Job{Since: []string{"last.json"}, Only: []string{"added"}, Args: []string{"-i", "more.ini"}}
+	_, _, err := runJob(t, job)
+	testenv.Equal(t, err, `a limit cannot distinguish the host lb-1 from the group of that name
+  hint: set "rename: {lb-1: lb-1-host}"`)
+
+	write(t, "c.yml", read("c.yml")+"rename: {lb-1: lb-1-host}\n")
+	selected, _, err := runJob(t, job)
+	testenv.Check(t, err)
+	testenv.Equal(t, selected, "[far]")
+}
+
+func TestRenameIsNotOfferedForAnotherInventorysHost(t *testing.T) {
+	inProject(t, lb, web1, web2)
+	write(t, "more.ini", "web\n")
+	_, _, err := runJob(t, Job{Save: "last.json", Args: []string{"-i", "more.ini"}})
+	testenv.Check(t, err)
+
+	write(t, "terraform.tfstate", fleet.Machines(lb, web1, web2, web3))
+	_, _, err = runJob(t, Job{Since: []string{"last.json"}, Only: []string{"added"}, Args: []string{"-i", "more.ini"}})
+	testenv.Equal(t, err, `a limit cannot distinguish the host web from the group of that name
+  hint: give the host another name in the inventory that lists it`)
+}
+
 func TestTheUsersChoiceKeepsOutDynamicHosts(t *testing.T) {
 	inProject(t, lb, web1, web2, web3)
 	write(t, "cloud.yml", "plugin: amazon.aws.aws_ec2")
