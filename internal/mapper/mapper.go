@@ -13,7 +13,8 @@
 //	audit     what the states have and the hosts do not reflect
 //
 // From merge on, the steps work on one draft.Draft, which records where each host, group and variable
-// came from. No later step, and no job, has to guess that from how a name is spelt.
+// came from. No later step, and no job, has to guess that from how a name is spelt. A second draft
+// is made only to find a bastion that the filter has left out.
 //
 // A step that finds the inventory wrong records a refusal and goes on. Build then fails with all
 // of them, and with the result, so that explain can describe an inventory that Ansible must not use.

@@ -21,13 +21,13 @@ func TestPlansOfAHostFromAnOutput(t *testing.T) {
 		job              Job
 		want             string
 	}{
-		"removed":          {"delete", "", oldAddress, Job{RemovedBy: []string{"p"}}, "removed: cache]"},
-		"replaced":         {"delete,create", newAddress, oldAddress, Job{RemovedBy: []string{"p"}}, "replaced: cache]"},
-		"forgotten":        {"forget", "", oldAddress, Job{RemovedBy: []string{"p"}}, "[] <nil>"},
-		"only readdressed": {"update", newAddress, oldAddress, Job{RemovedBy: []string{"p"}}, "[] <nil>"},
+		"removed":          {"delete", "", oldAddress, Job{RemovedBy: []string{"p"}}, "removed: cache\n"},
+		"replaced":         {"delete,create", newAddress, oldAddress, Job{RemovedBy: []string{"p"}}, "replaced: cache\n"},
+		"forgotten":        {"forget", "", oldAddress, Job{RemovedBy: []string{"p"}}, "runs on []"},
+		"only readdressed": {"update", newAddress, oldAddress, Job{RemovedBy: []string{"p"}}, "runs on []"},
 		"a drain too late": {"delete,create", newAddress, newAddress, Job{RemovedBy: []string{"p"}}, "p is out of date: cache"},
 		"or gone":          {"delete", "", "", Job{RemovedBy: []string{"p"}}, "p is out of date: cache"},
-		"applied":          {"", newAddress, newAddress, Job{Since: []string{"p"}}, "[cache] <nil>"},
+		"applied":          {"", newAddress, newAddress, Job{Since: []string{"p"}}, "runs on [cache]"},
 		"not applied":      {"", newAddress, oldAddress, Job{Since: []string{"p"}}, "output.cache is as it was before"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -72,7 +72,7 @@ func inProject(t *testing.T, machines ...fleet.Object) {
 		"c.yml":             "plugin: tf-inventory\nmembers: {web: ['web-*'], lb: ['lb-*']}\n",
 		"site.yml":          "- hosts: web\n- hosts: lb\n  gather_facts: false\n",
 	})
-	testenv.Has(t, outcome(t, Job{Save: "last.json"}), "[lb-1 web-1 web-2] <nil>")
+	testenv.Has(t, outcome(t, Job{Save: "last.json"}), "runs on [lb-1 web-1 web-2]")
 	write(t, "terraform.tfstate", fleet.Machines(machines...))
 	ansibleLog()
 }
@@ -102,9 +102,13 @@ func runJob(t *testing.T, j Job) (selected []string, told string, err error) {
 	return selected, strings.Join(lines, "\n"), err
 }
 
+// outcome returns the hosts that a job selects, or its error, and then what it told the user.
 func outcome(t *testing.T, j Job) string {
 	selected, told, err := runJob(t, j)
-	return fmt.Sprintln(selected, err, "["+told+"]")
+	if err != nil {
+		return fmt.Sprintf("error: %v\n%s\n", err, told)
+	}
+	return fmt.Sprintf("runs on %v\n%s\n", selected, told)
 }
 
 func TestSelecting(t *testing.T) {
@@ -121,24 +125,24 @@ func TestSelecting(t *testing.T) {
 		job  Job
 		want string
 	}{
-		"all":                {Job{DryRun: true}, "[lb-1 web-2 web-3] <nil> [selected 3 of 3 hosts: "},
-		"since":              {since(Job{}), "[web-2 web-3] <nil> [selected 2 of 3 hosts\n  added: web-3\n  replaced: web-2]"},
-		"only":               {since(Job{Only: []string{"added"}}), "[web-3] <nil>"},
-		"also":               {since(Job{Only: []string{"changed"}, Also: []string{"lb"}}), "[lb-1] <nil>"},
+		"all":                {Job{DryRun: true}, "runs on [lb-1 web-2 web-3]\nselected 3 of 3 hosts: "},
+		"since":              {since(Job{}), "runs on [web-2 web-3]\nselected 2 of 3 hosts\n  added: web-3\n  replaced: web-2\n"},
+		"only":               {since(Job{Only: []string{"added"}}), "runs on [web-3]"},
+		"also":               {since(Job{Only: []string{"changed"}, Also: []string{"lb"}}), "runs on [lb-1]"},
 		"also nothing":       {since(Job{Also: []string{"bl"}}), `--also: "bl" matches no host`},
-		"a limit":            {since(Job{Args: []string{"-l", "lb", "-vl", "web-2:lb"}}), "[web-2] <nil>"},
-		"a limit in a file":  {since(Job{Args: []string{"--lim=@limit"}}), "[web-3] <nil>"},
-		"a limit beside":     {since(Job{Args: []string{"-llb"}}), "[] <nil> [nothing to do"},
+		"a limit":            {since(Job{Args: []string{"-l", "lb", "-vl", "web-2:lb"}}), "runs on [web-2]"},
+		"a limit in a file":  {since(Job{Args: []string{"--lim=@limit"}}), "runs on [web-3]"},
+		"a limit beside":     {since(Job{Args: []string{"-llb"}}), "runs on []\nnothing to do"},
 		"an empty limit":     {since(Job{Args: []string{"--limit", ""}}), "matches no host"},
 		"an empty file":      {since(Job{Args: []string{"--limit", "@empty"}}), "matches no host"},
 		"a further -i":       {since(Job{Args: []string{"-i", "more.ini"}}), "added: web-3, far\n"},
-		"a limit there":      {since(Job{Args: []string{"-i", "more.ini", "-l", "far"}}), "[far] <nil>"},
+		"a limit there":      {since(Job{Args: []string{"-i", "more.ini", "-l", "far"}}), "runs on [far]"},
 		"a typo there":       {since(Job{Args: []string{"-i", "more.ini", "-l", "fra"}}), "matches no host"},
 		"a late playbook":    {since(Job{Args: []string{"--check", "typo.yml"}}), "typo.yml is among Ansible's arguments"},
 		"only removed":       {since(Job{Only: []string{"removed"}}), "those hosts are gone"},
 		"no baseline":        {Job{Since: []string{"none.json"}}, "give the same file to --since and --save"},
 		"a play":             {Job{Playbooks: []string{"typo.yml"}}, "typo.yml:1: Ansible would skip"},
-		"a play elsewhere":   {Job{Playbooks: []string{"typo.yml"}, DryRun: true, Args: []string{"-i", "more.ini"}}, "<nil>"},
+		"a play elsewhere":   {Job{Playbooks: []string{"typo.yml"}, DryRun: true, Args: []string{"-i", "more.ini"}}, "runs on"},
 		"no playbook":        {Job{Playbooks: []string{}}, "requires a playbook"},
 		"both":               {since(Job{RemovedBy: []string{"p"}}), "cannot be combined"},
 		"also alone":         {Job{Also: []string{"lb"}}, "need --since"},
@@ -160,11 +164,11 @@ func TestSelecting(t *testing.T) {
 func TestAnsibleIsStartedOnceWithALimit(t *testing.T) {
 	inProject(t, lb, web1, web2, web3)
 	job := Job{Since: []string{"last.json"}, Save: "last.json", Args: []string{"--flush-cache", "-v"}}
-	testenv.Has(t, outcome(t, job), "[web-3] <nil>")
+	testenv.Has(t, outcome(t, job), "runs on [web-3]")
 	testenv.Equal(t, ansibleLog(), `-i c.yml --limit all,localhost,@limit, --extra-vars=@changes.json --flush-cache --verbose site.yml
 !~(?:lb-1|web-(?:1|2))\Z
 `)
-	testenv.Has(t, outcome(t, job), "[] <nil> [nothing to do")
+	testenv.Has(t, outcome(t, job), "runs on []\nnothing to do")
 	testenv.Equal(t, ansibleLog(), "")
 	left, _ := os.ReadDir(os.Getenv("TMPDIR"))
 	testenv.Equal(t, left, "[]")
@@ -200,7 +204,7 @@ func TestRenameIsNotOfferedForAnotherInventorysHost(t *testing.T) {
 func TestTheUsersChoiceKeepsOutDynamicHosts(t *testing.T) {
 	inProject(t, lb, web1, web2, web3)
 	write(t, "cloud.yml", "plugin: amazon.aws.aws_ec2")
-	testenv.Has(t, outcome(t, Job{Since: []string{"last.json"}, Only: []string{"added"}, Args: []string{"-i", "cloud.yml"}}), "[web-3] <nil>")
+	testenv.Has(t, outcome(t, Job{Since: []string{"last.json"}, Only: []string{"added"}, Args: []string{"-i", "cloud.yml"}}), "runs on [web-3]")
 	testenv.Equal(t, ansibleLog(), "-i c.yml -i cloud.yml --limit @limit, --extra-vars=@changes.json site.yml\n~web-3\\Z\n")
 }
 
@@ -209,7 +213,7 @@ func TestAStateOrAListingSelectsReadersToo(t *testing.T) {
 	write(t, "old.tfstate", fleet.Machines(lb, web1, web2))
 	write(t, "site.yml", "- {hosts: web, tasks: [{ping: , run_once: true}]}\n- {hosts: lb, tasks: [debug: var=groups.web]}\n")
 	testenv.Has(t, outcome(t, Job{Since: []string{"old.tfstate"}, DryRun: true}),
-		"hosts\n  added: web-3\n  reads web: lb-1\n  runs the run_once tasks of site.yml:1: web-1]")
+		"hosts\n  added: web-3\n  reads web: lb-1\n  runs the run_once tasks of site.yml:1: web-1\n")
 }
 
 func TestPlans(t *testing.T) {
@@ -231,13 +235,13 @@ func TestPlans(t *testing.T) {
 		job      Job
 		want     string
 	}{
-		"a drain":             {[]fleet.Change{remove, replace, create}, machines{web1, web2}, Job{RemovedBy: []string{"p"}}, "removed: web-1\n  replaced: web-2]"},
-		"of one kind":         {[]fleet.Change{remove, replace}, machines{web1, web2}, Job{RemovedBy: []string{"p"}, Only: []string{"removed"}}, "[web-1] <nil>"},
-		"none forgotten":      {[]fleet.Change{forget, replace}, machines{web1, web2}, Job{RemovedBy: []string{"p"}}, "[web-2] <nil>"},
-		"none updated":        {[]fleet.Change{update}, machines{web1}, Job{RemovedBy: []string{"p"}}, "[] <nil>"},
+		"a drain":             {[]fleet.Change{remove, replace, create}, machines{web1, web2}, Job{RemovedBy: []string{"p"}}, "removed: web-1\n  replaced: web-2\n"},
+		"of one kind":         {[]fleet.Change{remove, replace}, machines{web1, web2}, Job{RemovedBy: []string{"p"}, Only: []string{"removed"}}, "runs on [web-1]"},
+		"none forgotten":      {[]fleet.Change{forget, replace}, machines{web1, web2}, Job{RemovedBy: []string{"p"}}, "runs on [web-2]"},
+		"none updated":        {[]fleet.Change{update}, machines{web1}, Job{RemovedBy: []string{"p"}}, "runs on []"},
 		"a drain too late":    {[]fleet.Change{replace}, machines{newWeb2}, Job{RemovedBy: []string{"p"}}, "p is out of date: aws_instance.web2"},
 		"or gone":             {[]fleet.Change{remove}, machines{web3}, Job{RemovedBy: []string{"p"}}, "p is out of date: aws_instance.web1"},
-		"applied":             {[]fleet.Change{remove, replace, create}, machines{newWeb2, web3}, Job{Since: []string{"p"}}, "[web-2 web-3] <nil>"},
+		"applied":             {[]fleet.Change{remove, replace, create}, machines{newWeb2, web3}, Job{Since: []string{"p"}}, "runs on [web-2 web-3]"},
 		"with the old id":     {[]fleet.Change{{Actions: "delete,create", Name: "web2", Before: oldMAC, After: web2}}, machines{sameID}, Job{Since: []string{"p"}}, "replaced: web-2"},
 		"nothing created yet": {[]fleet.Change{create}, machines{web1}, Job{Since: []string{"p"}}, "aws_instance.web3 does not exist"},
 		"nothing deleted yet": {[]fleet.Change{remove}, machines{web1}, Job{Since: []string{"p"}}, "aws_instance.web1 still exists"},

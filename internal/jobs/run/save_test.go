@@ -81,7 +81,7 @@ func TestAChangeThatFailedIsRepairedAfterItsRevert(t *testing.T) {
 	outcome(t, pipeline)
 	write(t, "last.json", read("during.json"))
 	write(t, dbTasks, "")
-	testenv.Has(t, outcome(t, pipeline), "selected 2 of 5 hosts\n  not finished in an earlier run: db-1, db-2]")
+	testenv.Has(t, outcome(t, pipeline), "selected 2 of 5 hosts\n  not finished in an earlier run: db-1, db-2\n")
 }
 
 func TestPlaysLearnOfAChangeUntilTheyHaveRun(t *testing.T) {
@@ -120,7 +120,7 @@ func TestTheRecordHasNoText(t *testing.T) {
 	t.Setenv("TOKEN", "planted")
 	t.Setenv("ANSIBLE_BECOME_PASS", "planted")
 	for _, name := range []string{"a.json", "b.json"} {
-		testenv.Has(t, outcome(t, Job{Save: name, Args: []string{"-e", "password=planted", "-i", "hosts"}}), "<nil>")
+		testenv.Has(t, outcome(t, Job{Save: name, Args: []string{"-e", "password=planted", "-i", "hosts"}}), "runs on")
 	}
 	if strings.Contains(read("a.json"), "planted") || read("a.json") == read("b.json") {
 		t.Errorf("the record has a secret, or no salt: %s", read("a.json"))
@@ -133,7 +133,7 @@ func TestAnotherEnvironmentsRecordIsRefused(t *testing.T) {
 	project["c.yml"] += "sources: ['{env}/terraform.tfstate']\n"
 	inProjectOf(t, project)
 	t.Setenv("TF_INVENTORY_SELECT", "env=dev")
-	testenv.Has(t, outcome(t, pipeline), "<nil>")
+	testenv.Has(t, outcome(t, pipeline), "runs on")
 	saved := read("last.json")
 	t.Setenv("TF_INVENTORY_SELECT", "env=prod")
 	for _, job := range []Job{pipeline, {Save: "last.json"}, {Since: []string{"last.json"}}} {
@@ -150,7 +150,7 @@ func TestARecordInUTF16IsReadAndReplaced(t *testing.T) {
 	}
 	for _, job := range []Job{pipeline, {Save: "last.json"}} {
 		write(t, "last.json", string(encoded))
-		testenv.Has(t, outcome(t, job), "<nil>")
+		testenv.Has(t, outcome(t, job), "runs on")
 		testenv.Equal(t, stillDue(t), "")
 	}
 }
@@ -170,7 +170,7 @@ func TestASecondRunWaitsAndThenReadsTheState(t *testing.T) {
 			unlock()
 		}
 	}}
-	testenv.Has(t, outcome(t, job), "[web-3] <nil>")
+	testenv.Has(t, outcome(t, job), "runs on [web-3]")
 	if _, err := os.Stat(".tf-inventory-lock-last.json"); err == nil {
 		t.Error("the lock's file is left behind")
 	}
@@ -182,7 +182,7 @@ func TestARecordWithoutFingerprintsOpens(t *testing.T) {
 	testenv.Check(t, os.CopyFS(".", os.DirFS(testenv.Root()+"/testdata/released/run")))
 	testenv.Equal(t, stillDue(t), "")
 	testenv.Has(t, outcome(t, Job{Since: []string{"last.json"}, Save: "other.json", Only: []string{"added", "replaced", "changed"}}), "nothing to do")
-	testenv.Has(t, outcome(t, pipeline), "no fingerprint in last.json: db-1, web-1, web-2]")
+	testenv.Has(t, outcome(t, pipeline), "no fingerprint in last.json: db-1, web-1, web-2\n")
 	testenv.Has(t, outcome(t, pipeline), "nothing to do")
 }
 

@@ -53,7 +53,7 @@ func (c change) check(t *testing.T) {
 	maps.Copy(project, c.project)
 	inProjectOf(t, project)
 	t.Setenv("BUILD", "1")
-	testenv.Has(t, outcome(t, Job{Since: []string{"last.json"}, Save: "last.json"}), "<nil>")
+	testenv.Has(t, outcome(t, Job{Since: []string{"last.json"}, Save: "last.json"}), "runs on")
 	for name, text := range c.change {
 		write(t, name, text)
 	}
@@ -219,7 +219,7 @@ func TestWhatCannotBeFingerprinted(t *testing.T) {
 func TestVariablesFromAPipeAreNeverRead(t *testing.T) {
 	inProjectOf(t, shop)
 	job := Job{Since: []string{"last.json"}, Save: "last.json", Args: []string{"-e", "@/dev/stdin"}}
-	testenv.Has(t, outcome(t, job), "<nil>")
+	testenv.Has(t, outcome(t, job), "runs on")
 	testenv.Has(t, outcome(t, job), "variables come from a pipe: "+everyone)
 }
 
