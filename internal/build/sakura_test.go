@@ -1,7 +1,6 @@
 package build
 
 import (
-	"flag"
 	"fmt"
 	"io/fs"
 	"os"
@@ -13,11 +12,10 @@ import (
 
 	"github.com/tf-inventory/tf-inventory/internal/ansible/connection"
 	"github.com/tf-inventory/tf-inventory/internal/config"
+	"github.com/tf-inventory/tf-inventory/internal/dev/example"
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 	"github.com/tf-inventory/tf-inventory/inventory"
 )
-
-var update = flag.Bool("update", false, "rewrite testdata/sakura/hosts.txt")
 
 // describeState lists a state's hosts. It fails if a secret is among their variables.
 func describeState(t *testing.T, path string) string {
@@ -53,7 +51,7 @@ func TestSakuraStates(t *testing.T) {
 		}))
 	}
 	const record = "testdata/sakura/hosts.txt"
-	if *update {
+	if *example.Update {
 		testenv.Check(t, os.WriteFile(record, []byte(got.String()), 0o644))
 	}
 	want, err := os.ReadFile(record)

@@ -30,7 +30,8 @@ import (
 	"github.com/tf-inventory/tf-inventory/internal/dev/testenv"
 )
 
-var update = flag.Bool("update", false, "rewrite the results of the examples in testdata")
+// Update is the flag -update, which a test program can define only once.
+var Update = flag.Bool("update", false, "rewrite the expected results in testdata")
 
 const separator = "\n=== "
 
@@ -56,13 +57,13 @@ func runFile(t *testing.T, path string) {
 		name, _, _ := strings.Cut(texts[i], "\n")
 		t.Run(name, func(t *testing.T) {
 			got := string(txtar.Format(withResults(t, example, shared)))
-			if *update {
+			if *Update {
 				texts[i] = got
 			}
 			testenv.Equal(t, got, texts[i])
 		})
 	}
-	if *update {
+	if *Update {
 		testenv.Check(t, os.WriteFile(path, []byte(strings.Join(texts, separator)), 0o644))
 	}
 }
