@@ -21,7 +21,8 @@ func (r *router) addFilteredBastions(found bastions, withoutFilter func() *draft
 	other := newRouter(unfiltered, unfiltered.Inventory(), r.options)
 	other.aliasKeys()
 	for source, b := range other.bastions(r.options.Bastion) {
-		if found[source] == nil {
+		isState := slices.Contains(r.draft.Sources, source) // a static host is never filtered, and is found already
+		if isState && found[source] == nil {
 			b.isOutside = true
 			found[source] = b
 		}
